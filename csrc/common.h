@@ -1,0 +1,32 @@
+/* What every C file shares. The C code never includes Python.h and never prints. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum { FE_OK, FE_NO_MEMORY, FE_TOO_MANY_WORDS } fe_status;
+
+/* For functions that are specialised by their constant arguments. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
+/* For hot loops that need every register to themselves. */
+#define OUT_OF_LINE static __attribute__((noinline))
+
+/* For short loops over arrays that must end up in registers. */
+#define UNROLLED _Pragma("GCC unroll 16")
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+/* The second argument of __builtin_prefetch. */
+enum { FOR_READING, FOR_WRITING };
+
+/* Matrix rows start on a cache line and are padded to whole lines with zeros. */
+enum { LINE_BYTES = 64, LINE_FLOATS = 16 };
+
+static inline int64_t min_i64(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t max_i64(int64_t a, int64_t b) { return a > b ? a : b; }
+static inline int64_t round_up(int64_t n, int64_t unit) { return (n + unit - 1) / unit * unit; }

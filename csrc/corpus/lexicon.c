@@ -1,0 +1,172 @@
+#define _DEFAULT_SOURCE /* for MAP_ANONYMOUS */
+#include "lexicon.h"
+
+#include <sys/mman.h>
+
+#include "../random.h"
+
+enum { INLINE_BYTES = 11, FIRST_SLOTS = 1024 };
+
+static fe_span spelling_of(const fe_lexicon *lexicon, int64_t id) {
+    const int64_t start = lexicon->offsets[id];
+    return (fe_span){lexicon->spellings + start, lexicon->offsets[id + 1] - start};
+}
+
+static const uint8_t *end_of_spellings(const fe_lexicon *lexicon) {
+    return lexicon->spellings + lexicon->offsets[lexicon->size];
+}
+
+/* The slot that the word would fill. Loading too much and masking needs no branch on the length. */
+static inline fe_lexicon_slot key_of(fe_span word, const uint8_t *end) {
+    static const uint8_t masks[2 * sizeof(fe_lexicon_slot)] = {255, 255, 255, 255, 255, 255,
+                                                               255, 255, 255, 255, 255};
+    const int64_t length = min_i64(word.length, INLINE_BYTES);
+    fe_lexicon_slot key = {0}, mask;
+    if (LIKELY(end - word.bytes >= (int64_t)sizeof key))
+        memcpy(&key, word.bytes, sizeof key);
+    else
+        memcpy(&key, word.bytes, (size_t)length);
+    memcpy(&mask, masks + INLINE_BYTES - length, sizeof mask);
+    const uint32_t length_byte = (uint32_t)min_i64(word.length, 255) << 24;
+    return (fe_lexicon_slot){key.front & mask.front, (key.back & mask.back) | length_byte, 0};
+}
+
+static inline uint64_t hash_of(fe_span word, fe_lexicon_slot key) {
+    uint64_t hash = random_bits(key.front, key.back);
+    for (int64_t done = INLINE_BYTES; UNLIKELY(done < word.length); done += sizeof hash) {
+        uint64_t part;
+        memcpy(&part, word.bytes + min_i64(done, word.length - sizeof part), sizeof part);
+        hash = mix_bits(hash ^ part);
+    }
+    return hash;
+}
+
+static bool are_equal(fe_span a, fe_span b) {
+    return a.length == b.length && !memcmp(a.bytes, b.bytes, (size_t)a.length);
+}
+
+/* The word's slot, or the free slot where it belongs. */
+static inline fe_lexicon_slot *find_slot(const fe_lexicon *lexicon, fe_span word,
+                                         fe_lexicon_slot key, uint64_t hash) {
+    for (;; hash++) {
+        fe_lexicon_slot *slot = &lexicon->slots[hash & (uint64_t)(lexicon->n_slots - 1)];
+        if (!slot->number)
+            return slot;
+        if (slot->front == key.front && slot->back == key.back &&
+            (word.length <= INLINE_BYTES ||
+             are_equal(spelling_of(lexicon, slot->number - 1), word)))
+            return slot;
+    }
+}
+
+/* Slots, offsets and counts share one mapping. Unlike malloc, it gives its pages back when the
+ * corpus has been read, and they would otherwise add to the peak during training. */
+static size_t table_bytes(int64_t n_slots) {
+    return (size_t)n_slots * sizeof(fe_lexicon_slot) + (size_t)(n_slots + 1) * sizeof(int64_t);
+}
+
+static fe_status double_slots(fe_lexicon *lexicon) {
+    const fe_lexicon old = *lexicon;
+    const int64_t n_slots = max_i64(FIRST_SLOTS, 2 * old.n_slots);
+    void *table = mmap(NULL, table_bytes(n_slots), PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (table == MAP_FAILED)
+        return FE_NO_MEMORY;
+#ifdef MADV_HUGEPAGE
+    madvise(table, table_bytes(n_slots), MADV_HUGEPAGE);
+#endif
+    lexicon->n_slots = n_slots;
+    lexicon->slots = table;
+    lexicon->counts = (int64_t *)(lexicon->slots + n_slots);
+    lexicon->offsets = lexicon->counts + n_slots / 2;
+    for (int64_t id = 0; id < old.size; id++) {
+        lexicon->counts[id] = old.counts[id];
+        lexicon->offsets[id + 1] = old.offsets[id + 1];
+        const fe_span word = spelling_of(&old, id);
+        fe_lexicon_slot key = key_of(word, end_of_spellings(&old));
+        key.number = (uint32_t)id + 1;
+        *find_slot(lexicon, word, key, hash_of(word, key)) = key;
+    }
+    if (old.slots)
+        munmap(old.slots, table_bytes(old.n_slots));
+    return FE_OK;
+}
+
+static fe_status insert(fe_lexicon *lexicon, fe_lexicon_slot *slot, fe_span word,
+                        fe_lexicon_slot key) {
+    if (lexicon->size == INT32_MAX)
+        return FE_TOO_MANY_WORDS;
+    const int64_t start = lexicon->offsets[lexicon->size], end = start + word.length;
+    if (end >= lexicon->spellings_capacity) {
+        uint8_t *spellings = realloc(lexicon->spellings, (size_t)(2 * end + 1));
+        if (!spellings)
+            return FE_NO_MEMORY;
+        lexicon->spellings = spellings;
+        lexicon->spellings_capacity = 2 * end + 1;
+    }
+    memcpy(lexicon->spellings + start, word.bytes, (size_t)word.length);
+    lexicon->offsets[++lexicon->size] = end;
+    *slot = (fe_lexicon_slot){key.front, key.back, (uint32_t)lexicon->size};
+    return FE_OK;
+}
+
+fe_status fe_lexicon_add(fe_lexicon *lexicon, const fe_span *words, int n_words, const uint8_t *end,
+                         int32_t *ids) {
+    fe_status status;
+    if (2 * (lexicon->size + n_words) > lexicon->n_slots && (status = double_slots(lexicon)))
+        return status;
+    fe_lexicon_slot keys[FE_LEXICON_BATCH];
+    uint64_t hashes[FE_LEXICON_BATCH];
+    for (int i = 0; i < n_words; i++) {
+        keys[i] = key_of(words[i], end);
+        hashes[i] = hash_of(words[i], keys[i]);
+        __builtin_prefetch(&lexicon->slots[hashes[i] & (uint64_t)(lexicon->n_slots - 1)]);
+    }
+    for (int i = 0; i < n_words; i++) {
+        fe_lexicon_slot *slot = find_slot(lexicon, words[i], keys[i], hashes[i]);
+        if (UNLIKELY(!slot->number) && (status = insert(lexicon, slot, words[i], keys[i])))
+            return status;
+        ids[i] = (int32_t)(slot->number - 1);
+    }
+    for (int i = 0; i < n_words; i++)
+        lexicon->counts[ids[i]]++;
+    return FE_OK;
+}
+
+fe_status fe_lexicon_add_integers(fe_lexicon *lexicon, const int64_t *values, int64_t n_values,
+                                  int32_t *ids) {
+    const uint8_t *end = (const uint8_t *)(values + n_values);
+    fe_status status = FE_OK;
+    for (int64_t done = 0; done < n_values && !status; done += FE_LEXICON_BATCH) {
+        fe_span words[FE_LEXICON_BATCH];
+        const int n_words = (int)min_i64(FE_LEXICON_BATCH, n_values - done);
+        for (int i = 0; i < n_words; i++)
+            words[i] = (fe_span){(const uint8_t *)&values[done + i], sizeof *values};
+        status = fe_lexicon_add(lexicon, words, n_words, end, ids + done);
+    }
+    return status;
+}
+
+fe_status fe_lexicon_merge(fe_lexicon *lexicon, const fe_lexicon *other, int64_t begin, int64_t end,
+                           int32_t *ids) {
+    for (; begin < end; begin += FE_LEXICON_BATCH, ids += FE_LEXICON_BATCH) {
+        fe_span words[FE_LEXICON_BATCH];
+        const int n_words = (int)min_i64(FE_LEXICON_BATCH, end - begin);
+        for (int i = 0; i < n_words; i++)
+            words[i] = spelling_of(other, begin + i);
+        const fe_status status =
+            fe_lexicon_add(lexicon, words, n_words, end_of_spellings(other), ids);
+        if (status)
+            return status;
+        for (int i = 0; i < n_words; i++)
+            lexicon->counts[ids[i]] += other->counts[begin + i] - 1; /* adding counted it once */
+    }
+    return FE_OK;
+}
+
+void fe_lexicon_free(fe_lexicon *lexicon) {
+    free(lexicon->spellings);
+    if (lexicon->slots)
+        munmap(lexicon->slots, table_bytes(lexicon->n_slots));
+    *lexicon = (fe_lexicon){0};
+}

@@ -1,0 +1,24 @@
+/* Splits UTF-8 text into documents and tokens, and encodes the tokens. */
+#pragma once
+
+#include "lexicon.h"
+
+/* What a character is to a tokenizer. A joiner belongs to a word only between two letters. */
+enum { FE_SEPARATOR = false, FE_LETTER = true, FE_JOINER };
+
+typedef struct {
+    const uint8_t *roles; /* by code point; it covers at least ASCII */
+    int64_t n_roles;      /* code points from here on are letters */
+    uint8_t terminator;   /* ends a document: a separator, or 0xFF, which UTF-8 never holds */
+} fe_splitter;
+
+typedef struct {
+    int32_t *ids;  /* room for one in every two bytes, rounded up */
+    int64_t *ends; /* at each terminator, the number of tokens before it */
+    int64_t n_ids, n_ends;
+} fe_encoded;
+
+int64_t fe_count_terminators(const fe_splitter *splitter, fe_span text);
+
+fe_status fe_encode_text(const fe_splitter *splitter, fe_span text, fe_lexicon *lexicon,
+                         fe_encoded *encoded);

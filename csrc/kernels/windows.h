@@ -1,0 +1,35 @@
+/* Turns a stretch of the corpus into training examples: a centre word and the words around it. */
+#pragma once
+
+#include "../corpus/documents.h"
+#include "../random.h"
+
+/* What becomes of one word of the corpus's vocabulary. */
+typedef struct {
+    uint32_t keep; /* out of 2^31: how often a token survives subsampling; 0 for a dropped word */
+    int32_t row;   /* in the model's matrices */
+} fe_word_use;
+
+typedef struct {
+    fe_documents documents;
+    const fe_word_use *uses; /* by corpus id */
+    int32_t window;          /* the largest radius */
+} fe_window_source;
+
+typedef struct {
+    int64_t position; /* in the corpus */
+    uint64_t stream;  /* for this example's further draws */
+    int32_t centre;   /* an index into the batch's rows, as are the window's bounds */
+    int32_t begin, end;
+} fe_window;
+
+typedef struct {
+    int32_t *rows;      /* of the kept tokens; room for every position and both margins */
+    fe_window *windows; /* room for every position */
+    int32_t n_windows;
+} fe_window_batch;
+
+/* Makes the windows centred on the positions begin..end-1. Windows reach past those bounds as far
+ * as the document goes, so cutting the corpus anywhere loses no pair. */
+void fe_make_windows(const fe_window_source *source, uint64_t stream, int64_t begin, int64_t end,
+                     fe_window_batch *batch);

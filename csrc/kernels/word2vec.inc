@@ -1,0 +1,128 @@
+/* Each window draws one set of negatives, which all its context words share (Ji et al. 2016). */
+#include "word2vec.h"
+
+#include "../scratch.h"
+#include "logistic.inc"
+#include "order.h"
+#include "rows.inc"
+
+/* How many windows early a row is fetched. */
+enum { WINDOWS_AHEAD = 2 };
+
+typedef struct {
+    fe_word2vec model;
+    fe_window_batch batch;
+    float **targets; /* output rows, for each window its centre and then its negatives */
+    float **context; /* input rows of the current window */
+    float *mean, *gradient;
+    output_block block;
+    log_sum loss;
+} trainer;
+
+static void draw_targets(trainer *t) {
+    const fe_word2vec model = t->model;
+    float **target = t->targets;
+    for (int w = 0; w < t->batch.n_windows; w++) {
+        const fe_window window = t->batch.windows[w];
+        *target++ = model.outputs + t->batch.rows[window.centre] * model.stride;
+        for (int j = 0; j < model.negative; j++) {
+            const int32_t row = alias_draw(model.noise, random_bits(window.stream, (uint64_t)j));
+            *target++ = model.outputs + row * model.stride;
+        }
+    }
+    /* The last windows look ahead too. */
+    for (int j = 0; j < WINDOWS_AHEAD * (model.negative + 1); j++)
+        *target++ = model.outputs;
+}
+
+/* Takes the targets from `first` on, less any negative that is the centre itself. */
+static inline void fill_block(output_block *block, float *const *targets, int n_targets,
+                              int first) {
+    const int end = (int)min_i64(first + BLOCK_OUTPUTS, n_targets);
+    int count = 0;
+    for (int j = first; j < end; j++) {
+        block->rows[count] = targets[j];
+        count += (j == 0) | (targets[j] != targets[0]);
+    }
+    block->count = count;
+    block->upcoming = targets + first + WINDOWS_AHEAD * n_targets;
+    block->first_is_target = first == 0;
+}
+
+static inline float *input_row(const trainer *t, int index) {
+    return t->model.inputs + t->batch.rows[index] * t->model.stride;
+}
+
+static inline int find_context(trainer *t, fe_window window) {
+    const int n_context = window.end - window.begin - 1;
+    for (int i = 0, index = window.begin; i < n_context; i++, index++)
+        t->context[i] = input_row(t, index + (index >= window.centre));
+    return n_context;
+}
+
+/* Each context word predicts the centre. Returns the number of predictions, as does CBOW. */
+static inline int train_skipgram(trainer *t, int n_context, float *const *targets) {
+    const int n_targets = t->model.negative + 1;
+    for (int first = 0; first < n_targets; first += BLOCK_OUTPUTS) {
+        fill_block(&t->block, targets, n_targets, first);
+        for (int i = 0; i < n_context; i += BLOCK_INPUTS) {
+            const int n_inputs = (int)min_i64(BLOCK_INPUTS, n_context - i);
+            train_rows(&t->block, t->context + i, n_inputs, &t->loss);
+        }
+    }
+    return n_context;
+}
+
+/* The context's mean predicts the centre. As in word2vec.c, each word gets the whole gradient. */
+static inline int train_cbow(trainer *t, int n_context, float *const *targets) {
+    const int n_targets = t->model.negative + 1;
+    average_rows(t->context, n_context, t->block.width, t->mean);
+    for (int first = 0; first < n_targets; first += BLOCK_OUTPUTS) {
+        fill_block(&t->block, targets, n_targets, first);
+        train_hidden(&t->block, t->mean, t->gradient, n_context, &t->loss);
+    }
+    spend_gradient(t->gradient, t->block.width, t->context, n_context);
+    return 1;
+}
+
+/* `shift` is how far the batch's positions lie from its steps. */
+static void train_batch(trainer *t, const fe_epoch *epoch, int64_t shift, fe_tally *tally) {
+    const fe_window *windows = t->batch.windows;
+    const int n_windows = t->batch.n_windows;
+    draw_targets(t);
+    t->loss = log_sum_zero();
+    for (int w = 0; w < n_windows; w++) {
+        const int64_t entering = min_i64(w + t->model.source.window + WINDOWS_AHEAD, n_windows - 1);
+        prefetch_row(input_row(t, windows[entering].centre), t->block.width);
+        t->block.rate =
+            (float)(epoch->rate + epoch->rate_step * (double)(windows[w].position - shift));
+        float *const *targets = t->targets + w * (t->model.negative + 1);
+        const int n_context = find_context(t, windows[w]);
+        tally->predictions += t->model.architecture == FE_SKIPGRAM
+                                  ? train_skipgram(t, n_context, targets)
+                                  : train_cbow(t, n_context, targets);
+    }
+    tally->loss += log_sum_total(&t->loss);
+}
+
+static fe_status train_word2vec(const fe_word2vec *model, const fe_epoch *epoch, int64_t begin,
+                                int64_t end, fe_tally *tally) {
+    const int64_t span = 2 * model->source.window;
+    const int64_t n_targets = (ORDER_RUN + WINDOWS_AHEAD) * (model->negative + 1);
+    scratch memory = {0};
+    trainer t = {.model = *model, .block.width = round_up(model->vector_size, LANES)};
+    t.batch.rows = scratch_zeros(&memory, ORDER_RUN + span, sizeof *t.batch.rows);
+    t.batch.windows = scratch_zeros(&memory, ORDER_RUN, sizeof *t.batch.windows);
+    t.targets = scratch_zeros(&memory, n_targets, sizeof *t.targets);
+    t.context = scratch_zeros(&memory, span, sizeof *t.context);
+    t.mean = scratch_zeros(&memory, model->stride, sizeof *t.mean);
+    t.gradient = scratch_zeros(&memory, model->stride, sizeof *t.gradient);
+    const int64_t n_tokens = model->source.documents.offsets[model->source.documents.count];
+    for (int64_t step = begin, stop; !memory.failed && step < end; step = stop) {
+        stop = min_i64(round_up(step + 1, ORDER_RUN), end);
+        const int64_t shift = position_at(step, n_tokens) - step;
+        fe_make_windows(&model->source, epoch->stream, step + shift, stop + shift, &t.batch);
+        train_batch(&t, epoch, shift, tally);
+    }
+    return scratch_release(&memory);
+}

@@ -1,0 +1,44 @@
+#include "dispatch.h"
+
+#if FE_X86
+#include <immintrin.h>
+
+FE_TARGET_BEGIN("avx512f,avx512dq,avx512bw,avx512vl,avx2,fma,bmi,bmi2,popcnt,prfchw")
+
+#define LANES 16
+#include "vector.h"
+
+SPECIALISED vec vec_fma(vec a, vec b, vec c) { return _mm512_fmadd_ps(a, b, c); }
+SPECIALISED vec vec_min(vec a, vec b) { return _mm512_min_ps(a, b); }
+SPECIALISED vec vec_max(vec a, vec b) { return _mm512_max_ps(a, b); }
+
+SPECIALISED float vec_sum(vec v) {
+    v += _mm512_shuffle_f32x4(v, v, 0x4E);
+    v += _mm512_shuffle_f32x4(v, v, 0xB1);
+    v += _mm512_shuffle_ps(v, v, 0x4E);
+    return v[0] + v[1];
+}
+
+/* Four vectors become one, whose every 128-bit quarter holds a partial sum of each. */
+SPECIALISED vec fold_within_quarters(const vec v[4]) {
+    const vec low = _mm512_unpacklo_ps(v[0], v[1]) + _mm512_unpackhi_ps(v[0], v[1]);
+    const vec high = _mm512_unpacklo_ps(v[2], v[3]) + _mm512_unpackhi_ps(v[2], v[3]);
+    return _mm512_shuffle_ps(low, high, 0x44) + _mm512_shuffle_ps(low, high, 0xEE);
+}
+
+SPECIALISED vec fold_quarters(vec a, vec b) {
+    return _mm512_shuffle_f32x4(a, b, 0x88) + _mm512_shuffle_f32x4(a, b, 0xDD);
+}
+
+SPECIALISED vec vec_sum_each(const vec v[LANES]) {
+    return fold_quarters(fold_quarters(fold_within_quarters(v), fold_within_quarters(v + 4)),
+                         fold_quarters(fold_within_quarters(v + 8), fold_within_quarters(v + 12)));
+}
+
+SPECIALISED uint32_t vec_greater_bits(vec a, vec b) { return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ); }
+
+#define KERNEL_TABLE fe_avx512_kernels
+#include "../kernels/table.inc"
+
+FE_TARGET_END
+#endif

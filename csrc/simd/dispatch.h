@@ -1,0 +1,35 @@
+/* The kernels, compiled once for each instruction set, and the choice among them at run time. */
+#pragma once
+
+#include "../kernels/neighbours.h"
+#include "../kernels/word2vec.h"
+
+typedef struct {
+    fe_word2vec_kernel *word2vec;
+    fe_neighbours_kernel *neighbours;
+} fe_kernels;
+
+/* NULL if this build or this CPU lacks the instruction set. */
+const fe_kernels *fe_kernels_for(const char *isa);
+
+extern const fe_kernels fe_avx512_kernels, fe_avx2_kernels, fe_neon_kernels, fe_portable_kernels;
+
+#if defined(__x86_64__)
+#define FE_X86 1
+#elif defined(__aarch64__)
+#define FE_ARM 1
+#endif
+
+/* Only the functions between these two may use the features, so one build runs on every CPU. */
+#define FE_PRAGMA(text) _Pragma(#text)
+#if defined(FE_EMULATED)
+#define FE_TARGET_BEGIN(features)
+#define FE_TARGET_END
+#elif defined(__clang__)
+#define FE_TARGET_BEGIN(features)                                                                  \
+    FE_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
+#define FE_TARGET_END FE_PRAGMA(clang attribute pop)
+#else
+#define FE_TARGET_BEGIN(features) FE_PRAGMA(GCC push_options) FE_PRAGMA(GCC target(features))
+#define FE_TARGET_END FE_PRAGMA(GCC pop_options)
+#endif

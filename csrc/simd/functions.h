@@ -1,0 +1,45 @@
+/* Elementary functions, built from the operations of vector.h. */
+#pragma once
+
+#include "vector.h"
+
+enum { MANTISSA_BITS = 23, EXPONENT_BIAS = 127 };
+
+/* To a relative error of 4e-6, for |x| < 87. */
+SPECIALISED vec vec_exp(vec x) {
+    /* Adding 1.5 * 2^23 leaves the nearest integer in the mantissa's low bits. */
+    const vec shifted = vec_fma(x, vec_splat(1.44269504f), vec_splat(0x1.8p23f));
+    const vec rest = vec_fma(shifted - 0x1.8p23f, vec_splat(-0.693147181f), x);
+    vec series = vec_splat(1.0f / 120);
+    series = vec_fma(series, rest, vec_splat(1.0f / 24));
+    series = vec_fma(series, rest, vec_splat(1.0f / 6));
+    series = vec_fma(series, rest, vec_splat(1.0f / 2));
+    series = vec_fma(series, rest, vec_splat(1));
+    series = vec_fma(series, rest, vec_splat(1));
+    return (vec)((uvec)series + ((uvec)shifted << MANTISSA_BITS));
+}
+
+/* A sum of logarithms for the price of a product: mantissas multiply, and exponents add. */
+typedef struct {
+    vec mantissa;
+    uvec exponent;
+} log_sum;
+
+SPECIALISED log_sum log_sum_zero(void) { return (log_sum){vec_splat(1), (uvec){0}}; }
+
+/* For factors of 1 or more. The total must be read before it reaches 2^32 bits in a lane. */
+SPECIALISED void log_sum_add(log_sum *sum, vec factor) {
+    const uvec product = (uvec)(sum->mantissa * factor);
+    const uvec exponent = (product >> MANTISSA_BITS) - EXPONENT_BIAS;
+    sum->exponent += exponent;
+    sum->mantissa = (vec)(product - (exponent << MANTISSA_BITS));
+}
+
+static inline double log_sum_total(const log_sum *sum) {
+    double mantissa = 1, exponent = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        mantissa *= sum->mantissa[lane];
+        exponent += sum->exponent[lane];
+    }
+    return __builtin_log(mantissa) + exponent * 0.6931471805599453;
+}

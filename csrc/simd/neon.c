@@ -1,0 +1,24 @@
+#include "dispatch.h"
+
+#if FE_ARM
+#include <arm_neon.h>
+
+#define LANES 4
+#include "vector.h"
+
+SPECIALISED vec vec_fma(vec a, vec b, vec c) { return vfmaq_f32(c, a, b); }
+SPECIALISED vec vec_min(vec a, vec b) { return vminq_f32(a, b); }
+SPECIALISED vec vec_max(vec a, vec b) { return vmaxq_f32(a, b); }
+SPECIALISED float vec_sum(vec v) { return vaddvq_f32(v); }
+
+SPECIALISED vec vec_sum_each(const vec v[LANES]) {
+    return vpaddq_f32(vpaddq_f32(v[0], v[1]), vpaddq_f32(v[2], v[3]));
+}
+
+SPECIALISED uint32_t vec_greater_bits(vec a, vec b) {
+    return vaddvq_u32((uvec)(a > b) & (uvec){1, 2, 4, 8});
+}
+
+#define KERNEL_TABLE fe_neon_kernels
+#include "../kernels/table.inc"
+#endif

@@ -1,0 +1,31 @@
+/* No intrinsics: the compiler maps four lanes onto whatever the baseline CPU has. */
+#include "dispatch.h"
+
+#define LANES 4
+#include "vector.h"
+
+SPECIALISED vec vec_fma(vec a, vec b, vec c) { return a * b + c; }
+
+SPECIALISED vec choose(ivec mask, vec where_set, vec elsewhere) {
+    return (vec)((mask & (ivec)where_set) | (~mask & (ivec)elsewhere));
+}
+
+SPECIALISED vec vec_min(vec a, vec b) { return choose(a < b, a, b); }
+SPECIALISED vec vec_max(vec a, vec b) { return choose(a > b, a, b); }
+SPECIALISED float vec_sum(vec v) { return (v[0] + v[2]) + (v[1] + v[3]); }
+
+SPECIALISED vec fold(vec a, vec b) {
+    return (vec){a[0], a[2], b[0], b[2]} + (vec){a[1], a[3], b[1], b[3]};
+}
+
+SPECIALISED vec vec_sum_each(const vec v[LANES]) {
+    return fold(fold(v[0], v[1]), fold(v[2], v[3]));
+}
+
+SPECIALISED uint32_t vec_greater_bits(vec a, vec b) {
+    const uvec bits = (uvec)(a > b) & (uvec){1, 2, 4, 8};
+    return bits[0] | bits[1] | bits[2] | bits[3];
+}
+
+#define KERNEL_TABLE fe_portable_kernels
+#include "../kernels/table.inc"

@@ -1,0 +1,32 @@
+/* The vector types and operations that kernels are written in.
+ *
+ * An instruction set's file defines LANES, includes this, and supplies the operations declared at
+ * the end. Arithmetic and comparison use the compiler's own operators. */
+#pragma once
+
+#include "../common.h"
+
+typedef float vec __attribute__((vector_size(4 * LANES)));
+typedef int32_t ivec __attribute__((vector_size(4 * LANES)));
+typedef uint32_t uvec __attribute__((vector_size(4 * LANES)));
+
+/* As an array of floats: a store through it cannot change a pointer, as one by memcpy could. */
+typedef float unaligned_vec __attribute__((vector_size(4 * LANES), aligned(4)));
+
+SPECIALISED vec vec_load(const float *from) { return *(const unaligned_vec *)from; }
+SPECIALISED void vec_store(float *to, vec v) { *(unaligned_vec *)to = v; }
+SPECIALISED vec vec_zero(void) { return (vec){0}; }
+SPECIALISED vec vec_splat(float x) { return x - vec_zero(); }
+
+/* a * b + c, fused where the instruction set can. */
+SPECIALISED vec vec_fma(vec a, vec b, vec c);
+SPECIALISED vec vec_min(vec a, vec b);
+SPECIALISED vec vec_max(vec a, vec b);
+
+SPECIALISED float vec_sum(vec v);
+
+/* Lane i of the result is the sum of v[i]'s lanes. */
+SPECIALISED vec vec_sum_each(const vec v[LANES]);
+
+/* Bit i of the result says whether a[i] > b[i]. */
+SPECIALISED uint32_t vec_greater_bits(vec a, vec b);
