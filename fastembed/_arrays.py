@@ -1,0 +1,65 @@
+"""Array types, and the layouts that the kernels expect."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+Ids = NDArray[np.int32]
+Longs = NDArray[np.int64]
+
+LINE_BYTES = 64
+LINE_FLOATS = 16
+
+_ArrayT = TypeVar("_ArrayT", bound=Array)
+
+
+def read_only(array: _ArrayT) -> _ArrayT:
+    """A view through which the array cannot be changed."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def slices(length: int, size: int) -> Iterator[slice]:
+    """Consecutive slices of at most `size`, and at least one, that cover `length` items."""
+    size = max(1, size)
+    return (slice(start, min(start + size, length)) for start in range(0, length, size))
+
+
+def offsets_of(lengths: Array) -> Longs:
+    """Where each of consecutive runs starts, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def positions_of(starts: Longs, lengths: Longs) -> Longs:
+    """The positions of all the given runs, one run after another."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def padded_width(width: int) -> int:
+    return -(-width // LINE_FLOATS) * LINE_FLOATS
+
+
+def padded_matrix(n_rows: int, width: int) -> Floats:
+    """An uninitialised matrix whose rows start on a cache line and fill whole lines."""
+    size = n_rows * padded_width(width)
+    memory = np.empty(size + LINE_FLOATS, np.float32)
+    start = -memory.ctypes.data % LINE_BYTES // memory.itemsize
+    return memory[start : start + size].reshape(n_rows, padded_width(width))
+
+
+def squeeze_padding(matrix: Floats, width: int) -> Floats:
+    """Moves the rows together in place, which spoils `matrix` but needs no second copy of it."""
+    packed = matrix.reshape(-1)[: len(matrix) * width].reshape(len(matrix), width)
+    if width < matrix.shape[1]:
+        for rows in slices(len(matrix), 2**16 // width):
+            packed[rows] = matrix[rows, :width].copy()
+    return packed

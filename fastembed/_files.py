@@ -1,0 +1,120 @@
+"""Reading users' files: decompression, decoding, and errors that name the file and line."""
+
+import codecs
+import lzma
+import os
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import BinaryIO
+
+import numpy as np
+
+from ._errors import InputError, naming_file
+
+Location = str | os.PathLike[str]
+"""A path, a URL that smart_open knows, or "-" for standard input."""
+
+# Decoding larger pieces fragments glibc's heap by about the size of the file.
+PIECE_BYTES = 2**16
+
+
+@contextmanager
+def open_bytes(location: Location) -> Iterator[BinaryIO]:
+    """The file's bytes, decompressed according to its extension."""
+    if location == "-":
+        yield sys.stdin.buffer
+        return
+    import smart_open
+
+    try:
+        with naming_file(location), smart_open.open(os.fspath(location), "rb") as file:
+            yield file
+    except (EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"{location}: cannot be decompressed ({error})") from error
+    except (ImportError, NotImplementedError) as error:  # a scheme or codec that is not installed
+        raise InputError(f"{location}: cannot be opened ({error})") from error
+
+
+@dataclass(frozen=True)
+class Decoding:
+    encoding: str = "utf-8"
+    errors: str = "strict"
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(self.encoding)
+            codecs.lookup(self.encoding)
+            codecs.lookup_error(self.errors)
+        except (LookupError, TypeError) as error:
+            raise InputError(
+                f"encoding={self.encoding!r}, errors={self.errors!r}: {error}"
+            ) from None
+
+    def pieces(self, location: Location) -> Iterator[bytes]:
+        """The text in UTF-8, cut anywhere, with no byte-order mark and only line feeds as ends."""
+        decoder = codecs.getincrementaldecoder(self.encoding)(self.errors)
+        unchanged = codecs.lookup(self.encoding).name == "utf-8" and self.errors == "strict"
+        line, after_return, data = 1, False, b"start"
+        mark = codecs.BOM_UTF8
+        with open_bytes(location) as file:
+            while data:
+                data = file.read(PIECE_BYTES)
+                try:
+                    text = decoder.decode(data, final=not data)
+                except UnicodeError as error:
+                    raise self._undecodable(location, line, error) from error
+                piece = (data if unchanged else to_utf8(text)).removeprefix(mark)
+                if after_return:
+                    piece = piece.removeprefix(b"\n")
+                mark, after_return = b"", piece.endswith(b"\r")
+                piece = _with_line_feeds(piece)
+                line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+                yield piece
+
+    def text(self, location: Location) -> str:
+        return from_utf8(b"".join(self.pieces(location)))
+
+    def lines(self, location: Location) -> Iterator[str]:
+        """The lines, without their ends."""
+        for run in cut_after(self.pieces(location), b"\n"):
+            yield from from_utf8(run).removesuffix("\n").split("\n")
+
+    def _undecodable(self, location: Location, line: int, error: UnicodeError) -> InputError:
+        if isinstance(error, UnicodeDecodeError):
+            before = error.object[: error.start].decode(error.encoding, "replace")
+            line += _with_line_feeds(to_utf8(before)).count(b"\n")
+        return InputError(
+            f"{location}, line {line}: not valid {self.encoding}; name the file's encoding, such "
+            "as encoding='cp1252' or 'utf-16', or pass errors='replace'"
+        )
+
+
+def cut_after(pieces: Iterable[bytes], marks: bytes, size: int = 0) -> Iterator[bytes]:
+    """The same text in runs of about `size`, cut only after a mark, and ending in a line feed."""
+    run: list[bytes] = []
+    length, ends_line = 0, True
+    for piece in filter(None, pieces):
+        length += len(piece)
+        ends_line = piece.endswith(b"\n")
+        if length >= size and (cut := max(map(piece.rfind, marks)) + 1):
+            yield b"".join([*run, piece[:cut]])
+            run, length, piece = [], len(piece) - cut, piece[cut:]
+        run.append(piece)
+    if length or not ends_line:
+        yield b"".join(run if ends_line else [*run, b"\n"])
+
+
+def to_utf8(text: str) -> bytes:
+    """Any `str` survives the round trip, even the lone surrogates of errors="surrogateescape"."""
+    return text.encode("utf-8", "surrogatepass")
+
+
+def from_utf8(data: bytes) -> str:
+    return data.decode("utf-8", "surrogatepass")
+
+
+def _with_line_feeds(text: bytes) -> bytes:
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text

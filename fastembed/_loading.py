@@ -1,0 +1,40 @@
+"""Opens a model file as the object that wrote it."""
+
+import os
+from typing import Any
+
+from ._errors import InputError
+from ._model import Model
+from .corpus.tokenizers import TOKENIZER, Tokenizer
+from .embeddings import Word2Vec
+from .storage import read_contents
+from .vectors import Vectors
+
+MODELS: dict[str, type[Model]] = {model._KIND: model for model in (Word2Vec,)}
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    mmap: bool = False,
+    verify: bool | None = None,
+    tokenizer: Tokenizer | None = None,
+) -> Any:
+    """Opens what a `save` method wrote. No code in the file is ever run.
+
+    Args:
+        mmap: map the matrices, so that opening is instant and processes share them.
+        verify: check the matrices against their checksums; by default, unless they are mapped.
+            Options and vocabulary are always checked.
+        tokenizer: the callable that the model was fitted with, since callables are never saved.
+    """
+    TOKENIZER.or_none().check("tokenizer", tokenizer)
+    contents = read_contents(path, mmap=mmap, verify=not mmap if verify is None else verify)
+    try:
+        if contents.kind == Vectors._KIND:
+            return Vectors._from_contents(contents)
+        if contents.kind in MODELS:
+            return MODELS[contents.kind]._from_contents(contents, tokenizer)
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{path}: cannot restore this {contents.kind}: {error}") from error
+    raise InputError(f"{path}: holds a {contents.kind!r}, which needs a newer fastembed")

@@ -1,0 +1,178 @@
+"""What every model shares: scikit-learn's protocol, reading documents, and the model file."""
+
+import os
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+import numpy as np
+
+from ._arrays import Array
+from ._errors import InputError, NotFittedError
+from ._machine import current_isa, usable_cpus
+from ._options import SEED, SWITCH, THREADS, check_options, option, options_of
+from ._training import Epoch
+from .corpus import Corpus, Source, Vocabulary
+from .corpus.tokenizers import STOP_WORDS, TOKENIZER, StopWords, TextRules, Tokenizer
+from .storage import Contents, write_contents
+
+_ModelT = TypeVar("_ModelT", bound="Model")
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Model(ABC):
+    tokenizer: Tokenizer | None = option(
+        None, TOKENIZER.or_none(), "how text is split: whitespace (the default) or words"
+    )
+    stop_words: StopWords = option(None, STOP_WORDS, "words to leave out: english")
+    threads: int | None = option(None, THREADS, "by default, the CPUs that this process may use")
+    seed: int = option(0, SEED, "the start of every random choice")
+    progress: bool | None = option(
+        None, SWITCH.or_none(), "show a bar; by default, on a terminal or in a notebook"
+    )
+
+    _KIND: ClassVar[str]
+    """The model's name in files."""
+
+    if TYPE_CHECKING:  # learned by every model, and so not options
+
+        def __post_init__(self) -> None:
+            self.vocabulary_: Vocabulary
+            self.history_: list[Epoch]
+
+    def fit(self: _ModelT, X: Source, y: object = None) -> _ModelT:
+        """Learns afresh from the documents. If it fails, an earlier fit stays as it was."""
+        self._fit_documents(X)
+        return self
+
+    def fit_transform(self, X: Source, y: object = None) -> Array:
+        """Fits the documents and transforms them, reading them only once."""
+        return self.transform(self._fit_documents(X))
+
+    @abstractmethod
+    def transform(self, X: Source) -> Array:
+        """One row of features for each document."""
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        """Names for the columns of `transform`."""
+        self._require_fitted()
+        return np.array([f"{self._KIND}{i}" for i in range(self._n_features())], dtype=object)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {entry.name: getattr(self, entry.name) for entry in options_of(self)}
+
+    def set_params(self: _ModelT, **params: Any) -> _ModelT:
+        known = self.get_params()
+        for name in params.keys() - known.keys():
+            raise InputError(
+                f"{type(self).__name__} has no option {name!r}; it has {', '.join(known)}"
+            )
+        vars(self).update(params)
+        return self
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the model to one file, which `fastembed.load` opens. All of it or nothing."""
+        self._require_fitted()
+        check_options(self)
+        contents = Contents(self._KIND)
+        contents.values["options"] = {
+            name: None if callable(value) else value for name, value in self.get_params().items()
+        }
+        contents.values["text_rules"] = self._text_rules.to_values()
+        self._store(contents)
+        write_contents(path, contents)
+
+    @classmethod
+    def _from_contents(
+        cls: type[_ModelT], contents: Contents, tokenizer: Tokenizer | None
+    ) -> _ModelT:
+        model = cls(**contents.values["options"])
+        check_options(model)
+        model._restore(contents)
+        model._text_rules = TextRules.from_values(contents.values["text_rules"], tokenizer)
+        if callable(tokenizer):
+            model.tokenizer = tokenizer
+        return model
+
+    @abstractmethod
+    def _fit(self, corpus: Corpus, rules: TextRules) -> None:
+        """Trains, and sets the learned attributes only when all went well."""
+
+    @abstractmethod
+    def _n_features(self) -> int: ...
+
+    @abstractmethod
+    def _store(self, contents: Contents) -> None:
+        """Adds what was learned."""
+
+    @abstractmethod
+    def _restore(self, contents: Contents) -> None:
+        """Takes back what `_store` added, checking whatever C will index with."""
+
+    def _fit_documents(self, X: Source) -> Corpus:
+        check_options(self)
+        current_isa()
+        rules = TextRules.of(self.tokenizer or "whitespace", self.stop_words)
+        if isinstance(X, Corpus):
+            rules = TextRules(X.tokenizer, X.stop_words | rules.stop_words)
+            if self.tokenizer not in (None, X.tokenizer):
+                raise InputError(
+                    f"the corpus was split with tokenizer={X.tokenizer!r}, but the model has "
+                    f"tokenizer={self.tokenizer!r}; leave the model's unset"
+                )
+        corpus = self._read(X, rules)
+        self._fit(corpus, rules)
+        self._text_rules = rules
+        return corpus
+
+    def _read_new(self, X: Source) -> Corpus:
+        """Documents for a fitted model, split as its training text was."""
+        self._require_fitted()
+        return self._read(X, self._text_rules)
+
+    def _read(self, X: Source, rules: TextRules) -> Corpus:
+        if isinstance(X, Corpus):
+            return X
+        return Corpus(
+            X,
+            tokenizer=rules.tokenizer,
+            stop_words=rules.stop_words,
+            threads=self.threads,
+            progress=self.progress,
+        )
+
+    def _n_threads(self) -> int:
+        THREADS.check("threads", self.threads)
+        return int(self.threads or usable_cpus())
+
+    def _require_fitted(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit first")
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "_text_rules" in vars(self)
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
+
+        return Tags(
+            estimator_type=None,
+            target_tags=TargetTags(required=False),
+            transformer_tags=TransformerTags(preserves_dtype=[]),
+            input_tags=InputTags(two_d_array=False, string=True),
+        )
+
+    if not TYPE_CHECKING:  # which would otherwise accept every misspelt attribute
+
+        def __getattr__(self, name: str) -> Any:
+            if name.endswith("_") and not name.startswith("_"):
+                self._require_fitted()
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+    def __repr__(self) -> str:
+        changed = [
+            f"{entry.name}={getattr(self, entry.name)!r}"
+            for entry in options_of(self)
+            if repr(getattr(self, entry.name)) != repr(entry.default)
+        ]
+        return f"{type(self).__name__}({', '.join(changed)})"

@@ -1,0 +1,43 @@
+"""The progress bar."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+
+class Bar:
+    """Counts tokens. Without a display it does nothing."""
+
+    def __init__(self, display: Any = None) -> None:
+        self._display = display
+
+    def advance(self, tokens: int) -> None:
+        if self._display is not None:
+            self._display.update(tokens)
+
+    def annotate(self, note: str) -> None:
+        if self._display is not None:
+            self._display.set_postfix_str(note, refresh=False)
+
+
+@contextmanager
+def progress_bar(wanted: bool | None, label: str, total: int | None = None) -> Iterator[Bar]:
+    """By default there is a bar on a terminal or in a notebook, and silence elsewhere."""
+    if wanted is None:
+        wanted = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
+    if not wanted:
+        yield Bar()
+        return
+
+    from tqdm import tqdm
+
+    class Display(tqdm):  # type: ignore[type-arg]
+        monitor_interval = 0  # tqdm's watchdog thread would outlive the call
+
+    # Work of unknown length is often over at once, and then needs no bar.
+    delay = 1.0 if total is None else 0.0
+    with Display(
+        desc=label, total=total, unit=" tokens", unit_scale=True, miniters=1, delay=delay
+    ) as display:
+        yield Bar(display)

@@ -1,0 +1,5 @@
+"""The `fastembed` command."""
+
+from .main import main
+
+__all__ = ["main"]

@@ -1,0 +1,42 @@
+"""What a subcommand is made of."""
+
+import argparse
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from .._options import Option
+
+
+@dataclass(frozen=True)
+class Result:
+    """The same facts for programs (`--json`) and for people."""
+
+    data: Any
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    help: str
+    declare: Callable[[argparse.ArgumentParser], object]
+    run: Callable[[argparse.Namespace], Result]
+
+
+def add_flags(parser: argparse.ArgumentParser, title: str, options: Iterable[Option]) -> None:
+    """A flag for each option. One that is not given stays out of the parsed arguments."""
+    group = parser.add_argument_group(title, argument_default=argparse.SUPPRESS)
+    for option in options:
+        flag = "--" + option.name.replace("_", "-")
+        help = option.help + ("" if option.default is None else f" (default: {option.default})")
+        if option.rule.parse is bool:
+            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
+        elif option.rule.parse:
+            kind = "NAME" if option.rule.parse is str else "N"
+            group.add_argument(flag, type=option.rule.parse, metavar=kind, help=help)
+
+
+def given(arguments: argparse.Namespace, options: Iterable[Option]) -> dict[str, Any]:
+    """The options that the command line sets."""
+    return {o.name: getattr(arguments, o.name) for o in options if o.name in arguments}

@@ -1,0 +1,71 @@
+"""Parses the command line, runs a command, and turns its result or error into text."""
+
+import argparse
+import json
+import os
+import re
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import NoReturn
+
+from .._errors import FastembedError
+from .._version import __version__
+from . import demo, info, training, vector_commands
+from .command import Command
+
+COMMANDS: list[Command] = [
+    *training.COMMANDS,
+    *vector_commands.COMMANDS,
+    info.COMMAND,
+    demo.COMMAND,
+]
+
+_BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _BROKEN_PIPE = 1, 2, 130, 141
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(_BAD_USAGE, f"{self.prog}: {message} (see --help)\n")
+
+
+def _build_parser() -> argparse.ArgumentParser:
+    # An abbreviated flag would stop working as soon as a later release added a similar one.
+    parser = _Parser(
+        prog="fastembed", description="Vectors and topics from text.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in COMMANDS:
+        own = commands.add_parser(
+            command.name, help=command.help, description=command.help, allow_abbrev=False
+        )
+        command.declare(own)
+        own.add_argument("--json", action="store_true", help="print the result as JSON")
+        own.set_defaults(run=command.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _build_parser().parse_args(argv)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: _complain(f"warning: {message}")
+            result = arguments.run(arguments)
+        text = json.dumps(result.data) if arguments.json else "\n".join(result.lines)
+        encoding = sys.stdout.encoding or "utf-8"
+        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    except FastembedError as error:
+        _complain(str(error))
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        _complain("interrupted")
+        return _INTERRUPTED
+    except BrokenPipeError:  # as after `| head`; Python would fail again when it flushes at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _BROKEN_PIPE
+    return 0
+
+
+def _complain(message: str) -> None:
+    print("fastembed:", re.sub(r"\s*[\r\n]\s*", " ", message), file=sys.stderr)

@@ -1,0 +1,116 @@
+"""The subcommands that ask questions of saved vectors."""
+
+import argparse
+import re
+from dataclasses import asdict
+from typing import Any
+
+from .._errors import InputError
+from .._loading import load
+from ..corpus import Key
+from ..vectors import Vectors
+from ..vectors.evaluation import DEFAULT_RESTRICT, AnalogyScore
+from .command import Command, Result
+
+
+def open_vectors(path: str) -> Vectors:
+    loaded = load(path, mmap=True, verify=True)
+    vectors = getattr(loaded, "vectors_", loaded)
+    if not isinstance(vectors, Vectors):
+        raise InputError(f"{path}: holds a {type(loaded).__name__}, which has no word vectors")
+    return vectors
+
+
+def _keys(vectors: Vectors, words: list[str]) -> list[Key]:
+    """The command line has only strings, but a model of item ids has integer keys."""
+    numbered = len(vectors) > 0 and isinstance(vectors.vocabulary[0], int)
+    return [int(word) if numbered and re.fullmatch(r"-?\d{1,19}", word) else word for word in words]
+
+
+def _ranking(neighbours: list[tuple[Key, float]]) -> Result:
+    return Result(
+        [{"key": key, "cosine": cosine} for key, cosine in neighbours],
+        [f"{cosine:.4f}\t{key}" for key, cosine in neighbours],
+    )
+
+
+def _declare_query(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("--topn", type=int, default=10, metavar="N", help="how many (default: 10)")
+
+
+def _declare_similar(parser: argparse.ArgumentParser) -> None:
+    _declare_query(parser)
+    parser.add_argument("words", nargs="+", metavar="WORD")
+    parser.add_argument("--negative", nargs="+", default=[], metavar="WORD", help="to subtract")
+
+
+def _similar(arguments: argparse.Namespace) -> Result:
+    vectors = open_vectors(arguments.model)
+    positive, negative = _keys(vectors, arguments.words), _keys(vectors, arguments.negative)
+    return _ranking(vectors.most_similar(positive, negative=negative, topn=arguments.topn))
+
+
+def _declare_analogy(parser: argparse.ArgumentParser) -> None:
+    _declare_query(parser)
+    for name in "abc":
+        parser.add_argument(name, metavar=name.upper())
+
+
+def _analogy(arguments: argparse.Namespace) -> Result:
+    vectors = open_vectors(arguments.model)
+    a, b, c = _keys(vectors, [arguments.a, arguments.b, arguments.c])
+    return _ranking(vectors.analogy(a, b, c, topn=arguments.topn))
+
+
+def _declare_evaluate(parser: argparse.ArgumentParser) -> None:
+    files: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "metavar": "FILE"}
+    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("--analogies", **files, help="questions of four words")
+    parser.add_argument("--similarity", **files, help="pairs of words with a score")
+    parser.add_argument(
+        "--restrict",
+        type=int,
+        default=DEFAULT_RESTRICT,
+        metavar="N",
+        help="use only the first N words (default: %(default)s)",
+    )
+    parser.add_argument("--ignore-case", action=argparse.BooleanOptionalAction, default=True)
+    parser.add_argument("--encoding", default="utf-8", metavar="NAME", help="of the files")
+
+
+def _evaluate(arguments: argparse.Namespace) -> Result:
+    if not (arguments.analogies or arguments.similarity):
+        raise InputError("name a file to evaluate on, with --analogies or --similarity")
+    vectors = open_vectors(arguments.model)
+    options = {name: getattr(arguments, name) for name in ("restrict", "ignore_case", "encoding")}
+    result = Result({"analogies": {}, "similarity": {}}, [])
+    for path in arguments.analogies:
+        score = vectors.evaluate_analogies(path, **options)
+        sections = {name: _analogy_facts(part) for name, part in score.sections.items()}
+        result.data["analogies"][path] = _analogy_facts(score) | {"sections": sections}
+        result.lines.append(f"{path}: {_analogy_line(score)}")
+        result.lines.extend(f"  {name}: {_analogy_line(s)}" for name, s in score.sections.items())
+    for path in arguments.similarity:
+        pairs = vectors.evaluate_similarity(path, **options)
+        result.data["similarity"][path] = asdict(pairs)
+        result.lines.append(
+            f"{path}: Spearman {pairs.spearman:.4f}, Pearson {pairs.pearson:.4f} "
+            f"on {pairs.answered:,} of {pairs.total:,} pairs"
+        )
+    return result
+
+
+def _analogy_facts(score: AnalogyScore) -> dict[str, Any]:
+    return {name: getattr(score, name) for name in ("accuracy", "correct", "answered", "total")}
+
+
+def _analogy_line(score: AnalogyScore) -> str:
+    return f"accuracy {score.accuracy:.4f} on {score.answered:,} of {score.total:,} questions"
+
+
+COMMANDS = [
+    Command("similar", "list the words nearest to the given ones", _declare_similar, _similar),
+    Command("analogy", "A is to B as C is to what?", _declare_analogy, _analogy),
+    Command("evaluate", "score vectors on analogies or word pairs", _declare_evaluate, _evaluate),
+]

@@ -1,0 +1,9 @@
+"""From text to integer ids, and the tables that sample them."""
+
+from .alias import AliasTable
+from .corpus import Corpus
+from .sources import Source
+from .stop_words import ENGLISH_STOP_WORDS
+from .vocabulary import Key, Vocabulary
+
+__all__ = ["ENGLISH_STOP_WORDS", "AliasTable", "Corpus", "Key", "Source", "Vocabulary"]

@@ -1,0 +1,174 @@
+"""Documents, read once into integer ids."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._arrays import Array, Ids, Longs, read_only
+from .._errors import InputError, InputTypeError, PositionError
+from .._machine import usable_cpus
+from .._options import SWITCH, THREADS, check_options, integer
+from .._progress import progress_bar
+from ..storage.contents import are_offsets
+from .blocks import Block, blocks_of_arrays
+from .counts import count_matrix
+from .encoding import Encoded, encode
+from .selection import select_documents
+from .sources import FileOptions, Reader, Source
+from .tokenizers import StopWords, TextRules, Tokenizer
+from .vocabulary import Key, Vocabulary
+
+
+class Corpus:
+    """Documents as integer ids: read and split once, then reusable by every model.
+
+    Args:
+        source: a file or folder (a `str` or `Path`, or a list of `Path`), an iterable of strings
+            or of token lists, or a 2-D array of integers.
+        tokenizer: "whitespace", which equals `str.split()`; "words", for lower-cased runs of
+            letters, marks and digits; or a function from a text to its tokens.
+        stop_words: "english", or a collection of tokens to leave out.
+        encoding, errors: how files are decoded, as for `open`.
+        document: whether a "line" or a whole "file" is one document.
+        padding: the filler in a 2-D array, which is left out.
+
+    >>> corpus = Corpus(["tea and cake", "", "more tea"])
+    >>> len(corpus), corpus.n_tokens, corpus[2], corpus.vocabulary[0]
+    (3, 5, ['more', 'tea'], 'tea')
+    """
+
+    _encoded: Encoded
+    _rules: TextRules
+    _ids: tuple[Any, ...] | None
+
+    def __init__(
+        self,
+        source: Source,
+        *,
+        tokenizer: Tokenizer = "whitespace",
+        stop_words: StopWords = None,
+        encoding: str = "utf-8",
+        errors: str = "strict",
+        document: str = "line",
+        padding: int | None = None,
+        threads: int | None = None,
+        progress: bool | None = None,
+    ) -> None:
+        options = FileOptions(encoding, errors, document)
+        check_options(options)
+        integer(-(2**63)).or_none().check("padding", padding)
+        self._rules = TextRules.of(tokenizer, stop_words)
+        reader = Reader(tokenizer, options, padding)
+        self._encoded = _encode(reader.blocks(source), self._rules, threads, progress)
+        self._ids = tuple(reader.ids) or None
+
+    @classmethod
+    def from_arrays(
+        cls, tokens: ArrayLike, offsets: ArrayLike, *, threads: int | None = None
+    ) -> "Corpus":
+        """Sequences of integers: document i is `tokens[offsets[i]:offsets[i + 1]]`."""
+        values, bounds = _integers("tokens", tokens), _integers("offsets", offsets)
+        if not are_offsets(bounds, len(values)):
+            raise InputError(f"offsets must rise from 0 to the number of tokens, {len(values):,}")
+        rules = TextRules.of("whitespace", None)
+        blocks = blocks_of_arrays(values, bounds.astype(np.int64, copy=False))
+        return cls._of(_encode(blocks, rules, threads, progress=False), rules, None)
+
+    @classmethod
+    def _of(cls, encoded: Encoded, rules: TextRules, ids: tuple[Any, ...] | None) -> "Corpus":
+        corpus = cls.__new__(cls)
+        corpus._encoded, corpus._rules, corpus._ids = encoded, rules, ids
+        return corpus
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """Every distinct token with its count, the most frequent first."""
+        return self._encoded.vocabulary
+
+    @property
+    def n_tokens(self) -> int:
+        return len(self._encoded.tokens)
+
+    @property
+    def tokens(self) -> Ids:
+        """All documents end to end, as positions in the vocabulary."""
+        return read_only(self._encoded.tokens)
+
+    @property
+    def offsets(self) -> Longs:
+        """Document i is `tokens[offsets[i]:offsets[i + 1]]`."""
+        return read_only(self._encoded.offsets)
+
+    @property
+    def ids(self) -> tuple[Any, ...] | None:
+        """The documents' names where the source has them: file names, or a pandas index."""
+        return self._ids
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return self._rules.tokenizer
+
+    @property
+    def stop_words(self) -> frozenset[Key]:
+        return self._rules.stop_words
+
+    def to_sparse(self) -> Any:
+        """Counts of documents by words, as a SciPy CSR matrix. Columns follow the vocabulary."""
+        return count_matrix(self._encoded)
+
+    def __len__(self) -> int:
+        return len(self._encoded.offsets) - 1
+
+    def __iter__(self) -> Iterator[list[Key]]:
+        return (self[position] for position in range(len(self)))
+
+    @overload
+    def __getitem__(self, selection: int) -> list[Key]: ...
+    @overload
+    def __getitem__(self, selection: slice | Iterable[int] | Array) -> "Corpus": ...
+    def __getitem__(self, selection: Any) -> "list[Key] | Corpus":
+        """One document's tokens; or, for a slice, positions or a mask, a corpus of its own."""
+        if isinstance(selection, int | np.integer):
+            if not -len(self) <= selection < len(self):
+                raise PositionError(f"there is no document {selection} among {len(self):,}")
+            position = int(selection) % len(self)
+            start, stop = self._encoded.offsets[position : position + 2]
+            return self.vocabulary._keys_at(self._encoded.tokens[start:stop])
+        positions = self._positions(selection)
+        ids = self._ids and tuple(self._ids[position] for position in positions.tolist())
+        return Corpus._of(select_documents(self._encoded, positions), self._rules, ids)
+
+    def _positions(self, selection: Any) -> Longs:
+        if isinstance(selection, slice):
+            return np.arange(*selection.indices(len(self)))
+        index = np.asarray(selection)
+        if index.ndim != 1 or (index.size and index.dtype.kind not in "iub"):
+            raise InputTypeError("documents are selected by a position, positions or a mask")
+        try:
+            return np.arange(len(self))[index if index.size else []]
+        except IndexError as error:
+            raise PositionError(f"the corpus has {len(self):,} documents: {error}") from None
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self):,} documents, {self.n_tokens:,} tokens, {len(self.vocabulary):,} words"
+        return f"<Corpus of {sizes}>"
+
+
+def _encode(
+    blocks: Iterable[Block], rules: TextRules, threads: int | None, progress: bool | None
+) -> Encoded:
+    THREADS.check("threads", threads)
+    SWITCH.or_none().check("progress", progress)
+    with progress_bar(progress, "reading") as bar:
+        return encode(blocks, rules.stop_words, int(threads or usable_cpus()), bar.advance)
+
+
+def _integers(name: str, values: ArrayLike) -> Array:
+    array = np.asarray(values)
+    if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
+        raise InputTypeError(
+            f"{name} must be a 1-D array of integers, not {array.dtype}{array.shape}"
+        )
+    return array

@@ -1,0 +1,56 @@
+"""An array that grows on the heap while it is small, and in a mapped file beyond that."""
+
+import mmap
+import tempfile
+from contextlib import AbstractContextManager, suppress
+from typing import IO
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from .._arrays import Array
+from .._errors import naming_file
+
+SPILL_BYTES = 2**23
+
+
+class Spool:
+    """The file has no name, so it vanishes with the last view of it, or with the process."""
+
+    def __init__(self, dtype: DTypeLike) -> None:
+        self._dtype = np.dtype(dtype)
+        self._heap = bytearray()
+        self._file: IO[bytes] | None = None
+        self._length = 0
+
+    def __enter__(self) -> "Spool":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._file:
+            with suppress(OSError):  # closing would repeat a write that has just failed
+                self._file.close()
+
+    def __len__(self) -> int:
+        return self._length
+
+    def append(self, values: Array) -> None:
+        self._heap += np.ascontiguousarray(values, self._dtype).data
+        self._length += len(values)
+        if self._length * self._dtype.itemsize > SPILL_BYTES:
+            with _naming_folder():
+                self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115 (see __exit__)
+                self._file.write(self._heap)
+            self._heap.clear()
+
+    def finish(self) -> Array:
+        """All that was appended, as a writable array."""
+        if not self._file:
+            return np.frombuffer(self._heap, self._dtype)
+        with _naming_folder():
+            self._file.flush()
+            return np.frombuffer(mmap.mmap(self._file.fileno(), 0), self._dtype)
+
+
+def _naming_folder() -> AbstractContextManager[None]:
+    return naming_file(tempfile.gettempdir(), "a large corpus spills there; set TMPDIR to move it")

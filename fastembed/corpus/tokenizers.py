@@ -1,0 +1,108 @@
+"""How text becomes tokens. The built-in tokenizers are tables of roles for the C splitter."""
+
+import sys
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from .._arrays import Array
+from .._errors import InputError
+from .._native.lexicon import JOINER, LETTER, SEPARATOR
+from .._options import Rule
+from .stop_words import ENGLISH_STOP_WORDS
+from .vocabulary import Key
+
+Tokenizer = str | Callable[[str], Iterable[Key]]
+StopWords = str | Collection[Key] | None
+
+_LAST_SPACE = 0x3000
+
+
+@dataclass(frozen=True)
+class Splitter:
+    prepare: Callable[[str], str] | None
+    """Must give the same for a text as for its parts, when it is cut at a space."""
+    roles: Callable[[], Array]
+
+
+@cache
+def _whitespace_roles() -> Array:
+    spaces = [chr(code).isspace() for code in range(_LAST_SPACE + 1)]
+    return np.where(spaces, SEPARATOR, LETTER).astype(np.uint8)
+
+
+@cache
+def _word_roles() -> Array:
+    categories = map(unicodedata.category, map(chr, range(sys.maxunicode + 1)))
+    roles = bytearray(LETTER if c[0] in "LM" or c == "Nd" else SEPARATOR for c in categories)
+    roles[ord("'")] = JOINER
+    return np.frombuffer(roles, np.uint8)
+
+
+def _normalise(text: str) -> str:
+    return (
+        unicodedata.normalize("NFC", text).lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    )
+
+
+SPLITTERS = {
+    "whitespace": Splitter(None, _whitespace_roles),
+    "words": Splitter(_normalise, _word_roles),
+}
+
+
+def _are_stop_words(value: Any) -> bool:
+    if isinstance(value, str):
+        return value == "english"
+    keys = all(isinstance(word, str | int | np.integer) for word in value)
+    return keys and not isinstance(value, bytes | Mapping)
+
+
+TOKENIZER = Rule(
+    "'whitespace', 'words' or a function from a text to its tokens",
+    (str, Callable),  # type: ignore[arg-type]
+    lambda value: callable(value) or value in SPLITTERS,
+    str,
+)
+STOP_WORDS = Rule(
+    "'english' or a collection of words", (Collection,), _are_stop_words, str
+).or_none()
+
+
+def _unsaved_tokenizer(text: str) -> Iterable[Key]:
+    raise InputError(
+        "this model was fitted with a tokenizer function, and functions are never saved; "
+        "pass it again with fastembed.load(path, tokenizer=...), or give token lists"
+    )
+
+
+@dataclass(frozen=True)
+class TextRules:
+    """What a corpus or a fitted model does to text."""
+
+    tokenizer: Tokenizer
+    stop_words: frozenset[Key]
+
+    @classmethod
+    def of(cls, tokenizer: Tokenizer, stop_words: StopWords) -> "TextRules":
+        TOKENIZER.check("tokenizer", tokenizer)
+        STOP_WORDS.check("stop_words", stop_words)
+        if stop_words is None:
+            return cls(tokenizer, frozenset())
+        words = ENGLISH_STOP_WORDS if isinstance(stop_words, str) else stop_words
+        return cls(tokenizer, frozenset(str(w) if isinstance(w, str) else int(w) for w in words))
+
+    def to_values(self) -> dict[str, Any]:
+        name = None if callable(self.tokenizer) else self.tokenizer
+        return {"tokenizer": name, "stop_words": self.stop_words}
+
+    @classmethod
+    def from_values(cls, values: dict[str, Any], tokenizer: Tokenizer | None) -> "TextRules":
+        saved = values["tokenizer"]
+        if saved and tokenizer not in (None, saved):
+            raise InputError(f"it was made with tokenizer={saved!r}, so it takes no other")
+        return cls.of(saved or tokenizer or _unsaved_tokenizer, values["stop_words"])

@@ -1,0 +1,178 @@
+"""The keys that label a matrix's rows or a corpus's ids."""
+
+import operator
+import reprlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._arrays import Array, Longs, offsets_of, read_only
+from .._errors import InputError, InputTypeError, PositionError, UnknownKeyError
+from .._files import from_utf8, to_utf8
+from ..storage import Contents
+
+Key = str | int
+
+
+class PackedWords:
+    """Words as slices of one UTF-8 buffer. Most words of a corpus never need a Python string."""
+
+    def __init__(self, spellings: bytes, starts: Longs, stops: Longs) -> None:
+        self._spellings, self._starts, self._stops = spellings, starts, stops
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def __getitem__(self, positions: Any) -> "PackedWords":
+        return PackedWords(self._spellings, self._starts[positions], self._stops[positions])
+
+    def tolist(self) -> list[str]:
+        bounds = zip(self._starts.tolist(), self._stops.tolist(), strict=True)
+        return [from_utf8(self._spellings[start:stop]) for start, stop in bounds]
+
+
+class Vocabulary(Sequence[Key]):
+    """An immutable sequence of distinct keys, all `str` or all `int`, with optional counts.
+
+    >>> vocabulary = Vocabulary(["tea", "cake"], counts=[3, 1])
+    >>> vocabulary[1], vocabulary.index("tea"), "milk" in vocabulary
+    ('cake', 0, False)
+    """
+
+    _packed: PackedWords | Longs
+    _counts: Longs | None
+
+    def __init__(self, keys: Iterable[Key], counts: ArrayLike | None = None) -> None:
+        if isinstance(keys, str | bytes) or not isinstance(keys, Iterable):
+            raise InputTypeError(f"keys must be a collection of keys, not {reprlib.repr(keys)}")
+        listed = list(keys)
+        self._packed = _pack(listed)
+        self._counts = None if counts is None else _checked_counts(counts, len(listed))
+        if len(set(listed)) < len(listed):
+            repeated, _ = Counter(listed).most_common(1)[0]
+            raise InputError(f"keys must be distinct, but {repeated!r} is repeated")
+
+    @classmethod
+    def _of_packed(cls, packed: PackedWords | Longs, counts: Longs | None) -> "Vocabulary":
+        vocabulary = cls.__new__(cls)
+        vocabulary._packed, vocabulary._counts = packed, counts
+        return vocabulary
+
+    @property
+    def counts(self) -> Longs | None:
+        """How often each key occurred, if that is known."""
+        return None if self._counts is None else read_only(self._counts)
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    def __iter__(self) -> Iterator[Key]:
+        return iter(self._keys)
+
+    def __contains__(self, key: object) -> bool:
+        return isinstance(key, str | int | np.integer) and key in self._positions
+
+    @overload
+    def __getitem__(self, position: int) -> Key: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[Key]: ...
+    def __getitem__(self, position: int | slice) -> Key | list[Key]:
+        if isinstance(position, slice):
+            return list(self._packed[position].tolist())
+        if not isinstance(position, int | np.integer):
+            raise InputTypeError(f"{position!r} is no position; vocabulary.index(key) finds a key")
+        if not -len(self) <= position < len(self):
+            raise PositionError(f"there is no position {position} among {len(self):,} keys")
+        return self._keys[position]
+
+    def index(self, key: Key) -> int:  # type: ignore[override]
+        """The position of a key, or a `KeyError`."""
+        if key not in self:
+            raise UnknownKeyError(f"{reprlib.repr(key)} is not in the vocabulary")
+        return self._positions[key]
+
+    def __eq__(self, other: object) -> bool:
+        """Vocabularies are equal if they label the same positions alike."""
+        return self._keys == other._keys if isinstance(other, Vocabulary) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._keys))
+
+    def __repr__(self) -> str:
+        return f"<Vocabulary of {len(self):,} keys: {reprlib.repr(self[:7])}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Vocabulary, (self._keys, self._counts)
+
+    @cached_property
+    def _keys(self) -> list[Key]:
+        return list(self._packed.tolist())
+
+    @cached_property
+    def _positions(self) -> dict[Key, int]:
+        return {key: position for position, key in enumerate(self._keys)}
+
+    def _find(self, keys: Iterable[Any]) -> Longs:
+        """The position of each key, or -1."""
+        positions = self._positions
+        return np.array([positions.get(key, -1) for key in keys], np.int64)
+
+    def _keys_at(self, positions: Array) -> list[Key]:
+        return list(self._packed[positions].tolist())
+
+    def _take(self, positions: Array, counts: Longs | None = None) -> "Vocabulary":
+        """The keys at distinct positions, with their own counts unless others are given."""
+        if counts is None and self._counts is not None:
+            counts = self._counts[positions]
+        return Vocabulary._of_packed(self._packed[positions], counts)
+
+    def _store(self, contents: Contents, name: str = "vocabulary") -> None:
+        if isinstance(self._packed, PackedWords):
+            spellings, offsets = _join(self._packed.tolist())
+            contents.tensors[f"{name}.utf8"] = np.frombuffer(spellings, np.uint8)
+            contents.tensors[f"{name}.offsets"] = offsets
+        else:
+            contents.tensors[f"{name}.integers"] = self._packed
+        if self._counts is not None:
+            contents.tensors[f"{name}.counts"] = self._counts
+
+    @classmethod
+    def _from_contents(cls, contents: Contents, name: str = "vocabulary") -> "Vocabulary":
+        packed: PackedWords | Longs
+        if f"{name}.integers" in contents.tensors:
+            packed = contents.tensor(f"{name}.integers", np.int64, None)
+        else:
+            spellings = contents.tensor(f"{name}.utf8", np.uint8, None).tobytes()
+            offsets = contents.offsets(f"{name}.offsets", len(spellings))
+            packed = PackedWords(spellings, offsets[:-1], offsets[1:])
+        counts = None
+        if f"{name}.counts" in contents.tensors:
+            counts = contents.tensor(f"{name}.counts", np.int64, len(packed))
+        return cls._of_packed(packed, counts)
+
+
+def _join(words: list[str]) -> tuple[bytes, Longs]:
+    spellings = [to_utf8(word) for word in words]
+    return b"".join(spellings), offsets_of(np.fromiter(map(len, spellings), np.int64))
+
+
+def _pack(keys: list[Any]) -> PackedWords | Longs:
+    if all(isinstance(key, str) for key in keys):
+        spellings, offsets = _join(keys)
+        return PackedWords(spellings, offsets[:-1], offsets[1:])
+    try:
+        return np.array([operator.index(key) for key in keys], np.int64)
+    except (TypeError, OverflowError):
+        found = ", ".join(sorted({type(key).__name__ for key in keys}))
+        raise InputTypeError(f"keys must be all str or all 64-bit int; found {found}") from None
+
+
+def _checked_counts(counts: ArrayLike, size: int) -> Longs:
+    array = np.asarray(counts)
+    if array.shape != (size,) or (size and (array.dtype.kind not in "iu" or array.min() < 0)):
+        raise InputError(f"counts must be {size:,} whole numbers of 0 or more, one for each key")
+    return array.astype(np.int64)

@@ -1,0 +1,158 @@
+"""A word2vec run, as the training driver sees it: weights, tables, ranges and a rate schedule."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._arrays import Floats, Longs, padded_matrix, padded_width, slices, squeeze_padding
+from .._errors import InputError, warn
+from .._machine import current_isa, require_memory
+from .._native.word2vec import Word2VecKernel
+from .._threads import Task, Workers
+from .._training import random_stream
+from ..corpus import Corpus
+from ..corpus.sampling import keep_probabilities, noise_table, word_uses
+from ..corpus.selection import counts_of
+
+FINAL_RATE_SHARE = 1e-4
+
+# Multiply-adds in one native call. Tens of milliseconds: long beside taking the GIL, and short
+# beside a user's patience after Ctrl-C.
+_RANGE_COST = 2**28
+_RANGES_PER_THREAD = 16
+_DIVERGED_LENGTH = 1e6  # trained vectors have lengths of about 1 to 30
+_INITIALISE_FLOATS = 2**19
+_WEIGHTS_STREAM, _EPOCH_STREAM = 0, 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    architecture: str
+    vector_size: int
+    window: int
+    negative: int
+    ns_exponent: float
+    sample: float
+    epochs: int
+    learning_rate: float
+    seed: int
+
+
+class Word2VecJob:
+    def __init__(self, corpus: Corpus, words: Longs, settings: Settings, threads: int) -> None:
+        """`words` are the corpus's ids of the words that get rows."""
+        _require_pairs(corpus, words)
+        counts = counts_of(corpus.vocabulary)[words]
+        keep = keep_probabilities(counts, settings.sample)
+        self.tokens_per_epoch = corpus.n_tokens
+        self._settings = settings
+        self._range_size = _range_size(settings, corpus.n_tokens, threads)
+        self._tallies: list[tuple[float, int]] = []
+        self._predictions = 0
+        self.inputs, self.outputs = _initial_weights(len(words), settings, threads)
+        self._kernel = Word2VecKernel(
+            isa=current_isa(),
+            architecture=settings.architecture,
+            tokens=corpus.tokens,
+            offsets=corpus.offsets,
+            uses=word_uses(len(corpus.vocabulary), words, keep),
+            noise=noise_table(counts, settings.ns_exponent)._columns,
+            window=settings.window,
+            negative=settings.negative,
+            inputs=self.inputs,
+            outputs=self.outputs,
+            vector_size=settings.vector_size,
+        )
+
+    def stages(self, epoch: int) -> Iterator[Iterable[Task]]:
+        settings, n_tokens = self._settings, self.tokens_per_epoch
+        stream = random_stream(settings.seed, _EPOCH_STREAM, epoch)
+        step = -settings.learning_rate * (1 - FINAL_RATE_SHARE) / (settings.epochs * n_tokens)
+        rate = settings.learning_rate + step * epoch * n_tokens
+
+        def task(span: slice) -> Task:
+            self._tallies.append(self._kernel.train(span.start, span.stop, stream, rate, step))
+            yield span.stop - span.start
+
+        self._tallies.clear()
+        yield map(task, slices(n_tokens, self._range_size))
+
+    def finish(self, epoch: int) -> float:
+        loss = math.fsum(loss for loss, _ in self._tallies)
+        predictions = sum(predictions for _, predictions in self._tallies)
+        self._predictions += predictions
+        if not (math.isfinite(loss) and _is_bounded(self.inputs) and _is_bounded(self.outputs)):
+            raise InputError(
+                f"training diverged in epoch {epoch + 1}; "
+                f"lower learning_rate from {self._settings.learning_rate:g}"
+            )
+        return loss / max(1, predictions)
+
+    def release_weights(self) -> tuple[Floats, Floats]:
+        """The input and output vectors without their padding. This ends the job."""
+        if not self._predictions:
+            warn(
+                "nothing was learned, since no two words that were kept met in a window; "
+                "set sample=0, lower min_count or use more text"
+            )
+        size = self._settings.vector_size
+        return squeeze_padding(self.inputs, size), squeeze_padding(self.outputs, size)
+
+
+def _require_pairs(corpus: Corpus, words: Longs) -> None:
+    """Refuses a corpus in which no document has two of the words."""
+    kept = np.zeros(len(corpus.vocabulary), bool)
+    kept[words] = True
+    last_document = -1
+    for span in slices(corpus.n_tokens, 2**14):
+        positions = span.start + np.flatnonzero(kept[corpus.tokens[span]])
+        documents = np.searchsorted(corpus.offsets, positions, side="right")
+        if (np.diff(documents, prepend=last_document) == 0).any():
+            return
+        last_document = documents[-1] if len(documents) else last_document
+    raise InputError(
+        "no document has two words to learn from; check that the text is split into tokens, "
+        "that a line holds more than one word, and that min_count leaves enough of them"
+    )
+
+
+def _range_size(settings: Settings, n_tokens: int, threads: int) -> int:
+    context, targets = settings.window + 1, settings.negative + 1
+    rows = context * targets if settings.architecture == "skipgram" else 2 * (context + targets)
+    cost = rows * (padded_width(settings.vector_size) + 32)  # a score has a fixed cost too
+    return max(1, min(_RANGE_COST // cost, n_tokens // (threads * _RANGES_PER_THREAD)))
+
+
+def _initial_weights(n_words: int, settings: Settings, threads: int) -> tuple[Floats, Floats]:
+    """Uniform noise: within 1/size of zero for inputs, and within 1/sqrt(size) for outputs.
+
+    Other tools start outputs at zero, a saddle point that takes part of the first epoch to leave.
+    Inputs stay small, because a rare word's vector keeps much of its start.
+    """
+    size = settings.vector_size
+    require_memory(
+        2 * n_words * padded_width(size) * 4,
+        f"{n_words:,} words with vector_size={size}",
+        "raise min_count or lower vector_size",
+    )
+    inputs, outputs = padded_matrix(n_words, size), padded_matrix(n_words, size)
+
+    def initialise(rows: slice) -> None:
+        generator = np.random.default_rng(random_stream(settings.seed, _WEIGHTS_STREAM, rows.start))
+        for matrix, bound in ((inputs, 1 / size), (outputs, size**-0.5)):
+            block = generator.random(dtype=np.float32, out=matrix[rows])
+            block -= 0.5
+            block *= 2 * bound
+            block[:, size:] = 0
+
+    with Workers(threads) as workers:
+        workers.each(initialise, slices(n_words, _INITIALISE_FLOATS // size))
+    return inputs, outputs
+
+
+def _is_bounded(matrix: Floats) -> bool:
+    """Not by BLAS, whose threads would go on spinning into the next epoch."""
+    blocks = (matrix[rows] for rows in slices(len(matrix), 2**12))
+    return all(np.einsum("ij,ij->", block, block) < _DIVERGED_LENGTH**2 for block in blocks)

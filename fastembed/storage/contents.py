@@ -1,0 +1,46 @@
+"""What a model file holds, apart from how it is laid out."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from .._arrays import Array
+from .._errors import InputError
+
+FORMAT_VERSION = 1
+
+
+@dataclass
+class Contents:
+    kind: str
+    values: dict[str, Any] = field(default_factory=dict)
+    """Whatever JSON can hold."""
+    tensors: dict[str, Array] = field(default_factory=dict)
+    format_version: int = FORMAT_VERSION
+
+    def tensor(self, name: str, dtype: DTypeLike, *shape: int | None) -> Array:
+        """The named tensor, if it has this type and shape. None stands for any length."""
+        if name not in self.tensors:
+            raise InputError(f"the tensor {name!r} is missing")
+        tensor = self.tensors[name]
+        if (
+            tensor.dtype != np.dtype(dtype)
+            or tensor.ndim != len(shape)
+            or any(want not in (None, have) for want, have in zip(shape, tensor.shape, strict=True))
+        ):
+            raise InputError(f"the tensor {name!r} does not fit: {tensor.dtype}{[*tensor.shape]}")
+        return tensor
+
+    def offsets(self, name: str, total: int) -> Array:
+        """The named tensor, if it cuts `total` items into consecutive runs."""
+        offsets = self.tensor(name, np.int64, None)
+        if not are_offsets(offsets, total):
+            raise InputError(f"the tensor {name!r} does not rise from 0 to {total}")
+        return offsets
+
+
+def are_offsets(offsets: Array, total: int) -> bool:
+    spans = len(offsets) > 0 and offsets[0] == 0 and offsets[-1] == total
+    return bool(spans and (offsets[1:] >= offsets[:-1]).all())

@@ -1,0 +1,136 @@
+"""The model file: safetensors, with a checksummed manifest in its metadata (docs/model-file.md)."""
+
+import json
+import mmap as mapping
+import os
+import zlib
+from collections.abc import Mapping, Set
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import save_file
+
+from .._arrays import Array, read_only
+from .._errors import FastembedError, InputError, naming_file
+from .._machine import require_memory
+from .atomic import replacing
+from .contents import FORMAT_VERSION, Contents
+
+_FORMAT = "fastembed"
+_DTYPES = {"U8": "u1", "U16": "<u2", "I32": "<i4", "I64": "<i8", "F32": "<f4", "F64": "<f8"}
+_LENGTH_BYTES = 8
+_MAX_HEADER_BYTES = 100_000_000  # safetensors' own limit
+
+
+def write_contents(path: str | os.PathLike[str], contents: Contents) -> None:
+    tensors = {name: np.ascontiguousarray(tensor) for name, tensor in contents.tensors.items()}
+    manifest = json.dumps(
+        {
+            "kind": contents.kind,
+            "values": contents.values,
+            "tensors": {name: _describe(tensor) for name, tensor in tensors.items()},
+            "checksums": {name: _checksum(tensor) for name, tensor in tensors.items()},
+        },
+        default=_plain_value,
+    )
+    metadata = {
+        "format": _FORMAT,
+        "format_version": str(FORMAT_VERSION),
+        "manifest": manifest,
+        "manifest_checksum": str(zlib.crc32(manifest.encode())),
+    }
+    with replacing(path) as draft:
+        try:
+            save_file(tensors, draft, metadata)
+        except SafetensorError as error:
+            raise OSError(str(error)) from error
+
+
+def read_contents(path: str | os.PathLike[str], *, mmap: bool, verify: bool) -> Contents:
+    """Reads through one descriptor, so a `save` over the same path meanwhile does no harm.
+
+    Unless `verify` is set, the checksums of matrices are skipped. All else is always checked.
+    """
+    with naming_file(path), Path(path).open("rb") as file:
+        try:
+            header = _read_header(file, path)
+            version, manifest = _read_manifest(header.pop("__metadata__"), path)
+            tensors = _read_tensors(file, header, mmap)
+            if {name: _describe(t) for name, t in tensors.items()} != manifest["tensors"]:
+                raise ValueError("its tensors are not those that were saved")
+            for name, tensor in tensors.items():
+                if (verify or tensor.ndim < 2) and _checksum(tensor) != manifest["checksums"][name]:
+                    raise ValueError(f"the tensor {name!r} fails its checksum")
+            return Contents(str(manifest["kind"]), dict(manifest["values"]), tensors, version)
+        except FastembedError:
+            raise
+        except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
+            raise InputError(f"{path}: the model file is damaged ({error}); restore it") from error
+
+
+def _read_header(file: BinaryIO, path: object) -> dict[str, Any]:
+    length = int.from_bytes(file.read(_LENGTH_BYTES), "little")
+    if length > _MAX_HEADER_BYTES or file.read(1) != b"{":
+        raise InputError(f"{path}: not a fastembed model file")
+    text = b"{" + file.read(max(0, length - 1))
+    if len(text) < length:
+        raise ValueError("it is cut short")
+    header: dict[str, Any] = json.loads(text)
+    if header.get("__metadata__", {}).get("format") != _FORMAT:
+        raise InputError(f"{path}: a safetensors file, but not one that fastembed wrote")
+    return header
+
+
+def _read_manifest(metadata: dict[str, str], path: object) -> tuple[int, Any]:
+    version = int(metadata["format_version"])
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{path}: has format version {version}, but this release reads up to "
+            f"{FORMAT_VERSION}; upgrade fastembed"
+        )
+    checksum = str(zlib.crc32(metadata["manifest"].encode()))
+    if version < 1 or checksum != metadata["manifest_checksum"]:
+        raise ValueError("its manifest fails its checksum")
+    return version, json.loads(metadata["manifest"])
+
+
+def _read_tensors(file: BinaryIO, header: dict[str, Any], mmap: bool) -> dict[str, Array]:
+    """Views by the header's offsets, because the library's own reader cannot share memory."""
+    start = file.tell()
+    size = os.fstat(file.fileno()).st_size - start
+    promised = max((entry["data_offsets"][1] for entry in header.values()), default=0)
+    if size != promised:
+        raise ValueError("it is cut short" if size < promised else "it has bytes past its end")
+    if mmap:
+        mapped = mapping.mmap(file.fileno(), 0, access=mapping.ACCESS_READ)
+        data = np.frombuffer(mapped, np.uint8)[start:]
+    else:
+        require_memory(size, f"{file.name}", "load it with mmap=True")
+        data = read_only(np.fromfile(file, np.uint8, size))
+    return {
+        name: data[slice(*entry["data_offsets"])]
+        .view(_DTYPES[entry["dtype"]])
+        .reshape(entry["shape"])
+        for name, entry in header.items()
+    }
+
+
+def _describe(tensor: Array) -> list[Any]:
+    return [tensor.dtype.name, *tensor.shape]
+
+
+def _checksum(tensor: Array) -> int:
+    return zlib.crc32(tensor.reshape(-1).view(np.uint8).data)
+
+
+def _plain_value(value: Any) -> Any:
+    """Options may be NumPy's numbers or any collection; JSON takes Python's own."""
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if isinstance(value, Set):
+        return sorted(value, key=repr)
+    if isinstance(value, Mapping):
+        return dict(value)
+    return list(value) if hasattr(value, "__iter__") else float(value)

@@ -1,0 +1,254 @@
+"""A matrix whose rows are labelled by keys."""
+
+import os
+import reprlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._arrays import Array, Floats, Longs, read_only
+from .._errors import InputError, InputTypeError
+from .._files import Decoding, Location
+from .._options import integer, one_of
+from ..corpus import Key, Vocabulary
+from ..storage import Contents, write_contents
+from .evaluation import (
+    DEFAULT_RESTRICT,
+    AnalogyScore,
+    SimilarityScore,
+    score_analogies,
+    score_similarity,
+)
+from .search import Candidates, inverse_lengths, unit_rows
+
+Term = Key | Array
+"""Only an array of floats is a raw vector. Everything else is a key."""
+Terms = Term | Iterable[Term]
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """A row for each query, the nearest first. A place with no neighbour has -1, NaN and None."""
+
+    rows: Longs
+    scores: Floats
+    keys: Array
+
+
+class Vectors:
+    """Immutable vectors: row i of `matrix` belongs to `vocabulary[i]`. Safe from many threads.
+
+    >>> v = Vectors(["tea", "coffee", "stone"], [[1, 0], [0.8, 0.6], [-1, 0]])
+    >>> [key for key, cosine in v.most_similar("tea")], round(v.similarity("tea", "coffee"), 3)
+    (['coffee', 'stone'], 0.8)
+    """
+
+    _KIND = "vectors"
+
+    def __init__(self, keys: Iterable[Key], matrix: ArrayLike) -> None:
+        self._vocabulary = keys if isinstance(keys, Vocabulary) else Vocabulary(keys)
+        self._matrix = _finite_floats("the matrix", matrix)
+        shape = self._matrix.shape
+        if len(shape) != 2 or shape[0] != len(self._vocabulary) or shape[1] == 0:
+            raise InputError(
+                f"the matrix needs one row for each of {len(self._vocabulary):,} keys, "
+                f"but its shape is {shape}"
+            )
+
+    @classmethod
+    def _of(cls, vocabulary: Vocabulary, matrix: Floats) -> "Vectors":
+        """Takes over a checked matrix that nothing will write to again."""
+        vectors = cls.__new__(cls)
+        vectors._vocabulary, vectors._matrix = vocabulary, matrix
+        return vectors
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self._vocabulary
+
+    @property
+    def matrix(self) -> Floats:
+        """All vectors, as a read-only, contiguous float32 array."""
+        return read_only(self._matrix)
+
+    @property
+    def vector_size(self) -> int:
+        return int(self._matrix.shape[1])
+
+    def __len__(self) -> int:
+        return len(self._vocabulary)
+
+    def __iter__(self) -> Iterator[Key]:
+        return iter(self._vocabulary)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._vocabulary
+
+    def __getitem__(self, keys: Key | Iterable[Key]) -> Floats:
+        """A copy of a key's vector, or of the rows of several keys."""
+        if _is_single(keys):
+            vector: Floats = self._matrix[self._vocabulary.index(keys)].copy()  # type: ignore[arg-type]
+            return vector
+        return self._matrix[self._rows(keys)]
+
+    def __repr__(self) -> str:
+        return f"<Vectors of {len(self):,} keys, {self.vector_size} dimensions>"
+
+    def similarity(self, first: Term, second: Term) -> float:
+        """The cosine of two keys or raw vectors."""
+        units = self._units([first, second])
+        return float(np.clip(units[0] @ units[1], -1, 1))
+
+    def most_similar(
+        self,
+        positive: Terms = (),
+        *,
+        negative: Terms = (),
+        topn: int = 10,
+        exclude: Key | Iterable[Key] = (),
+        among: Iterable[Key] | None = None,
+    ) -> list[tuple[Key, float]]:
+        """The keys nearest to the positive unit vectors less the negative ones, with cosines.
+
+        The query's own keys and those in `exclude` are left out; `among` limits the search.
+        """
+        integer(0).check("topn", topn)
+        added, subtracted = _listed(positive), _listed(negative)
+        if not added and not subtracted:
+            raise InputError("most_similar needs a positive or a negative key or vector")
+        query = self._units(added).sum(axis=0) - self._units(subtracted).sum(axis=0)
+        banned = self._rows(t for t in [*added, *subtracted, *_listed(exclude)] if t in self)
+        rows, scores = self._candidates(among).nearest(unit_rows(query[None]), topn, banned[None])
+        found = rows >= 0
+        return list(
+            zip(self._vocabulary._keys_at(rows[found]), scores[found].tolist(), strict=True)
+        )
+
+    def most_similar_batch(
+        self,
+        queries: Iterable[Term] | Array,
+        *,
+        topn: int = 10,
+        missing: str = "raise",
+        among: Iterable[Key] | None = None,
+    ) -> Neighbours:
+        """The neighbours of many keys or raw vectors at once, as arrays of `topn` columns.
+
+        An unknown key raises; with `missing="empty"` it keeps its row, with no neighbours in it.
+        """
+        integer(0).check("topn", topn)
+        one_of("raise", "empty").check("missing", missing)
+        terms = _listed(queries)
+        asked = [i for i, t in enumerate(terms) if missing == "raise" or _is_raw(t) or t in self]
+        own_rows = self._vocabulary._find(None if _is_raw(terms[i]) else terms[i] for i in asked)
+        found_rows, found_scores = self._candidates(among).nearest(
+            self._units([terms[i] for i in asked]), topn, own_rows[:, None]
+        )
+        shape = len(terms), min(topn, len(self))
+        rows, scores = np.full(shape, -1, np.int64), np.full(shape, np.nan, np.float32)
+        rows[asked, : found_rows.shape[1]] = found_rows
+        scores[asked, : found_rows.shape[1]] = found_scores
+        keys = np.full(shape, None, object)
+        keys[rows >= 0] = np.array(self._vocabulary._keys_at(rows[rows >= 0]), object)
+        return Neighbours(rows, scores, keys)
+
+    def analogy(
+        self, a: Term, b: Term, c: Term, *, topn: int = 10, among: Iterable[Key] | None = None
+    ) -> list[tuple[Key, float]]:
+        """`a` is to `b` as `c` is to what? The keys nearest to b - a + c, less those three."""
+        return self.most_similar([b, c], negative=[a], topn=topn, among=among)
+
+    def evaluate_analogies(
+        self,
+        path: Location,
+        *,
+        restrict: int | None = DEFAULT_RESTRICT,
+        ignore_case: bool = True,
+        encoding: str = "utf-8",
+    ) -> AnalogyScore:
+        """Scores a file of questions in the format of word2vec's questions-words.txt.
+
+        Only the first `restrict` keys take part. Questions with other words are skipped.
+        """
+        return score_analogies(*self._first(restrict), path, Decoding(encoding), ignore_case)
+
+    def evaluate_similarity(
+        self,
+        path: Location,
+        *,
+        restrict: int | None = DEFAULT_RESTRICT,
+        ignore_case: bool = True,
+        encoding: str = "utf-8",
+    ) -> SimilarityScore:
+        """Correlates cosines with the scores in a file of rows "word, word, score"."""
+        return score_similarity(*self._first(restrict), path, Decoding(encoding), ignore_case)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the vectors to one file, which `fastembed.load` opens. All of it or nothing."""
+        contents = Contents(self._KIND)
+        self._store(contents)
+        write_contents(path, contents)
+
+    def _store(self, contents: Contents) -> None:
+        self._vocabulary._store(contents)
+        contents.tensors["vectors"] = self._matrix
+
+    @classmethod
+    def _from_contents(cls, contents: Contents) -> "Vectors":
+        vocabulary = Vocabulary._from_contents(contents)
+        return cls._of(vocabulary, contents.tensor("vectors", np.float32, len(vocabulary), None))
+
+    @cached_property
+    def _scales(self) -> Floats:
+        return inverse_lengths(self._matrix)
+
+    def _rows(self, keys: Any) -> Longs:
+        return np.array([self._vocabulary.index(key) for key in keys], np.int64)
+
+    def _candidates(self, among: Iterable[Key] | None) -> Candidates:
+        rows = None if among is None else np.unique(self._rows(_listed(among)))
+        return Candidates(self._matrix, self._scales, rows)
+
+    def _first(self, restrict: int | None) -> tuple[list[Key], Candidates]:
+        integer(1).or_none().check("restrict", restrict)
+        matrix = self._matrix[:restrict]
+        return self._vocabulary[:restrict], Candidates(matrix, inverse_lengths(matrix))
+
+    def _units(self, terms: list[Any]) -> Floats:
+        vectors = np.empty((len(terms), self.vector_size), np.float32)
+        for vector, term in zip(vectors, terms, strict=True):
+            if not _is_raw(term):
+                vector[:] = self._matrix[self._vocabulary.index(term)]
+            elif term.shape == vector.shape:
+                vector[:] = _finite_floats("a raw vector", term)
+            else:
+                raise InputError(f"a raw vector must have shape {vector.shape}, not {term.shape}")
+        return unit_rows(vectors)
+
+
+def _is_raw(term: object) -> bool:
+    return isinstance(term, np.ndarray) and term.dtype.kind == "f"
+
+
+def _is_single(keys: object) -> bool:
+    return isinstance(keys, str | bytes) or not isinstance(keys, Iterable)
+
+
+def _listed(terms: Any) -> list[Any]:
+    return [terms] if _is_single(terms) or (_is_raw(terms) and terms.ndim < 2) else list(terms)
+
+
+def _finite_floats(name: str, values: ArrayLike) -> Floats:
+    try:
+        with np.errstate(over="ignore"):
+            floats = np.asarray(values).astype(np.float32, order="C", casting="same_kind")
+    except (TypeError, ValueError):
+        raise InputTypeError(f"{name} must hold real numbers, not {reprlib.repr(values)}") from None
+    if not np.isfinite(floats).all():
+        where = np.argwhere(~np.isfinite(floats))[0].tolist()
+        raise InputError(f"{name} must be finite in float32, but is not at {where}")
+    return floats
