@@ -1,0 +1,99 @@
+import json
+
+import numpy as np
+import pytest
+
+import fastembed as fe
+from fastembed.cli import main
+from tests.helpers import group_of, planted_documents, run_python
+
+TEXT = "\n".join(map(" ".join, planted_documents()))
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Runs the command in a folder of its own, and returns what it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(line, status=0):
+        try:
+            assert main(line.split()) == status
+        except SystemExit as exit:
+            assert exit.code == status  # noqa: PT017
+        output, errors = capsys.readouterr()
+        assert not (output if status else errors)
+        return json.loads(output) if "--json" in line and not status else output or errors
+
+    return command
+
+
+@pytest.fixture
+def trained(command, write):
+    write(TEXT, "corpus.txt")
+    command("word2vec corpus.txt -o model --sample 0 --vector-size 16 --threads 1 --no-progress")
+    return fe.load("model")
+
+
+def test_flags_are_the_python_options(trained):
+    expected = fe.Word2Vec(sample=0, vector_size=16, threads=1, progress=False).fit("corpus.txt")
+    assert trained.get_params() == expected.get_params()
+    assert np.array_equal(trained.vectors_.matrix, expected.vectors_.matrix)
+
+
+def test_similar_and_analogy(command, trained):
+    lines = command("similar model g1w1 --topn 3").splitlines()
+    assert [group_of(line.split("\t")[1]) for line in lines] == ["g1"] * 3
+    found = [tuple(row.values()) for row in command("analogy model g0w0 g0w1 g2w0 --json")]
+    assert found == trained.vectors_.analogy("g0w0", "g0w1", "g2w0")
+
+
+def test_integer_keys(command):
+    fe.Vectors([5, -7], [[1], [2]]).save("items")
+    assert command("similar items 5 --json") == [{"key": -7, "cosine": 1}]
+
+
+def test_evaluate(command, trained, write):
+    pairs = write("g0w0 g0w1 9\ng0w0 g1w1 1\ng2w0 g2w1 8\n", "pairs")
+    write(": s\ng0w0 g0w1 g1w0 g1w1\nw x y z\n", "questions")
+    result = command("evaluate model --similarity pairs --analogies questions --json")
+    assert (
+        result["similarity"]["pairs"]["pearson"]
+        == trained.vectors_.evaluate_similarity(pairs).pearson
+    )
+    assert result["analogies"]["questions"]["sections"]["s"]["answered"] == 1
+    assert "on 1 of 2 questions" in command("evaluate model --analogies questions")
+
+
+def test_info(command, trained):
+    assert command("info --json")["isa"] == fe.cpu_info().isa
+    assert "kind: word2vec\nformat_version: 1\nwords: 60\n" in command("info model")
+
+
+def test_demo(command):
+    neighbours = command("demo --json")["neighbours"]
+    assert {"exception", "errors", "raised", "message"} & set(neighbours["error"])
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "mention"),
+    [
+        ("word2vec absent.txt -o out", 1, "absent.txt"),
+        ("word2vec absent.txt -o out --window 0", 1, "window"),
+        ("word2vec absent.txt -o nowhere/out", 1, "nowhere/out"),
+        ("word2vec corpus.txt -o out --window wide", 2, "--window"),
+        ("word2vec corpus.txt -o out --win 3", 2, "--win"),
+        ("similar model unknown", 1, "'unknown'"),
+        ("similar corpus.txt g0w0", 1, "not a fastembed model"),
+        ("evaluate model", 1, "--analogies"),
+        ("", 2, "COMMAND"),
+    ],
+)
+def test_bad_input_gets_one_line(command, trained, line, status, mention):
+    (message,) = command(line, status).splitlines()
+    assert mention in message
+
+
+def test_the_module_trains_from_standard_input(tmp_path):
+    arguments = ["-m", "fastembed", "word2vec", "-", "-o", tmp_path / "m", "--json"]
+    status, output, errors = run_python(*arguments, input=TEXT)
+    assert (status, errors, json.loads(output)["tokens"]) == (0, "", 12_000)

@@ -1,0 +1,57 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import fastembed as fe
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"would be skipped: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(params=fe.cpu_info().available)
+def isa(request, monkeypatch):
+    """Runs a test once for each instruction set that this CPU has."""
+    monkeypatch.setenv("FASTEMBED_ISA", request.param)
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real data that docs/benchmarks.md describes."""
+    if not os.environ.get("FASTEMBED_DATA"):
+        pytest.skip("set FASTEMBED_DATA to the folder of real data")
+    return Path(os.environ["FASTEMBED_DATA"])
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes text or bytes to a new file, exactly as given."""
+
+    def write(content, name="file.txt"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write

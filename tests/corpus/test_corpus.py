@@ -1,0 +1,70 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import fastembed as fe
+from tests.helpers import refused
+
+
+@pytest.fixture
+def corpus():
+    return fe.Corpus(["b a a", "", "c b c c", "d"])
+
+
+def test_sizes_and_documents(corpus):
+    assert (len(corpus), corpus.n_tokens, list(corpus.vocabulary)) == (4, 8, ["c", "b", "a", "d"])
+    assert (corpus[0], corpus[np.int8(-1)]) == (["b", "a", "a"], ["d"])
+    assert list(pickle.loads(pickle.dumps(corpus))) == list(corpus)
+    for position in (4, -5, [4], [True]):
+        with refused(IndexError, 4):
+            corpus[position]
+
+
+@pytest.mark.parametrize(
+    "selection", [[3, 0, 0], [], slice(None, None, -2), [True, True, False, False]]
+)
+def test_a_part_is_a_corpus_of_its_own(corpus, selection):
+    documents = [corpus[position] for position in np.arange(4)[selection]]
+    part, fresh = corpus[selection], fe.Corpus(documents)
+    assert list(part) == documents
+    assert set(part.vocabulary) == set(fresh.vocabulary)
+    assert part.vocabulary.counts.tolist() == fresh.vocabulary.counts.tolist()
+
+
+def test_to_sparse(corpus):
+    expected = [[0, 1, 2, 0], [0, 0, 0, 0], [3, 1, 0, 0], [0, 0, 0, 1]]
+    assert corpus.to_sparse().toarray().tolist() == expected
+    assert corpus[0] == ["b", "a", "a"]
+    assert fe.Corpus([]).to_sparse().shape == (0, 0)
+
+
+def test_arrays_are_read_only(corpus):
+    for array in (corpus.tokens, corpus.offsets, corpus.vocabulary.counts):
+        assert not array.flags.writeable
+
+
+def test_a_vocabulary_is_a_sequence_of_labels():
+    vocabulary = fe.Vocabulary(np.array([5, 0, 9]), counts=[3, 2, 1])
+    assert (vocabulary[0], vocabulary[1:], vocabulary.index(0)) == (5, [0, 9], 1)
+    assert [key in vocabulary for key in (9, 1, "5", 5.0, [5])] == [True] + [False] * 4
+    assert vocabulary == pickle.loads(pickle.dumps(vocabulary)) != fe.Vocabulary([0, 5, 9])
+    with refused(KeyError, 1):
+        vocabulary.index(1)
+    with refused(TypeError, "index"):
+        vocabulary["5"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "counts", "mention"),
+    [
+        (["a", "b", "a"], None, "'a' is repeated"),
+        (["a", 1], None, "all str"),
+        ("abc", None, "collection"),
+        (["a"], [1, 2], "counts"),
+        (["a"], [-1], "counts"),
+    ],
+)
+def test_a_bad_vocabulary_is_refused(keys, counts, mention):
+    with refused((TypeError, ValueError), mention):
+        fe.Vocabulary(keys, counts)

@@ -1,0 +1,109 @@
+"""The C splitter and lexicon against Python's own string methods."""
+
+import io
+import re
+import sys
+import unicodedata
+from collections import Counter
+from contextlib import contextmanager
+from unittest.mock import patch
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fastembed as fe
+
+SPACES = "".join(chr(code) for code in range(sys.maxunicode + 1) if chr(code).isspace())
+AWKWARD = "ab'\u2019 \r\n\0é\u0301Σİ茶😀\u200b\ufeff_-1²"
+
+texts = st.text(st.sampled_from(AWKWARD + SPACES) | st.characters(codec="utf-8"), max_size=80)
+sizes = st.integers(4, 40)
+
+
+@contextmanager
+def tiny_blocks(piece, block):
+    with (
+        patch("fastembed._files.PIECE_BYTES", piece),
+        patch("fastembed.corpus.blocks.TEXT_BLOCK_SIZE", block),
+        patch("fastembed.corpus.blocks.TOKEN_BLOCK_SIZE", block),
+        patch("fastembed.corpus.spool.SPILL_BYTES", block),
+    ):
+        yield
+
+
+def split_words(text):
+    text = unicodedata.normalize("NFC", text).lower().replace("\u2019", "'")
+    roles = "".join(
+        "w" if re.match("[LM]|Nd", unicodedata.category(c)) else "'" if c == "'" else " "
+        for c in text
+    )
+    return [text[slice(*word.span())] for word in re.finditer("w+('w+)*", roles)]
+
+
+SPLIT = {"whitespace": str.split, "words": split_words}
+
+
+def assert_holds(corpus, documents):
+    assert list(corpus) == documents
+    counts = Counter(token for document in documents for token in document).most_common()
+    assert list(zip(corpus.vocabulary, corpus.vocabulary.counts, strict=True)) == counts
+
+
+@pytest.mark.parametrize("tokenizer", SPLIT)
+@given(st.lists(texts, max_size=8), sizes, st.integers(1, 4))
+def test_strings(tokenizer, documents, block, threads):
+    with tiny_blocks(block, block):
+        corpus = fe.Corpus(documents, tokenizer=tokenizer, threads=threads)
+    assert_holds(corpus, [SPLIT[tokenizer](text) for text in documents])
+
+
+@pytest.mark.parametrize("tokenizer", [*SPLIT, str.split])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+@given(texts, sizes, sizes, st.integers(1, 4))
+def test_files_cut_anywhere(write, tokenizer, encoding, text, piece, block, threads):
+    path = write(text.encode(encoding))
+    with tiny_blocks(piece, block):
+        corpus = fe.Corpus(path, tokenizer=tokenizer, encoding=encoding, threads=threads)
+    lines = io.StringIO(text.removeprefix("\ufeff"), newline=None)
+    assert_holds(corpus, [SPLIT.get(tokenizer, tokenizer)(line) for line in lines])
+
+
+@given(
+    st.lists(st.lists(st.text("a\0é\udc80", max_size=14), max_size=9), max_size=9)
+    | st.lists(st.lists(st.integers(-(2**63), 2**63 - 1) | st.integers(0, 3)), max_size=9),
+    sizes,
+    st.integers(1, 4),
+)
+def test_token_lists_are_taken_as_they_are(documents, block, threads):
+    with tiny_blocks(block, block):
+        assert_holds(fe.Corpus(documents, threads=threads), documents)
+
+
+@given(st.lists(st.lists(st.integers(0, 9), max_size=20), max_size=9), sizes, st.integers(1, 4))
+def test_flat_arrays(documents, block, threads):
+    offsets = [sum(map(len, documents[:i])) for i in range(len(documents) + 1)]
+    tokens = [token for document in documents for token in document]
+    with tiny_blocks(block, block):
+        assert_holds(fe.Corpus.from_arrays(tokens, offsets, threads=threads), documents)
+
+
+def test_every_character_splits_as_in_python():
+    text = "x".join(map(chr, range(sys.maxunicode + 1)))
+    assert fe.Corpus([text])[0] == text.split()
+
+
+def test_words():
+    text = "Don\u2019t 'quote' Zu\u0308rich\u2014हिन्दी, rock''n 3.14 snake_case"
+    expected = ["don't", "quote", "zürich", "हिन्दी", "rock", "n", "3", "14", "snake", "case"]
+    assert fe.Corpus([text], tokenizer="words")[0] == expected
+
+
+def test_long_words_that_differ_late_stay_apart():
+    words = ["x" * length + end for length in (7, 10, 11, 12, 254, 255, 300, 10**6) for end in "ab"]
+    assert_holds(fe.Corpus([" ".join(words * 2)]), [words * 2])
+
+
+def test_a_vocabulary_that_outgrows_its_table_many_times():
+    documents = [[f"word{i * j % 70_001}" for j in range(1000)] for i in range(300)]
+    assert_holds(fe.Corpus(map(" ".join, documents), threads=3), documents)

@@ -1,0 +1,190 @@
+"""What every model promises. A new model passes by gaining a line in QUICK and in ENDLESS."""
+
+import gc
+import os
+import pickle
+import signal
+import threading
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+
+import fastembed as fe
+from fastembed._loading import MODELS
+from fastembed._threads import Workers
+from tests.helpers import group_of, planted_documents, python, refused
+
+QUICK = {
+    "word2vec": {"vector_size": 10, "sample": 0, "epochs": 3},
+}
+ENDLESS = {
+    "word2vec": {"epochs": 10**6},
+}
+DOCUMENTS = planted_documents(n_groups=3, n_documents=150)
+TEXTS = [" ".join(document) for document in DOCUMENTS]
+LABELS = [group_of(document[0]) for document in DOCUMENTS]
+
+
+@pytest.fixture(params=MODELS)
+def kind(request):
+    return request.param
+
+
+@pytest.fixture
+def model(kind):
+    return MODELS[kind](**QUICK[kind], threads=1)
+
+
+def assert_same(first, second):
+    assert first.get_params() == second.get_params()
+    assert first.vocabulary_ == second.vocabulary_
+    assert [epoch.loss for epoch in first.history_] == [epoch.loss for epoch in second.history_]
+    assert np.array_equal(first.transform(TEXTS), second.transform(TEXTS))
+
+
+@pytest.mark.parametrize("mmap", [False, True])
+def test_save_and_load_give_the_same_answers(model, tmp_path, mmap):
+    model.set_params(tokenizer="words", stop_words=["g0w0"], seed=np.int64(5)).fit(TEXTS)
+    model.save(tmp_path / "model")
+    loaded = fe.load(tmp_path / "model", mmap=mmap)
+    assert_same(loaded, model)
+    assert loaded.history_ == model.history_
+    assert np.array_equal(loaded.transform(["G1W1, g0w0!"]), model.transform([["g1w1"]]))
+    loaded.save(tmp_path / "again")
+    assert_same(fe.load(tmp_path / "again"), model)
+
+
+def test_a_tokenizer_function_is_never_saved(model, tmp_path):
+    model.set_params(tokenizer=str.split).fit(TEXTS).save(tmp_path / "model")
+    assert_same(fe.load(tmp_path / "model", tokenizer=str.split), model)
+    without = fe.load(tmp_path / "model")
+    assert np.array_equal(without.transform(DOCUMENTS), model.transform(TEXTS))
+    with refused(ValueError, "tokenizer="):
+        without.transform(TEXTS)
+
+
+def test_pickle_and_clone(model):
+    assert_same(pickle.loads(pickle.dumps(model.fit(TEXTS))), model)
+    assert not hasattr(clone(model), "history_")
+    assert_same(clone(model).fit(TEXTS), model)
+
+
+def test_pipeline_and_grid_search(model):
+    pipeline = make_pipeline(model, LogisticRegression())
+    search = GridSearchCV(
+        pipeline, {f"{pipeline.steps[0][0]}__seed": [1, 2]}, cv=2, error_score="raise"
+    )
+    assert search.fit(TEXTS, LABELS).best_score_ > 0.95
+    features = search.best_estimator_[:-1]
+    assert len(features.get_feature_names_out()) == features.transform(TEXTS).shape[1]
+
+
+def test_every_kind_of_source_gives_the_same_model(model, write):
+    model.fit(TEXTS)
+    for source in (iter(TEXTS), iter(DOCUMENTS), write("\n".join(TEXTS)), fe.Corpus(TEXTS)):
+        assert_same(clone(model).fit(source), model)
+    assert np.array_equal(clone(model).fit_transform(iter(TEXTS)), model.transform(TEXTS))
+
+
+def test_fit_starts_afresh(model):
+    assert_same(clone(model).fit(["other words"] * 50).fit(TEXTS), model.fit(TEXTS))
+
+
+def test_a_document_gets_the_same_row_in_any_batch(model):
+    texts = [*TEXTS[:20], "", "unknown"]
+    rows = model.fit(TEXTS).transform(texts)
+    assert np.isfinite(rows).all()
+    assert np.array_equal(rows, np.vstack([model.transform([text]) for text in texts]))
+    assert np.array_equal(rows[::-1], model.set_params(threads=3).transform(texts[::-1]))
+    assert model.transform([]).shape == (0, rows.shape[1])
+
+
+def test_a_corpus_hands_over_its_text_rules(model):
+    corpus = fe.Corpus(TEXTS, tokenizer="words", stop_words=["g0w0"])
+    model.set_params(stop_words=["g0w1"]).fit(corpus)
+    assert {"g0w0", "g0w1", "g0w2"} & set(model.vocabulary_) == {"g0w2"}
+    assert np.array_equal(model.transform(["G0W2!"]), model.transform([["g0w2"]]))
+    with refused(ValueError, "tokenizer='words'"):
+        model.set_params(tokenizer="whitespace").fit(corpus)
+
+
+def test_an_unfitted_model_says_so(model, tmp_path):
+    for use in (lambda: model.transform(TEXTS), lambda: model.save(tmp_path / "m")):
+        with refused(ValueError, "fit"):
+            use()
+    with refused(AttributeError, "fit"):
+        _ = model.history_
+    with refused(ValueError, "'speed'", "seed"):
+        model.set_params(speed=1)
+
+
+@pytest.mark.parametrize("culprit", ["source", "worker"])
+def test_a_failure_reaches_the_caller_and_leaves_nothing(model, tmp_path, monkeypatch, culprit):
+    def failing(items):
+        yield from items
+        raise ZeroDivisionError
+
+    before = pickle.loads(pickle.dumps(model.fit(TEXTS)))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("fastembed.corpus.spool.SPILL_BYTES", 8)
+    threads, files = threading.active_count(), len(list(Path("/dev/fd").iterdir()))
+    with monkeypatch.context() as patched:
+        if culprit == "worker":
+            run = Workers.run
+            patched.setattr(Workers, "run", lambda w, tasks, *a: run(w, map(failing, tasks), *a))
+        with pytest.raises(ZeroDivisionError):
+            model.fit(failing(TEXTS * 100) if culprit == "source" else TEXTS)
+    gc.collect()
+    assert threading.active_count() == threads
+    assert len(list(Path("/dev/fd").iterdir())) <= files
+    assert not list(tmp_path.iterdir())
+    assert_same(model, before)
+
+
+def test_ctrl_c_stops_training(kind):
+    program = f"""
+import signal, threading
+from fastembed._loading import MODELS
+from tests.test_contract import TEXTS
+signal.signal(signal.SIGINT, signal.default_int_handler)
+model = MODELS[{kind!r}](**{ENDLESS[kind]}, threads=2, progress=True)
+try:
+    model.fit(TEXTS * 20)
+except KeyboardInterrupt:
+    print(threading.active_count(), hasattr(model, "history_"))
+"""
+    with python("-c", program) as process:
+        while "loss" not in (line := process.stderr.readline()):
+            assert line
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60)[0] == "1 False\n"
+
+
+def test_two_models_train_at_once(model):
+    corpus = fe.Corpus(TEXTS)
+    with ThreadPoolExecutor(2) as pool:
+        fitted = list(pool.map(lambda _: clone(model).fit(corpus), range(4)))
+    for other in fitted:
+        assert_same(other, model.fit(corpus))
+
+
+def test_repeated_fits_leak_nothing(model):
+    def resident():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+    documents = np.arange(40_000).reshape(-1, 20) % 4000
+    marks = []
+    for _ in range(40):
+        corpus = fe.Corpus(documents.tolist())
+        model.set_params(threads=2).fit(corpus).transform(corpus[:50])
+        watched, corpus = weakref.ref(corpus), None
+        assert watched() is None
+        marks.append(resident())
+    assert np.median(np.diff(marks[10:])) < 16_000
