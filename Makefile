@@ -16,7 +16,7 @@ lint: .venv/built .venv/has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/cython-lint fastembed/_native
+	PATH=$(BIN):$$PATH cython-lint fastembed/_native
 	$(BIN)/clang-format --dry-run -Werror $(C_FILES)
 	for file in $$(find csrc -name '*.c'); do \
 	    $(CC) -std=c11 -O3 -Wall -Wextra -Werror -c $$file -o /dev/null || exit 1; done

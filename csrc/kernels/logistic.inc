@@ -9,7 +9,8 @@
 /* Six outputs fill AVX2's sixteen registers in both passes. */
 enum { BLOCK_INPUTS = 10, BLOCK_OUTPUTS = 6, TILE_INPUTS = 2, TILE_SLOTS = 16 };
 
-/* Scores are cut off here, where the sigmoid is flat, so that nothing overflows or is denormal. */
+/* The loss is flat past this score. So nothing overflows or is denormal, and rows that threads have
+ * overshot together stop growing. */
 #define MAX_SCORE 30.0f
 
 /* A block lands at once, so over few distinct words its errors all push the same rows, and the
@@ -62,7 +63,8 @@ SPECIALISED vec score_tile(const output_block *block, float *const *inputs, int 
         const vec odds =
             vec_exp(vec_max(vec_min(against, vec_splat(MAX_SCORE)), vec_splat(-MAX_SCORE)));
         const vec inverse_probability = vec_fma(odds, labels * labels, vec_splat(1));
-        const vec error = odds * (labels * block->rate) / inverse_probability;
+        const vec slope = odds * (labels * block->rate) / inverse_probability;
+        const vec error = (vec)((ivec)slope & (against < MAX_SCORE));
         vec_store(errors + slot, error);
         magnitudes = vec_fma(error, labels, magnitudes);
         log_sum_add(loss, inverse_probability);

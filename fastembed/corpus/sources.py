@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class Reader:
                 "pass a path, strings, token lists or an array of integers"
             )
         if hasattr(source, "iloc"):
-            self.ids.extend(source.index.tolist())
+            self.ids.extend(cast(Any, source).index.tolist())
         return self._iterable(iter(source))
 
     def _array(self, rows: Any) -> Iterator[Block]:

@@ -22,7 +22,6 @@ FINAL_RATE_SHARE = 1e-4
 # beside a user's patience after Ctrl-C.
 _RANGE_COST = 2**28
 _RANGES_PER_THREAD = 16
-_DIVERGED_LENGTH = 1e6  # trained vectors have lengths of about 1 to 30
 _INITIALISE_FLOATS = 2**19
 _WEIGHTS_STREAM, _EPOCH_STREAM = 0, 1
 
@@ -83,12 +82,14 @@ class Word2VecJob:
         loss = math.fsum(loss for loss, _ in self._tallies)
         predictions = sum(predictions for _, predictions in self._tallies)
         self._predictions += predictions
-        if not (math.isfinite(loss) and _is_bounded(self.inputs) and _is_bounded(self.outputs)):
-            raise InputError(
-                f"training diverged in epoch {epoch + 1}; "
-                f"lower learning_rate from {self._settings.learning_rate:g}"
-            )
-        return loss / max(1, predictions)
+        rate = self._settings.learning_rate
+        if not (math.isfinite(loss) and _is_finite(self.inputs) and _is_finite(self.outputs)):
+            raise InputError(f"epoch {epoch + 1} diverged; lower learning_rate from {rate:g}")
+        loss /= max(1, predictions)
+        guessing = (self._settings.negative + 1) * math.log(2)
+        if epoch + 1 == self._settings.epochs and loss > 2 * guessing:
+            warn(f"the vectors predict worse than chance; lower learning_rate from {rate:g}")
+        return loss
 
     def release_weights(self) -> tuple[Floats, Floats]:
         """The input and output vectors without their padding. This ends the job."""
@@ -152,7 +153,6 @@ def _initial_weights(n_words: int, settings: Settings, threads: int) -> tuple[Fl
     return inputs, outputs
 
 
-def _is_bounded(matrix: Floats) -> bool:
-    """Not by BLAS, whose threads would go on spinning into the next epoch."""
-    blocks = (matrix[rows] for rows in slices(len(matrix), 2**12))
-    return all(np.einsum("ij,ij->", block, block) < _DIVERGED_LENGTH**2 for block in blocks)
+def _is_finite(matrix: Floats) -> bool:
+    """One pass with no copy, and not by BLAS, whose threads would spin on into the next epoch."""
+    return math.isfinite(np.einsum("ij,ij->", matrix, matrix))

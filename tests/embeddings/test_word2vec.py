@@ -55,8 +55,11 @@ def test_tiny_and_repetitive_corpora_stay_bounded(architecture, pattern, window,
 
 @architectures
 def test_an_absurd_rate_is_named(planted, architecture):
-    with refused(ValueError, "learning_rate", 1000):
-        small(architecture=architecture, learning_rate=1000).fit(planted)
+    with pytest.warns(fe.FastembedWarning, match="learning_rate from 1000"):
+        model = small(architecture=architecture, learning_rate=1000).fit(planted)
+    assert np.isfinite(model.vectors_.matrix).all()
+    with refused(ValueError, "learning_rate"):
+        small(architecture=architecture, learning_rate=1e300).fit(planted)
 
 
 @pytest.mark.parametrize("exponent", [-1e6, -1, 0, 2.5, 1e6])

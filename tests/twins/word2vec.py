@@ -18,7 +18,8 @@ def logistic_loss(inputs, outputs, labels):
 
 def logistic_errors(inputs, outputs, labels):
     """The loss's derivative by each score, negated."""
-    return labels - 1 / (1 + np.exp(-_scores(inputs, outputs)))
+    scores = _scores(inputs, outputs)
+    return (labels - 1 / (1 + np.exp(-scores))) * (np.abs(scores) < MAX_SCORE)
 
 
 def _limited(errors, n_sharing=1):
