@@ -8,10 +8,10 @@ import resource
 import shutil
 import sys
 import threading
+import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-
-import smart_open
+from statistics import median
 
 
 def isolated(function, *arguments):
@@ -21,6 +21,16 @@ def isolated(function, *arguments):
         os.environ.pop(name, None)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
+
+
+def timed(function, *arguments, rounds=1, **options):
+    """The median seconds of a call, and its last result."""
+    seconds = []
+    for _ in range(rounds):
+        start = time.perf_counter()
+        result = function(*arguments, **options)
+        seconds.append(time.perf_counter() - start)
+    return median(seconds), result
 
 
 def _status_megabytes(field):
@@ -55,6 +65,8 @@ class HeapWatch:
 
 def plain_copy(path, folder, repeats=1):
     """An uncompressed copy, which every contender reads at its best."""
+    import smart_open  # not at the top, where it would add to every contender's memory
+
     copy = Path(folder) / f"corpus-{repeats}.txt"
     with copy.open("wb") as target:
         for _ in range(repeats):

@@ -43,3 +43,11 @@ def test_alias_draws(benchmark):
 def test_neighbours(benchmark, isa):
     vectors = fe.Vectors(range(50_000), np.random.default_rng(0).normal(size=(50_000, 100)))
     benchmark(vectors.most_similar_batch, range(500))
+
+
+@pytest.mark.parametrize(
+    ("sampler", "n_topics"), [("dense", 20), ("dense", 100), ("sparse", 100), ("sparse", 1000)]
+)
+def test_lda_ten_sweeps(benchmark, isa, sequences, sampler, n_topics):
+    model = fe.LDA(n_topics=n_topics, sampler=sampler, iterations=10, threads=1)
+    benchmark.pedantic(model.fit, [fe.Corpus(sequences)], rounds=3)

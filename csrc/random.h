@@ -21,3 +21,8 @@ static inline uint64_t random_bits(uint64_t stream, uint64_t index) {
 static inline uint32_t random_below(uint32_t bits, uint32_t limit) {
     return (uint32_t)(((uint64_t)bits * limit) >> 32);
 }
+
+/* Uniform on [0, 1), from the high 24 bits. */
+static inline float random_fraction(uint32_t bits) {
+    return (float)(int32_t)(bits >> 8) * 0x1p-24f;
+}

@@ -9,10 +9,12 @@ from ._machine import cpu_info
 from ._version import __version__
 from .corpus import ENGLISH_STOP_WORDS, AliasTable, Corpus, Vocabulary
 from .embeddings import Word2Vec
+from .topics import LDA, compare_topic_counts
 from .vectors import Vectors
 
 __all__ = [
     "ENGLISH_STOP_WORDS",
+    "LDA",
     "AliasTable",
     "Corpus",
     "FastembedError",
@@ -21,6 +23,7 @@ __all__ = [
     "Vocabulary",
     "Word2Vec",
     "__version__",
+    "compare_topic_counts",
     "cpu_info",
     "load",
 ]

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Ids = NDArray[np.int32]
 Longs = NDArray[np.int64]
+TopicIds = NDArray[np.uint16]
 
 LINE_BYTES = 64
 LINE_FLOATS = 16
@@ -48,12 +49,18 @@ def padded_width(width: int) -> int:
     return -(-width // LINE_FLOATS) * LINE_FLOATS
 
 
-def padded_matrix(n_rows: int, width: int) -> Floats:
+def padded_matrix(n_rows: int, width: int, dtype: DTypeLike = np.float32) -> Array:
     """An uninitialised matrix whose rows start on a cache line and fill whole lines."""
     size = n_rows * padded_width(width)
-    memory = np.empty(size + LINE_FLOATS, np.float32)
+    memory = np.empty(size + LINE_FLOATS, dtype)
     start = -memory.ctypes.data % LINE_BYTES // memory.itemsize
     return memory[start : start + size].reshape(n_rows, padded_width(width))
+
+
+def padded_vector(values: Array) -> Floats:
+    padded = np.zeros(padded_width(len(values)), np.float32)
+    padded[: len(values)] = values
+    return padded
 
 
 def squeeze_padding(matrix: Floats, width: int) -> Floats:

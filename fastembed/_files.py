@@ -1,13 +1,12 @@
 """Reading users' files: decompression, decoding, and errors that name the file and line."""
 
 import codecs
-import lzma
 import os
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
@@ -20,6 +19,8 @@ Location = str | os.PathLike[str]
 # Decoding larger pieces fragments glibc's heap by about the size of the file.
 PIECE_BYTES = 2**16
 
+_CODEC_MODULES = ("zlib", "lzma", "zstd", "backports.zstd", "compression.zstd")
+
 
 @contextmanager
 def open_bytes(location: Location) -> Iterator[BinaryIO]:
@@ -29,13 +30,23 @@ def open_bytes(location: Location) -> Iterator[BinaryIO]:
         return
     import smart_open
 
+    # smart_open would take a relative name with a colon in it for a URL.
+    name = location if is_url(location) else os.fspath(Path(location).absolute())
     try:
-        with naming_file(location), smart_open.open(os.fspath(location), "rb") as file:
+        with naming_file(location), smart_open.open(name, "rb") as file:
             yield file
-    except (EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"{location}: cannot be decompressed ({error})") from error
-    except (ImportError, NotImplementedError) as error:  # a scheme or codec that is not installed
-        raise InputError(f"{location}: cannot be opened ({error})") from error
+    except Exception as error:
+        # Each codec and transport has errors of its own, in a module that may not be installed.
+        module = type(error).__module__.lstrip("_")
+        if module in _CODEC_MODULES or isinstance(error, EOFError):
+            raise InputError(f"{location}: cannot be decompressed ({error})") from error
+        if isinstance(error, ImportError | NotImplementedError):
+            raise InputError(f"{location}: cannot be opened ({error})") from error
+        raise
+
+
+def is_url(location: Location) -> bool:
+    return isinstance(location, str) and "://" in location[:16]
 
 
 @dataclass(frozen=True)
@@ -93,18 +104,17 @@ class Decoding:
 
 
 def cut_after(pieces: Iterable[bytes], marks: bytes, size: int = 0) -> Iterator[bytes]:
-    """The same text in runs of about `size`, cut only after a mark, and ending in a line feed."""
+    """The same text in runs of about `size`, cut only after one of the marks."""
     run: list[bytes] = []
-    length, ends_line = 0, True
-    for piece in filter(None, pieces):
+    length = 0
+    for piece in pieces:
         length += len(piece)
-        ends_line = piece.endswith(b"\n")
         if length >= size and (cut := max(map(piece.rfind, marks)) + 1):
             yield b"".join([*run, piece[:cut]])
             run, length, piece = [], len(piece) - cut, piece[cut:]
         run.append(piece)
-    if length or not ends_line:
-        yield b"".join(run if ends_line else [*run, b"\n"])
+    if length:
+        yield b"".join(run)
 
 
 def to_utf8(text: str) -> bytes:

@@ -8,9 +8,10 @@ from ._model import Model
 from .corpus.tokenizers import TOKENIZER, Tokenizer
 from .embeddings import Word2Vec
 from .storage import read_contents
+from .topics import LDA
 from .vectors import Vectors
 
-MODELS: dict[str, type[Model]] = {model._KIND: model for model in (Word2Vec,)}
+MODELS: dict[str, type[Model]] = {model._KIND: model for model in (Word2Vec, LDA)}
 
 
 def load(

@@ -2,19 +2,19 @@
 
 import os
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import numpy as np
 
 from ._arrays import Array
-from ._errors import InputError, NotFittedError
+from ._errors import InputError, InputTypeError, NotFittedError
 from ._machine import current_isa, usable_cpus
 from ._options import SEED, SWITCH, THREADS, check_options, option, options_of
 from ._training import Epoch
 from .corpus import Corpus, Source, Vocabulary
 from .corpus.tokenizers import STOP_WORDS, TOKENIZER, StopWords, TextRules, Tokenizer
-from .storage import Contents, write_contents
+from .storage import Contents, as_json, write_contents
 
 _ModelT = TypeVar("_ModelT", bound="Model")
 
@@ -33,6 +33,7 @@ class Model(ABC):
 
     _KIND: ClassVar[str]
     """The model's name in files."""
+    _RECORD: ClassVar[type[Epoch]] = Epoch
 
     if TYPE_CHECKING:  # learned by every model, and so not options
 
@@ -73,12 +74,10 @@ class Model(ABC):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model to one file, which `fastembed.load` opens. All of it or nothing."""
         self._require_fitted()
-        check_options(self)
         contents = Contents(self._KIND)
-        contents.values["options"] = {
-            name: None if callable(value) else value for name, value in self.get_params().items()
-        }
+        contents.values["options"] = self._fitted_options
         contents.values["text_rules"] = self._text_rules.to_values()
+        contents.tensors["history"] = np.array([astuple(epoch) for epoch in self.history_]).ravel()
         self._store(contents)
         write_contents(path, contents)
 
@@ -86,8 +85,16 @@ class Model(ABC):
     def _from_contents(
         cls: type[_ModelT], contents: Contents, tokenizer: Tokenizer | None
     ) -> _ModelT:
-        model = cls(**contents.values["options"])
+        options = contents.values["options"]
+        for name in options.keys() - cls().get_params().keys():
+            raise InputError(f"its option {name!r} needs a newer fastembed; upgrade")
+        model = cls(**{name: _numbered(value) for name, value in options.items()})
         check_options(model)
+        model._fitted_options = options
+        history = contents.tensor("history", np.float64, None).reshape(-1, 3).tolist()
+        model.history_ = [
+            cls._RECORD(loss, int(tokens), seconds) for loss, tokens, seconds in history
+        ]
         model._restore(contents)
         model._text_rules = TextRules.from_values(contents.values["text_rules"], tokenizer)
         if callable(tokenizer):
@@ -110,28 +117,48 @@ class Model(ABC):
         """Takes back what `_store` added, checking whatever C will index with."""
 
     def _fit_documents(self, X: Source) -> Corpus:
-        check_options(self)
-        current_isa()
-        rules = TextRules.of(self.tokenizer or "whitespace", self.stop_words)
-        if isinstance(X, Corpus):
-            rules = TextRules(X.tokenizer, X.stop_words | rules.stop_words)
-            if self.tokenizer not in (None, X.tokenizer):
-                raise InputError(
-                    f"the corpus was split with tokenizer={X.tokenizer!r}, but the model has "
-                    f"tokenizer={self.tokenizer!r}; leave the model's unset"
-                )
-        corpus = self._read(X, rules)
+        self._check_before_reading()
+        corpus, rules = self._read_training(X)
         self._fit(corpus, rules)
         self._text_rules = rules
+        self._note_options()
         return corpus
+
+    def _read_training(self, X: Source) -> tuple[Corpus, TextRules]:
+        rules = TextRules.of(self.tokenizer or "whitespace", self.stop_words)
+        if isinstance(X, Corpus):
+            rules = TextRules(self.tokenizer or X.tokenizer, X.stop_words | rules.stop_words)
+        return self._read(X, rules), rules
+
+    def _check_before_reading(self) -> None:
+        check_options(self)
+        current_isa()
+
+    def _note_options(self) -> None:
+        """The file says how the model was trained, whatever `set_params` does later."""
+        options = self.get_params().items()
+        self._fitted_options = as_json({name: None if callable(v) else v for name, v in options})
 
     def _read_new(self, X: Source) -> Corpus:
         """Documents for a fitted model, split as its training text was."""
         self._require_fitted()
-        return self._read(X, self._text_rules)
+        corpus = self._read(X, self._text_rules)
+        given, known = corpus.vocabulary._key_type, self.vocabulary_._key_type
+        if corpus.n_tokens and given is not known:
+            raise InputTypeError(
+                f"the model's words are {known.__name__}, but these are {given.__name__}; give "
+                "documents in the form it was fitted on, or name a matrix's columns with "
+                "Corpus.from_counts(matrix, vocabulary)"
+            )
+        return corpus
 
     def _read(self, X: Source, rules: TextRules) -> Corpus:
         if isinstance(X, Corpus):
+            if X._origin.form == "text" and not rules.agrees_with(X.tokenizer):
+                raise InputError(
+                    f"the corpus was split with tokenizer={X.tokenizer!r}, but the model has "
+                    f"tokenizer={rules.tokenizer!r}; give both the same"
+                )
             return X
         return Corpus(
             X,
@@ -176,3 +203,10 @@ class Model(ABC):
             if repr(getattr(self, entry.name)) != repr(entry.default)
         ]
         return f"{type(self).__name__}({', '.join(changed)})"
+
+
+def _numbered(option: Any) -> Any:
+    """Options that are dicts have numbers for keys, which JSON turned into text."""
+    return (
+        {int(key): value for key, value in option.items()} if isinstance(option, dict) else option
+    )

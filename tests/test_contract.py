@@ -23,9 +23,11 @@ from tests.helpers import group_of, planted_documents, python, refused
 
 QUICK = {
     "word2vec": {"vector_size": 10, "sample": 0, "epochs": 3},
+    "lda": {"n_topics": 5, "iterations": 30, "average_last": 3},
 }
 ENDLESS = {
     "word2vec": {"epochs": 10**6},
+    "lda": {"iterations": 10**6},
 }
 DOCUMENTS = planted_documents(n_groups=3, n_documents=150)
 TEXTS = [" ".join(document) for document in DOCUMENTS]
@@ -59,6 +61,11 @@ def test_save_and_load_give_the_same_answers(model, tmp_path, mmap):
     assert np.array_equal(loaded.transform(["G1W1, g0w0!"]), model.transform([["g1w1"]]))
     loaded.save(tmp_path / "again")
     assert_same(fe.load(tmp_path / "again"), model)
+
+
+def test_the_file_has_the_options_that_were_trained_with(model, tmp_path):
+    model.fit(TEXTS).set_params(seed=9).save(tmp_path / "model")
+    assert fe.load(tmp_path / "model").seed == 0
 
 
 def test_a_tokenizer_function_is_never_saved(model, tmp_path):
@@ -111,6 +118,10 @@ def test_a_corpus_hands_over_its_text_rules(model):
     model.set_params(stop_words=["g0w1"]).fit(corpus)
     assert {"g0w0", "g0w1", "g0w2"} & set(model.vocabulary_) == {"g0w2"}
     assert np.array_equal(model.transform(["G0W2!"]), model.transform([["g0w2"]]))
+    with refused(ValueError, "tokenizer='whitespace'"):
+        model.transform(fe.Corpus(TEXTS))
+    with refused(TypeError, "str", "int"):
+        model.transform([[1, 2]])
     with refused(ValueError, "tokenizer='words'"):
         model.set_params(tokenizer="whitespace").fit(corpus)
 
@@ -180,11 +191,11 @@ def test_repeated_fits_leak_nothing(model):
         return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
     documents = np.arange(40_000).reshape(-1, 20) % 4000
-    marks = []
+    marks, corpora = [], weakref.WeakSet()
     for _ in range(40):
         corpus = fe.Corpus(documents.tolist())
+        corpora.add(corpus)
         model.set_params(threads=2).fit(corpus).transform(corpus[:50])
-        watched, corpus = weakref.ref(corpus), None
-        assert watched() is None
+        assert len(corpora) == 1
         marks.append(resident())
     assert np.median(np.diff(marks[10:])) < 16_000

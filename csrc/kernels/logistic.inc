@@ -64,7 +64,7 @@ SPECIALISED vec score_tile(const output_block *block, float *const *inputs, int 
             vec_exp(vec_max(vec_min(against, vec_splat(MAX_SCORE)), vec_splat(-MAX_SCORE)));
         const vec inverse_probability = vec_fma(odds, labels * labels, vec_splat(1));
         const vec slope = odds * (labels * block->rate) / inverse_probability;
-        const vec error = (vec)((ivec)slope & (against < MAX_SCORE));
+        const vec error = vec_where(against < MAX_SCORE, slope);
         vec_store(errors + slot, error);
         magnitudes = vec_fma(error, labels, magnitudes);
         log_sum_add(loss, inverse_probability);

@@ -29,7 +29,7 @@ static void keep_neighbours(fe_shortlist best, const float *dots, const float *s
     int64_t i = 0;
     for (; i + LANES <= count; i += LANES) {
         const vec scores = vec_load(dots + i) * vec_load(scales + i);
-        uint32_t better = vec_greater_bits(scores, vec_splat(best.scores[0]));
+        uint32_t better = mask_bits(scores > best.scores[0]);
         for (; UNLIKELY(better); better &= better - 1) {
             const int64_t j = i + __builtin_ctz(better);
             offer(best, dots[j] * scales[j], first + j);

@@ -1,8 +1,14 @@
 /* Every kernel, for the instruction set whose file includes this one. */
+#include "fold_in.inc"
+#include "gibbs_dense.inc"
+#include "gibbs_sparse.inc"
 #include "neighbours.inc"
 #include "word2vec.inc"
 
 const fe_kernels KERNEL_TABLE = {
     .word2vec = train_word2vec,
     .neighbours = keep_neighbours,
+    .gibbs_dense = sample_dense,
+    .gibbs_sparse = sample_sparse,
+    .fold_in = fold_in,
 };

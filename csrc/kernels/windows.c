@@ -26,7 +26,7 @@ static int32_t copy_centres(const fe_window_source *source, uint64_t stream, int
         const uint64_t draw = random_bits(stream, (uint64_t)position);
         rows[count] = use.row;
         windows[count].position = position;
-        windows[count].stream = draw;
+        windows[count].draw = (uint32_t)draw;
         count += survives(use, draw);
     }
     return count;
@@ -40,18 +40,20 @@ void fe_make_windows(const fe_window_source *source, uint64_t stream, int64_t be
     int32_t first_row =
         centre - copy_margin(source, stream, begin - 1, bounds[0] - 1, -1, rows + centre - 1);
     fe_window *window = batch->windows;
+    batch->begin = batch->end = first_row;
     for (; begin < end; begin = *++bounds, first_row = centre) {
         const int64_t stop = min_i64(end, bounds[1]);
         const int32_t end_centre =
             centre + copy_centres(source, stream, begin, stop, rows + centre, window);
         const int32_t end_row =
             end_centre + copy_margin(source, stream, stop, bounds[1], 1, rows + end_centre);
+        batch->end = end_row;
         if (end_row - first_row < 2) { /* a lone word has no context */
             centre = end_centre;
             continue;
         }
         for (; centre < end_centre; centre++, window++) {
-            const int64_t radius = 1 + random_below((uint32_t)window->stream, source->window);
+            const int64_t radius = 1 + random_below(window->draw, source->window);
             window->centre = centre;
             window->begin = (int32_t)max_i64(first_row, centre - radius);
             window->end = (int32_t)min_i64(end_row, centre + radius + 1);

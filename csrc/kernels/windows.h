@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     int64_t position; /* in the corpus */
-    uint64_t stream;  /* for this example's further draws */
+    uint32_t draw;    /* decides the radius */
     int32_t centre;   /* an index into the batch's rows, as are the window's bounds */
     int32_t begin, end;
 } fe_window;
@@ -27,6 +27,7 @@ typedef struct {
     int32_t *rows;      /* of the kept tokens; room for every position and both margins */
     fe_window *windows; /* room for every position */
     int32_t n_windows;
+    int32_t begin, end; /* of the rows in use */
 } fe_window_batch;
 
 /* Makes the windows centred on the positions begin..end-1. Windows reach past those bounds as far

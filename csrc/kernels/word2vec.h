@@ -15,6 +15,7 @@ typedef struct {
     fe_alias_table noise; /* over the rows */
     int32_t negative;
     float *inputs, *outputs;
+    int32_t n_hot; /* each call trains its own copy of this many first rows (hot_rows.inc) */
     int64_t vector_size;
     int64_t stride; /* floats from one row to the next: whole cache lines, padded with zeros */
 } fe_word2vec;

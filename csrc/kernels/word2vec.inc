@@ -2,6 +2,7 @@
 #include "word2vec.h"
 
 #include "../scratch.h"
+#include "hot_rows.inc"
 #include "logistic.inc"
 #include "order.h"
 #include "rows.inc"
@@ -9,9 +10,18 @@
 /* How many windows early a row is fetched. */
 enum { WINDOWS_AHEAD = 2 };
 
+/* This many runs in a row, which lie far apart in the corpus, use the same sets of negatives. Their
+ * rows then stay in this core's cache, where sharing among neighbours would cost accuracy. */
+enum { SHARING_RUNS = 8 };
+
+/* The uses of a hot row between two merges. One use of an input row serves several windows. */
+enum { INPUT_PERIOD = 16, OUTPUT_PERIOD = 32 };
+
 typedef struct {
     fe_word2vec model;
     fe_window_batch batch;
+    hot_rows inputs, outputs;
+    float **rows;    /* input rows of the batch */
     float **targets; /* output rows, for each window its centre and then its negatives */
     float **context; /* input rows of the current window */
     float *mean, *gradient;
@@ -19,20 +29,31 @@ typedef struct {
     log_sum loss;
 } trainer;
 
-static void draw_targets(trainer *t) {
+static void draw_targets(trainer *t, uint64_t stream, int64_t shift) {
     const fe_word2vec model = t->model;
+    hot_rows outputs = t->outputs;
     float **target = t->targets;
     for (int w = 0; w < t->batch.n_windows; w++) {
         const fe_window window = t->batch.windows[w];
-        *target++ = model.outputs + t->batch.rows[window.centre] * model.stride;
-        for (int j = 0; j < model.negative; j++) {
-            const int32_t row = alias_draw(model.noise, random_bits(window.stream, (uint64_t)j));
-            *target++ = model.outputs + row * model.stride;
+        *target++ = use_row(&outputs, t->batch.rows[window.centre]);
+        const int64_t step = window.position - shift;
+        const int64_t set = step / (ORDER_RUN * SHARING_RUNS) * ORDER_RUN + step % ORDER_RUN;
+        for (int64_t j = set * model.negative; j < (set + 1) * model.negative; j++) {
+            const int32_t row = alias_draw(model.noise, random_bits(stream, (uint64_t)j));
+            *target++ = use_row(&outputs, row);
         }
     }
     /* The last windows look ahead too. */
     for (int j = 0; j < WINDOWS_AHEAD * (model.negative + 1); j++)
         *target++ = model.outputs;
+    merge_due_rows(&outputs);
+}
+
+static void find_inputs(trainer *t) {
+    hot_rows inputs = t->inputs;
+    for (int i = t->batch.begin; i < t->batch.end; i++)
+        t->rows[i] = use_row(&inputs, t->batch.rows[i]);
+    merge_due_rows(&inputs);
 }
 
 /* Takes the targets from `first` on, less any negative that is the centre itself. */
@@ -49,14 +70,10 @@ static inline void fill_block(output_block *block, float *const *targets, int n_
     block->first_is_target = first == 0;
 }
 
-static inline float *input_row(const trainer *t, int index) {
-    return t->model.inputs + t->batch.rows[index] * t->model.stride;
-}
-
 static inline int find_context(trainer *t, fe_window window) {
     const int n_context = window.end - window.begin - 1;
     for (int i = 0, index = window.begin; i < n_context; i++, index++)
-        t->context[i] = input_row(t, index + (index >= window.centre));
+        t->context[i] = t->rows[index + (index >= window.centre)];
     return n_context;
 }
 
@@ -89,11 +106,12 @@ static inline int train_cbow(trainer *t, int n_context, float *const *targets) {
 static void train_batch(trainer *t, const fe_epoch *epoch, int64_t shift, fe_tally *tally) {
     const fe_window *windows = t->batch.windows;
     const int n_windows = t->batch.n_windows;
-    draw_targets(t);
+    draw_targets(t, mix_bits(epoch->stream), shift);
+    find_inputs(t);
     t->loss = log_sum_zero();
     for (int w = 0; w < n_windows; w++) {
         const int64_t entering = min_i64(w + t->model.source.window + WINDOWS_AHEAD, n_windows - 1);
-        prefetch_row(input_row(t, windows[entering].centre), t->block.width);
+        prefetch_row(t->rows[windows[entering].centre], t->block.width);
         t->block.rate =
             (float)(epoch->rate + epoch->rate_step * (double)(windows[w].position - shift));
         float *const *targets = t->targets + w * (t->model.negative + 1);
@@ -113,6 +131,11 @@ static fe_status train_word2vec(const fe_word2vec *model, const fe_epoch *epoch,
     trainer t = {.model = *model, .block.width = round_up(model->vector_size, LANES)};
     t.batch.rows = scratch_zeros(&memory, ORDER_RUN + span, sizeof *t.batch.rows);
     t.batch.windows = scratch_zeros(&memory, ORDER_RUN, sizeof *t.batch.windows);
+    t.rows = scratch_zeros(&memory, ORDER_RUN + span, sizeof *t.rows);
+    t.inputs = hot_rows_new(&memory, model->inputs, model->stride, model->n_hot, INPUT_PERIOD,
+                            ORDER_RUN + span);
+    t.outputs = hot_rows_new(&memory, model->outputs, model->stride, model->n_hot, OUTPUT_PERIOD,
+                             n_targets);
     t.targets = scratch_zeros(&memory, n_targets, sizeof *t.targets);
     t.context = scratch_zeros(&memory, span, sizeof *t.context);
     t.mean = scratch_zeros(&memory, model->stride, sizeof *t.mean);
@@ -123,6 +146,10 @@ static fe_status train_word2vec(const fe_word2vec *model, const fe_epoch *epoch,
         const int64_t shift = position_at(step, n_tokens) - step;
         fe_make_windows(&model->source, epoch->stream, step + shift, stop + shift, &t.batch);
         train_batch(&t, epoch, shift, tally);
+    }
+    if (!memory.failed) {
+        merge_used_rows(&t.inputs);
+        merge_used_rows(&t.outputs);
     }
     return scratch_release(&memory);
 }

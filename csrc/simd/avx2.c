@@ -34,9 +34,14 @@ SPECIALISED vec vec_sum_each(const vec v[LANES]) {
     return _mm256_blend_ps(low, high, 0xF0) + _mm256_permute2f128_ps(low, high, 0x21);
 }
 
-SPECIALISED uint32_t vec_greater_bits(vec a, vec b) {
-    return (uint32_t)_mm256_movemask_ps((vec)(a > b));
+SPECIALISED vec vec_running_sum(vec v) {
+    v += (vec)_mm256_slli_si256((__m256i)v, 4);
+    v += (vec)_mm256_slli_si256((__m256i)v, 8);
+    const vec ends = _mm256_permute_ps(v, 0xFF);
+    return v + _mm256_permute2f128_ps(ends, ends, 0x08);
 }
+
+SPECIALISED uint32_t mask_bits(ivec mask) { return (uint32_t)_mm256_movemask_ps((vec)mask); }
 
 #define KERNEL_TABLE fe_avx2_kernels
 #include "../kernels/table.inc"

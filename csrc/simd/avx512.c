@@ -35,7 +35,15 @@ SPECIALISED vec vec_sum_each(const vec v[LANES]) {
                          fold_quarters(fold_within_quarters(v + 8), fold_within_quarters(v + 12)));
 }
 
-SPECIALISED uint32_t vec_greater_bits(vec a, vec b) { return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ); }
+SPECIALISED vec vec_running_sum(vec v) {
+    const ivec lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    UNROLLED
+    for (int shift = 1; shift < LANES; shift *= 2)
+        v += _mm512_maskz_permutexvar_ps((uint16_t)(0xFFFF << shift), (__m512i)(lanes - shift), v);
+    return v;
+}
+
+SPECIALISED uint32_t mask_bits(ivec mask) { return _mm512_movepi32_mask((__m512i)mask); }
 
 #define KERNEL_TABLE fe_avx512_kernels
 #include "../kernels/table.inc"

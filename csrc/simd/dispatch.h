@@ -1,12 +1,16 @@
 /* The kernels, compiled once for each instruction set, and the choice among them at run time. */
 #pragma once
 
+#include "../kernels/fold_in.h"
+#include "../kernels/gibbs.h"
 #include "../kernels/neighbours.h"
 #include "../kernels/word2vec.h"
 
 typedef struct {
     fe_word2vec_kernel *word2vec;
     fe_neighbours_kernel *neighbours;
+    fe_gibbs_kernel *gibbs_dense, *gibbs_sparse;
+    fe_fold_in_kernel *fold_in;
 } fe_kernels;
 
 /* NULL if this build or this CPU lacks the instruction set. */

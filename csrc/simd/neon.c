@@ -15,9 +15,12 @@ SPECIALISED vec vec_sum_each(const vec v[LANES]) {
     return vpaddq_f32(vpaddq_f32(v[0], v[1]), vpaddq_f32(v[2], v[3]));
 }
 
-SPECIALISED uint32_t vec_greater_bits(vec a, vec b) {
-    return vaddvq_u32((uvec)(a > b) & (uvec){1, 2, 4, 8});
+SPECIALISED vec vec_running_sum(vec v) {
+    v += vextq_f32(vec_zero(), v, 3);
+    return v + vextq_f32(vec_zero(), v, 2);
 }
+
+SPECIALISED uint32_t mask_bits(ivec mask) { return vaddvq_u32((uvec)mask & (uvec){1, 2, 4, 8}); }
 
 #define KERNEL_TABLE fe_neon_kernels
 #include "../kernels/table.inc"

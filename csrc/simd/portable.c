@@ -22,8 +22,13 @@ SPECIALISED vec vec_sum_each(const vec v[LANES]) {
     return fold(fold(v[0], v[1]), fold(v[2], v[3]));
 }
 
-SPECIALISED uint32_t vec_greater_bits(vec a, vec b) {
-    const uvec bits = (uvec)(a > b) & (uvec){1, 2, 4, 8};
+SPECIALISED vec vec_running_sum(vec v) {
+    v += (vec){0, v[0], v[1], v[2]};
+    return v + (vec){0, 0, v[0], v[1]};
+}
+
+SPECIALISED uint32_t mask_bits(ivec mask) {
+    const uvec bits = (uvec)mask & (uvec){1, 2, 4, 8};
     return bits[0] | bits[1] | bits[2] | bits[3];
 }
 

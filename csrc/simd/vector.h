@@ -12,11 +12,26 @@ typedef uint32_t uvec __attribute__((vector_size(4 * LANES)));
 
 /* As an array of floats: a store through it cannot change a pointer, as one by memcpy could. */
 typedef float unaligned_vec __attribute__((vector_size(4 * LANES), aligned(4)));
+typedef int32_t unaligned_ivec __attribute__((vector_size(4 * LANES), aligned(4)));
 
 SPECIALISED vec vec_load(const float *from) { return *(const unaligned_vec *)from; }
 SPECIALISED void vec_store(float *to, vec v) { *(unaligned_vec *)to = v; }
 SPECIALISED vec vec_zero(void) { return (vec){0}; }
 SPECIALISED vec vec_splat(float x) { return x - vec_zero(); }
+SPECIALISED vec vec_where(ivec mask, vec v) { return (vec)(mask & (ivec)v); }
+SPECIALISED ivec ivec_load(const int32_t *from) { return *(const unaligned_ivec *)from; }
+SPECIALISED vec vec_load_counts(const int32_t *from) {
+    return __builtin_convertvector(ivec_load(from), vec);
+}
+
+/* By single loads: on most CPUs the gather instructions are no faster, and on some much slower. */
+SPECIALISED vec vec_gather(const float *table, const int32_t *indices) {
+    vec v = vec_zero();
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        v[lane] = table[(uint32_t)indices[lane]];
+    return v;
+}
 
 /* a * b + c, fused where the instruction set can. */
 SPECIALISED vec vec_fma(vec a, vec b, vec c);
@@ -28,5 +43,8 @@ SPECIALISED float vec_sum(vec v);
 /* Lane i of the result is the sum of v[i]'s lanes. */
 SPECIALISED vec vec_sum_each(const vec v[LANES]);
 
-/* Bit i of the result says whether a[i] > b[i]. */
-SPECIALISED uint32_t vec_greater_bits(vec a, vec b);
+/* Lane i of the result is the sum of lanes 0..i. */
+SPECIALISED vec vec_running_sum(vec v);
+
+/* Bit i of the result says whether lane i of a comparison was true. */
+SPECIALISED uint32_t mask_bits(ivec mask);

@@ -1,3 +1,4 @@
+from cpython.unicode cimport PyUnicode_AsEncodedString
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from .core cimport check, fe_status, require
@@ -74,7 +75,7 @@ cdef class Lexicon:
         cdef fe_span span
         cdef Py_ssize_t i
         for i in range(view.shape[0]):
-            spelling = (<str?>words[i]).encode("utf-8", "surrogatepass")
+            spelling = PyUnicode_AsEncodedString(words[i], "utf-8", "surrogatepass")
             span = fe_span(<const uint8_t *>spelling, len(spelling))
             check(fe_lexicon_add(&self.lexicon, &span, 1, span.bytes + span.length, &view[i]))
         return ids

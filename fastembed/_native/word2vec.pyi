@@ -17,6 +17,7 @@ class Word2VecKernel:
         inputs: Floats,
         outputs: Floats,
         vector_size: int,
+        n_hot: int = 0,
     ) -> None: ...
     def train(
         self, begin: int, end: int, stream: int, rate: float, rate_step: float

@@ -33,11 +33,13 @@ cdef class Word2VecKernel:
         float[:, ::1] inputs,
         float[:, ::1] outputs,
         int64_t vector_size,
+        int32_t n_hot=0,
     ):
         cdef int64_t stride = inputs.shape[1]
         require(inputs.shape[0] == outputs.shape[0] == noise.shape[0], "a row per word")
         require(stride == outputs.shape[1] and stride % LINE_FLOATS == 0, "padded rows")
         require(0 < vector_size <= stride and window > 0 and negative >= 0, "positive sizes")
+        require(0 <= n_hot <= inputs.shape[0], "hot rows within the matrices")
         require(uses.shape[1] == 2, "pairs of keep and row")
         self.kernels = kernels_for(isa)
         self.buffers = (tokens, offsets, uses, noise, inputs, outputs)
@@ -50,6 +52,7 @@ cdef class Word2VecKernel:
         self.model.negative = negative
         self.model.inputs = &inputs[0, 0]
         self.model.outputs = &outputs[0, 0]
+        self.model.n_hot = n_hot
         self.model.vector_size = vector_size
         self.model.stride = stride
 

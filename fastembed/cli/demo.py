@@ -3,14 +3,16 @@
 import argparse
 import re
 import sysconfig
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from .._machine import cpu_info
+from .._model import Model
 from ..corpus import Corpus
 from ..embeddings import Word2Vec
+from ..topics import LDA
 from .command import Command, Result
+from .topic_commands import list_topics
 
 _QUERIES = ("file", "error", "integer", "thread", "socket", "unicode", "directory", "hour")
 _NOT_DOCUMENTATION = {"site-packages", "dist-packages", "test", "tests", "idle_test", "encodings"}
@@ -32,22 +34,29 @@ def _documentation() -> Iterator[str]:
 
 def _run(_: argparse.Namespace) -> Result:
     corpus = Corpus(list(dict.fromkeys(_documentation())), tokenizer="words")
-    start = time.perf_counter()
-    model = Word2Vec(vector_size=64, epochs=30, sample=3e-4, min_count=8).fit(corpus)
-    seconds = time.perf_counter() - start
+    word2vec = Word2Vec(vector_size=64, epochs=30, sample=3e-4, min_count=8).fit(corpus)
     neighbours = {
-        word: [key for key, _ in model.vectors_.most_similar(word, topn=6)]
+        word: [key for key, _ in word2vec.vectors_.most_similar(word, topn=6)]
         for word in _QUERIES
-        if word in model.vectors_
+        if word in word2vec.vectors_
     }
+    lda = LDA(n_topics=12, iterations=200, stop_words="english", min_df=5).fit(corpus)
+    topics = list_topics(lda, topn=9, relevance=0.6)
     cpu = cpu_info()
     lines = [
-        f"Python's docstrings and help topics: {corpus.n_tokens:,} tokens.",
-        "",
-        f"Word2vec, {model.epochs} epochs in {seconds:.1f} s ({cpu.threads} threads, {cpu.isa}):",
+        f"Python's own documentation: {corpus.n_tokens:,} tokens; {cpu.threads} threads, {cpu.isa}",
+        f"\nNeighbours by word2vec, {word2vec.epochs} epochs in {_seconds(word2vec)}",
         *(f"  {word:<10} {', '.join(map(str, keys))}" for word, keys in neighbours.items()),
+        f"\nTopics by LDA, {lda.iterations} sweeps in {_seconds(lda)}",
+        *(f"  {line.expandtabs(4)}" for line in topics.lines),
     ]
-    return Result({"tokens": corpus.n_tokens, "neighbours": neighbours}, lines)
+    return Result(
+        {"tokens": corpus.n_tokens, "neighbours": neighbours, "topics": topics.data}, lines
+    )
+
+
+def _seconds(model: Model) -> str:
+    return f"{sum(epoch.seconds for epoch in model.history_):.1f} s"
 
 
 COMMAND = Command("demo", "train on Python's own documentation", lambda _: None, _run)

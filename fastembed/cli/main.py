@@ -11,12 +11,14 @@ from typing import NoReturn
 
 from .._errors import FastembedError
 from .._version import __version__
-from . import demo, info, training, vector_commands
+from . import demo, info, topic_commands, training, transform, vector_commands
 from .command import Command
 
 COMMANDS: list[Command] = [
     *training.COMMANDS,
     *vector_commands.COMMANDS,
+    *topic_commands.COMMANDS,
+    transform.COMMAND,
     info.COMMAND,
     demo.COMMAND,
 ]

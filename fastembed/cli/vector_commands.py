@@ -23,7 +23,7 @@ def open_vectors(path: str) -> Vectors:
 
 def _keys(vectors: Vectors, words: list[str]) -> list[Key]:
     """The command line has only strings, but a model of item ids has integer keys."""
-    numbered = len(vectors) > 0 and isinstance(vectors.vocabulary[0], int)
+    numbered = vectors.vocabulary._key_type is int
     return [int(word) if numbered and re.fullmatch(r"-?\d{1,19}", word) else word for word in words]
 
 

@@ -69,16 +69,23 @@ def blocks_of_stream(pieces: Iterable[bytes], splitter: Splitter) -> Iterator[Bl
 
 
 def blocks_of_strings(documents: Iterable[str], splitter: Splitter) -> Iterator[Block]:
+    def block(texts: list[bytes]) -> TextBlock:
+        return TextBlock(_END_OF_STRING.join(texts), _END_OF_STRING, splitter.roles())
+
     texts: list[bytes] = []
     size = 0
     for document in documents:
-        texts.append(_prepared(document, splitter))
+        start = 0
+        while (cut := document.find(" ", start + TEXT_BLOCK_SIZE)) > 0:  # a long one is shared out
+            yield block([*texts, _prepared(document[start:cut], splitter)])
+            texts, size, start = [], 0, cut
+        texts.append(_prepared(document[start:], splitter))
         size += len(texts[-1]) + 1
         if size >= TEXT_BLOCK_SIZE:
-            yield TextBlock(_END_OF_STRING.join([*texts, b""]), _END_OF_STRING, splitter.roles())
+            yield block([*texts, b""])
             texts, size = [], 0
     if texts:
-        yield TextBlock(_END_OF_STRING.join([*texts, b""]), _END_OF_STRING, splitter.roles())
+        yield block([*texts, b""])
 
 
 def _prepared(text: str, splitter: Splitter) -> bytes:

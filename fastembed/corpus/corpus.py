@@ -1,23 +1,26 @@
 """Documents, read once into integer ids."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, overload
+from dataclasses import replace
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import Array, Ids, Longs, read_only
+from .._arrays import Array, Ids, Longs, read_only, slices
 from .._errors import InputError, InputTypeError, PositionError
 from .._machine import usable_cpus
 from .._options import SWITCH, THREADS, check_options, integer
 from .._progress import progress_bar
-from ..storage.contents import are_offsets
+from ..storage.contents import Contents, are_offsets
 from .blocks import Block, blocks_of_arrays
-from .counts import count_matrix
+from .counts import count_matrix, encode_counts, is_sparse
 from .encoding import Encoded, encode
+from .files import FileOptions
+from .origin import Origin
 from .selection import select_documents
-from .sources import FileOptions, Reader, Source
-from .tokenizers import StopWords, TextRules, Tokenizer
+from .sources import Reader, Source
+from .tokenizers import PLAIN, StopWords, TextRules, Tokenizer
 from .vocabulary import Key, Vocabulary
 
 
@@ -26,7 +29,7 @@ class Corpus:
 
     Args:
         source: a file or folder (a `str` or `Path`, or a list of `Path`), an iterable of strings
-            or of token lists, or a 2-D array of integers.
+            or of token lists, a 2-D array of integers, or a SciPy sparse matrix of counts.
         tokenizer: "whitespace", which equals `str.split()`; "words", for lower-cased runs of
             letters, marks and digits; or a function from a text to its tokens.
         stop_words: "english", or a collection of tokens to leave out.
@@ -40,8 +43,7 @@ class Corpus:
     """
 
     _encoded: Encoded
-    _rules: TextRules
-    _ids: tuple[Any, ...] | None
+    _origin: Origin
 
     def __init__(
         self,
@@ -59,10 +61,14 @@ class Corpus:
         options = FileOptions(encoding, errors, document)
         check_options(options)
         integer(-(2**63)).or_none().check("padding", padding)
-        self._rules = TextRules.of(tokenizer, stop_words)
+        rules = TextRules.of(tokenizer, stop_words)
+        if is_sparse(source):
+            self._encoded, self._origin = encode_counts(source, None), Origin("counts", rules)
+            return
         reader = Reader(tokenizer, options, padding)
-        self._encoded = _encode(reader.blocks(source), self._rules, threads, progress)
-        self._ids = tuple(reader.ids) or None
+        self._encoded = _encode(reader.blocks(source), rules, threads, progress)
+        form: Literal["text", "tokens"] = "text" if reader.split_text else "tokens"
+        self._origin = Origin(form, rules, tuple(reader.ids) or None)
 
     @classmethod
     def from_arrays(
@@ -72,19 +78,26 @@ class Corpus:
         values, bounds = _integers("tokens", tokens), _integers("offsets", offsets)
         if not are_offsets(bounds, len(values)):
             raise InputError(f"offsets must rise from 0 to the number of tokens, {len(values):,}")
-        rules = TextRules.of("whitespace", None)
         blocks = blocks_of_arrays(values, bounds.astype(np.int64, copy=False))
-        return cls._of(_encode(blocks, rules, threads, progress=False), rules, None)
+        return cls._of(_encode(blocks, PLAIN, threads, progress=False), Origin("tokens", PLAIN))
 
     @classmethod
-    def _of(cls, encoded: Encoded, rules: TextRules, ids: tuple[Any, ...] | None) -> "Corpus":
+    def from_counts(cls, counts: Any, vocabulary: Iterable[Key] | None = None) -> "Corpus":
+        """Whole counts of documents by words, sparse or dense, for the topic models.
+
+        Columns keep their order. They are named by `vocabulary`, or else by their numbers.
+        """
+        return cls._of(encode_counts(counts, vocabulary), Origin("counts", PLAIN))
+
+    @classmethod
+    def _of(cls, encoded: Encoded, origin: Origin) -> "Corpus":
         corpus = cls.__new__(cls)
-        corpus._encoded, corpus._rules, corpus._ids = encoded, rules, ids
+        corpus._encoded, corpus._origin = encoded, origin
         return corpus
 
     @property
     def vocabulary(self) -> Vocabulary:
-        """Every distinct token with its count, the most frequent first."""
+        """Every distinct token with its count, the most frequent first; or a matrix's columns."""
         return self._encoded.vocabulary
 
     @property
@@ -104,19 +117,39 @@ class Corpus:
     @property
     def ids(self) -> tuple[Any, ...] | None:
         """The documents' names where the source has them: file names, or a pandas index."""
-        return self._ids
+        return self._origin.ids
 
     @property
     def tokenizer(self) -> Tokenizer:
-        return self._rules.tokenizer
+        return self._origin.rules.tokenizer
 
     @property
     def stop_words(self) -> frozenset[Key]:
-        return self._rules.stop_words
+        return self._origin.rules.stop_words
 
     def to_sparse(self) -> Any:
         """Counts of documents by words, as a SciPy CSR matrix. Columns follow the vocabulary."""
         return count_matrix(self._encoded)
+
+    def _store(self, contents: Contents) -> None:
+        self.vocabulary._store(contents)
+        contents.tensors.update(tokens=self.tokens, offsets=self.offsets)
+        self._origin.store(contents)
+
+    @classmethod
+    def _from_contents(cls, contents: Contents, tokenizer: Tokenizer | None) -> "Corpus":
+        vocabulary = Vocabulary._from_contents(contents)
+        tokens = contents.ids("tokens", np.int32, len(vocabulary))
+        offsets = contents.offsets("offsets", len(tokens))
+        counts = np.zeros(len(vocabulary), np.int64)
+        for span in slices(len(tokens), 2**20):
+            np.add.at(counts, tokens[span], 1)
+        if not np.array_equal(
+            counts, contents.tensor("vocabulary.counts", np.int64, None)
+        ):  # they size the samplers' tables
+            raise InputError("its counts are not those of its tokens")
+        origin = Origin.from_contents(contents, len(offsets) - 1, tokenizer)
+        return cls._of(Encoded(tokens, offsets, vocabulary), origin)
 
     def __len__(self) -> int:
         return len(self._encoded.offsets) - 1
@@ -137,8 +170,9 @@ class Corpus:
             start, stop = self._encoded.offsets[position : position + 2]
             return self.vocabulary._keys_at(self._encoded.tokens[start:stop])
         positions = self._positions(selection)
-        ids = self._ids and tuple(self._ids[position] for position in positions.tolist())
-        return Corpus._of(select_documents(self._encoded, positions), self._rules, ids)
+        ids = self.ids and tuple(self.ids[position] for position in positions.tolist())
+        part = select_documents(self._encoded, positions, self._origin.form == "counts")
+        return Corpus._of(part, replace(self._origin, ids=ids))
 
     def _positions(self, selection: Any) -> Longs:
         if isinstance(selection, slice):

@@ -14,7 +14,7 @@ from .._arrays import Ids, Longs, offsets_of, slices
 from .._native.lexicon import Lexicon
 from .._threads import Workers
 from .blocks import Block
-from .spool import Spool
+from .spool import Spool, unload
 from .vocabulary import Key, PackedWords, Vocabulary
 
 _RENUMBER_TOKENS = 2**17
@@ -90,6 +90,7 @@ def encode(
             ids, table = work[0], final_ids[work[1].encoder]
             for span in slices(len(ids), _RENUMBER_TOKENS):
                 table.take(ids[span], out=ids[span], mode="clip")  # "raise" would copy
+            unload(ids)
 
         bounds = offsets_of(np.array([receipt.n_tokens for receipt in receipts], np.int64))
         workers.each(renumber, zip(np.split(encoded.tokens, bounds[1:-1]), receipts, strict=False))

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._arrays import Longs, offsets_of, positions_of
+from .._arrays import Array, Longs, offsets_of, positions_of
 from .._errors import InputError
 from .encoding import Encoded, rank_by_count
 from .spool import Spool
 from .vocabulary import Key, Vocabulary
 
-RUN_TOKENS = 2**20
+RUN_TOKENS = 2**18
 
 
 def document_runs(offsets: Longs, size: int = RUN_TOKENS) -> Iterator[slice]:
@@ -23,8 +23,8 @@ def document_runs(offsets: Longs, size: int = RUN_TOKENS) -> Iterator[slice]:
         first = last
 
 
-def select_documents(encoded: Encoded, positions: Longs) -> Encoded:
-    """The documents at the given positions, with a vocabulary of their own."""
+def select_documents(encoded: Encoded, positions: Longs, keep_columns: bool) -> Encoded:
+    """The documents at the given positions, with the same words or a vocabulary of their own."""
     starts = encoded.offsets[positions]
     lengths = encoded.offsets[positions + 1] - starts
     offsets = offsets_of(lengths)
@@ -32,15 +32,29 @@ def select_documents(encoded: Encoded, positions: Longs) -> Encoded:
     with Spool(np.int32) as spool:
         for run in document_runs(offsets):
             ids = encoded.tokens[positions_of(starts[run], lengths[run])]
-            counts += np.bincount(ids, minlength=len(counts))
+            np.add.at(counts, ids, 1)
             spool.append(ids)
         tokens = spool.finish()
+    if keep_columns:
+        return Encoded(tokens, offsets, encoded.vocabulary._take(np.arange(len(counts)), counts))
     order, ranks = rank_by_count(counts)
     for run in document_runs(offsets):
         span = slice(offsets[run.start], offsets[run.stop])
         tokens[span] = ranks[tokens[span]]
     present = order[: np.count_nonzero(counts)]
     return Encoded(tokens, offsets, encoded.vocabulary._take(present, counts[present]))
+
+
+def select_words(encoded: Encoded, new_ids: Array, vocabulary: Vocabulary) -> Encoded:
+    """The same documents in another vocabulary. A word whose new id is -1 is left out."""
+    lengths = np.zeros(len(encoded.offsets) - 1, np.int64)
+    with Spool(np.int32) as spool:
+        for run in document_runs(encoded.offsets):
+            offsets = encoded.offsets[run.start : run.stop + 1]
+            ids = new_ids[encoded.tokens[offsets[0] : offsets[-1]]]
+            lengths[run] = np.diff(offsets_of(ids >= 0)[offsets - offsets[0]])
+            spool.append(ids[ids >= 0])
+        return Encoded(spool.finish(), offsets_of(lengths), vocabulary)
 
 
 def counts_of(vocabulary: Vocabulary) -> Longs:
@@ -59,9 +73,10 @@ def frequent_words(vocabulary: Vocabulary, min_count: int, stop_words: frozenset
             f"min_count={min_count} leaves no word, since the highest count is {counts.max()}; "
             "lower min_count or use more text"
         )
-    ids = np.flatnonzero(counts >= min_count)
+    # A matrix's empty columns stay unless min_count asks for more, so that results line up with it.
+    ids = np.flatnonzero(counts >= (min_count if min_count > 1 else 0))
     if stop_words:
         ids = ids[[word not in stop_words for word in vocabulary._keys_at(ids)]]
-    if not len(ids):
+    if not counts[ids].any():
         raise InputError(f"only stop_words occur min_count={min_count} times or more")
     return ids

@@ -1,19 +1,16 @@
 """Recognises what kind of source was given, and reads it as blocks."""
 
-import errno
 import os
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
 
-from .._errors import InputError, InputTypeError, MissingFileError, naming_file, warn
-from .._files import Decoding, Location
-from .._options import TEXT, one_of, option
+from .._errors import InputError, InputTypeError, warn
+from .._files import Location
 from .blocks import (
     Block,
     blocks_of_rows,
@@ -22,21 +19,13 @@ from .blocks import (
     blocks_of_token_lists,
     not_a_document,
 )
+from .files import FileOptions, Files
 from .tokenizers import SPLITTERS, Tokenizer
 
-Source = Location | Iterable[Any]
+Source = Location | Files | Iterable[Any]
 """Files, strings, token lists, an integer array or a `Corpus` (docs/corpus.md)."""
 
 _PEEK = 5
-
-
-@dataclass(frozen=True)
-class FileOptions:
-    """The options of `Corpus` that say how files are read."""
-
-    encoding: str = option("utf-8", TEXT, "of the files")
-    errors: str = option("strict", TEXT, "what to do with undecodable bytes, such as replace")
-    document: str = option("line", one_of("line", "file"), "what one document is: line or file")
 
 
 @dataclass
@@ -47,6 +36,8 @@ class Reader:
     options: FileOptions
     padding: int | None
     ids: list[Any] = field(default_factory=list)
+    split_text: bool = False
+    """Whether the tokenizer was used."""
 
     def blocks(self, source: Any) -> Iterator[Block]:
         if isinstance(source, np.ndarray) and source.dtype.kind in "iufbc":
@@ -54,7 +45,9 @@ class Reader:
         if self.padding is not None:
             raise InputError("padding applies only to a 2-D array of integers")
         if isinstance(source, str | os.PathLike):
-            return self._files([source])
+            source = Files([source], self.options)
+        if isinstance(source, Files):
+            return self._files(source)
         if hasattr(source, "columns"):
             raise InputTypeError("a table is not a list of documents; pass one of its columns")
         if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
@@ -75,12 +68,10 @@ class Reader:
         return blocks_of_rows(rows, self.padding)
 
     def _iterable(self, items: Iterator[Any]) -> Iterator[Block]:
-        # Copies, since a generator may reuse its list.
-        head = [item.copy() if isinstance(item, list | np.ndarray) else item
-                for item in islice(items, _PEEK)]  # fmt: skip
+        head = [_snapshot(item) for item in islice(items, _PEEK)]
         items = chain(head, items)
         if head and isinstance(head[0], os.PathLike):
-            return self._files(list(_all_of(os.PathLike, items, "a Path")))
+            return self._files(Files(_all_of(os.PathLike, items, "a Path"), self.options))
         if head and (isinstance(head[0], str) or not isinstance(head[0], Iterable)):
             if all(map(_names_a_file, head)):
                 warn(
@@ -96,22 +87,23 @@ class Reader:
         return blocks_of_token_lists(items)
 
     def _strings(self, texts: Iterable[str]) -> Iterator[Block]:
+        self.split_text = True
         if callable(self.tokenizer):
             return blocks_of_token_lists(map(self.tokenizer, texts))
         return blocks_of_strings(texts, SPLITTERS[self.tokenizer])
 
-    def _files(self, locations: list[Location]) -> Iterator[Block]:
-        decoding = Decoding(self.options.encoding, self.options.errors)
-        files = [file for location in locations for file in _files_at(location)]
-        if self.options.document == "file":
-            self.ids.extend(map(os.fspath, files))
-            return self._strings(map(decoding.text, files))
+    def _files(self, files: Files) -> Iterator[Block]:
+        self.ids, self.split_text = files.ids, True
         if callable(self.tokenizer):
-            return self._strings(chain.from_iterable(map(decoding.lines, files)))
-        splitter = SPLITTERS[self.tokenizer]
-        return chain.from_iterable(
-            blocks_of_stream(decoding.pieces(file), splitter) for file in files
-        )
+            return self._strings(files.texts())
+        return blocks_of_stream(files.stream(), SPLITTERS[self.tokenizer])
+
+
+def _snapshot(document: Any) -> Any:
+    """Once the next document is read, a reused list or a group of `groupby` has changed."""
+    if isinstance(document, Iterator):
+        return list(document)
+    return document.copy() if isinstance(document, list | np.ndarray) else document
 
 
 def _all_of(kind: type, items: Iterable[Any], expected: str) -> Iterator[Any]:
@@ -131,25 +123,3 @@ def _looks_unsplit(document: object) -> bool:
         and len(document) == 1
         and len(str(document[0]).split()) > 2
     )
-
-
-def _files_at(location: Location) -> list[Location]:
-    """A file itself, or all below a folder that are not hidden, in order of their names."""
-    if isinstance(location, str) and (location == "-" or "://" in location[:16]):
-        return [location]
-    if not os.path.exists(location):  # noqa: PTH110 (Path raises for a text too long for a name)
-        remedy = "; to pass text itself, put it in a list" if isinstance(location, str) else ""
-        raise MissingFileError(errno.ENOENT, f"no such file{remedy}", os.fspath(location)[:200])
-    if not Path(location).is_dir():
-        return [location]
-    with naming_file(location):
-        files = sorted(_visible_files(Path(location)))
-    if not files:
-        raise InputError(f"{location}: the folder holds no files")
-    return list(files)
-
-
-def _visible_files(folder: Path) -> Iterator[Path]:
-    for entry in folder.iterdir():
-        if not entry.name.startswith("."):
-            yield from _visible_files(entry) if entry.is_dir() else [entry]

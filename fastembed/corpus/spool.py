@@ -8,10 +8,11 @@ from typing import IO
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._arrays import Array
+from .._arrays import Array, slices
 from .._errors import naming_file
 
 SPILL_BYTES = 2**23
+_WRITE_BYTES = 2**16  # Linux caches a file in pieces as large as its writes, and maps them whole
 
 
 class Spool:
@@ -40,7 +41,8 @@ class Spool:
         if self._length * self._dtype.itemsize > SPILL_BYTES:
             with _naming_folder():
                 self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115 (see __exit__)
-                self._file.write(self._heap)
+                for span in slices(len(self._heap), _WRITE_BYTES):
+                    self._file.write(self._heap[span])
             self._heap.clear()
 
     def finish(self) -> Array:
@@ -50,6 +52,19 @@ class Spool:
         with _naming_folder():
             self._file.flush()
             return np.frombuffer(mmap.mmap(self._file.fileno(), 0), self._dtype)
+
+
+def unload(array: Array) -> None:
+    """Leaves a mapped array's pages to the system's cache, from which they return when touched.
+
+    Schedulers such as Slurm and Ray judge a job by its resident size, mapped files included.
+    Only for a corpus's own arrays: a private mapping would lose its changes.
+    """
+    owner: object = array
+    while isinstance(owner, np.ndarray | memoryview):
+        owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
+    if isinstance(owner, mmap.mmap):
+        owner.madvise(mmap.MADV_DONTNEED)
 
 
 def _naming_folder() -> AbstractContextManager[None]:

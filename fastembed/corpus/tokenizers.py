@@ -20,6 +20,7 @@ Tokenizer = str | Callable[[str], Iterable[Key]]
 StopWords = str | Collection[Key] | None
 
 _LAST_SPACE = 0x3000
+_EMOJI_MARKS = (0xFE0E, 0xFE0F, 0x20E3)  # invisible, and part of the symbol before them
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ def _word_roles() -> Array:
     categories = map(unicodedata.category, map(chr, range(sys.maxunicode + 1)))
     roles = bytearray(LETTER if c[0] in "LM" or c == "Nd" else SEPARATOR for c in categories)
     roles[ord("'")] = JOINER
+    for code in _EMOJI_MARKS:
+        roles[code] = SEPARATOR
     return np.frombuffer(roles, np.uint8)
 
 
@@ -96,6 +99,10 @@ class TextRules:
         words = ENGLISH_STOP_WORDS if isinstance(stop_words, str) else stop_words
         return cls(tokenizer, frozenset(str(w) if isinstance(w, str) else int(w) for w in words))
 
+    def agrees_with(self, tokenizer: Tokenizer) -> bool:
+        """Two functions cannot be compared, and a copy of a model has a copy of its function."""
+        return tokenizer == self.tokenizer or (callable(tokenizer) and callable(self.tokenizer))
+
     def to_values(self) -> dict[str, Any]:
         name = None if callable(self.tokenizer) else self.tokenizer
         return {"tokenizer": name, "stop_words": self.stop_words}
@@ -106,3 +113,6 @@ class TextRules:
         if saved and tokenizer not in (None, saved):
             raise InputError(f"it was made with tokenizer={saved!r}, so it takes no other")
         return cls.of(saved or tokenizer or _unsaved_tokenizer, values["stop_words"])
+
+
+PLAIN = TextRules("whitespace", frozenset())

@@ -3,7 +3,7 @@
 import operator
 import reprlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, overload
 
@@ -49,6 +49,11 @@ class Vocabulary(Sequence[Key]):
     def __init__(self, keys: Iterable[Key], counts: ArrayLike | None = None) -> None:
         if isinstance(keys, str | bytes) or not isinstance(keys, Iterable):
             raise InputTypeError(f"keys must be a collection of keys, not {reprlib.repr(keys)}")
+        if isinstance(keys, Mapping | set | frozenset):
+            raise InputTypeError(
+                f"keys must be in the order of their rows, which a {type(keys).__name__} need not "
+                "be; for a dict of positions pass sorted(keys, key=keys.get)"
+            )
         listed = list(keys)
         self._packed = _pack(listed)
         self._counts = None if counts is None else _checked_counts(counts, len(listed))
@@ -115,6 +120,10 @@ class Vocabulary(Sequence[Key]):
     @cached_property
     def _positions(self) -> dict[Key, int]:
         return {key: position for position, key in enumerate(self._keys)}
+
+    @property
+    def _key_type(self) -> type:
+        return str if isinstance(self._packed, PackedWords) else int
 
     def _find(self, keys: Iterable[Any]) -> Longs:
         """The position of each key, or -1."""

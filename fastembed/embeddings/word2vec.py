@@ -1,13 +1,14 @@
 """Skip-gram and CBOW with negative sampling (Mikolov et al. 2013)."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
 from .._arrays import Floats
+from .._errors import InputError
 from .._model import Model
 from .._options import integer, one_of, option, real
-from .._training import Epoch, train
+from .._training import train
 from ..corpus import Corpus, Source
 from ..corpus.selection import frequent_words
 from ..corpus.tokenizers import TextRules
@@ -26,6 +27,7 @@ class Word2Vec(Model):
     Attributes:
         vectors_: the word vectors, the most frequent word first.
         vocabulary_: the words that have vectors, with their counts.
+        learning_rate_: the rate that training started at.
         history_: a record for each epoch, with `loss`, `tokens` and `seconds`.
 
     >>> model = Word2Vec(vector_size=8, min_count=1, sample=0).fit(["tea and cake", "more tea"])
@@ -54,17 +56,21 @@ class Word2Vec(Model):
         return mean_vectors(self._read_new(X), self.vectors_)
 
     def _fit(self, corpus: Corpus, rules: TextRules) -> None:
+        if corpus._origin.form == "counts":
+            raise InputError("Word2Vec learns from word order, which counts lack; give it the text")
         words = frequent_words(
             corpus.vocabulary, self.min_count, rules.stop_words - corpus.stop_words
         )
         threads = self._n_threads()
-        job = Word2VecJob(corpus, words, self._settings(), threads)
+        settings = self._settings()
+        job = Word2VecJob(corpus, words, settings, threads)
         history = train(
             job, range(self.epochs), threads=threads, progress=self.progress, label=self._KIND
         )
         inputs, outputs = job.release_weights()
         self.vectors_ = Vectors._of(corpus.vocabulary._take(words), inputs)
         self.vocabulary_ = self.vectors_.vocabulary
+        self.learning_rate_ = settings.learning_rate
         self._outputs = outputs
         self.history_ = history
 
@@ -87,10 +93,10 @@ class Word2Vec(Model):
     def _store(self, contents: Contents) -> None:
         self.vectors_._store(contents)
         contents.tensors["outputs"] = self._outputs
-        contents.values["history"] = [asdict(epoch) for epoch in self.history_]
+        contents.values["learning_rate"] = self.learning_rate_
 
     def _restore(self, contents: Contents) -> None:
         self.vectors_ = Vectors._from_contents(contents)
         self.vocabulary_ = self.vectors_.vocabulary
         self._outputs = contents.tensor("outputs", np.float32, *self.vectors_.matrix.shape)
-        self.history_ = [Epoch(**epoch) for epoch in contents.values["history"]]
+        self.learning_rate_ = float(contents.values["learning_rate"])

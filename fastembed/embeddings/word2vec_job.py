@@ -15,12 +15,14 @@ from .._training import random_stream
 from ..corpus import Corpus
 from ..corpus.sampling import keep_probabilities, noise_table, word_uses
 from ..corpus.selection import counts_of
+from ..corpus.spool import unload
 
 FINAL_RATE_SHARE = 1e-4
 
-# Multiply-adds in one native call. Tens of milliseconds: long beside taking the GIL, and short
-# beside a user's patience after Ctrl-C.
-_RANGE_COST = 2**28
+# Multiply-adds in one native call. About a tenth of a second: long beside copying the hot rows, and
+# short beside a user's patience after Ctrl-C.
+_RANGE_COST = 2**30
+_HOT_USES = 12  # in one range, from which a row is worth a thread's own copy
 _RANGES_PER_THREAD = 16
 _INITIALISE_FLOATS = 2**19
 _WEIGHTS_STREAM, _EPOCH_STREAM = 0, 1
@@ -45,9 +47,11 @@ class Word2VecJob:
         _require_pairs(corpus, words)
         counts = counts_of(corpus.vocabulary)[words]
         keep = keep_probabilities(counts, settings.sample)
+        shares = counts * keep / corpus.n_tokens
         self.tokens_per_epoch = corpus.n_tokens
-        self._settings = settings
-        self._range_size = _range_size(settings, corpus.n_tokens, threads)
+        self._settings, self._tokens = settings, corpus.tokens
+        self._range_size = _range_size(settings, corpus, threads, float(shares.sum()))
+        uses_in_range = shares * self._range_size
         self._tallies: list[tuple[float, int]] = []
         self._predictions = 0
         self.inputs, self.outputs = _initial_weights(len(words), settings, threads)
@@ -63,6 +67,7 @@ class Word2VecJob:
             inputs=self.inputs,
             outputs=self.outputs,
             vector_size=settings.vector_size,
+            n_hot=int(np.count_nonzero(uses_in_range >= _HOT_USES)) if threads > 1 else 0,
         )
 
     def stages(self, epoch: int) -> Iterator[Iterable[Task]]:
@@ -73,6 +78,7 @@ class Word2VecJob:
 
         def task(span: slice) -> Task:
             self._tallies.append(self._kernel.train(span.start, span.stop, stream, rate, step))
+            unload(self._tokens)
             yield span.stop - span.start
 
         self._tallies.clear()
@@ -119,11 +125,16 @@ def _require_pairs(corpus: Corpus, words: Longs) -> None:
     )
 
 
-def _range_size(settings: Settings, n_tokens: int, threads: int) -> int:
-    context, targets = settings.window + 1, settings.negative + 1
+def _range_size(settings: Settings, corpus: Corpus, threads: int, kept_share: float) -> int:
+    longest = max(
+        int(np.diff(corpus.offsets[run.start : run.stop + 1]).max())
+        for run in slices(len(corpus), 2**20)
+    )
+    context, targets = min(settings.window + 1, longest), settings.negative + 1
     rows = context * targets if settings.architecture == "skipgram" else 2 * (context + targets)
-    cost = rows * (padded_width(settings.vector_size) + 32)  # a score has a fixed cost too
-    return max(1, min(_RANGE_COST // cost, n_tokens // (threads * _RANGES_PER_THREAD)))
+    # A score has a fixed cost too, and so has a token that is dropped.
+    cost = rows * (padded_width(settings.vector_size) + 32) * kept_share + 32
+    return max(1, min(int(_RANGE_COST / cost), corpus.n_tokens // (threads * _RANGES_PER_THREAD)))
 
 
 def _initial_weights(n_words: int, settings: Settings, threads: int) -> tuple[Floats, Floats]:

@@ -1,6 +1,8 @@
 """What a model file holds, apart from how it is laid out."""
 
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -33,6 +35,13 @@ class Contents:
             raise InputError(f"the tensor {name!r} does not fit: {tensor.dtype}{[*tensor.shape]}")
         return tensor
 
+    def ids(self, name: str, dtype: DTypeLike, limit: int, length: int | None = None) -> Array:
+        """The named tensor, if it can index `limit` items."""
+        ids = self.tensor(name, dtype, length)
+        if len(ids) and not 0 <= ids.min() <= ids.max() < limit:
+            raise InputError(f"the tensor {name!r} has values outside 0 to {limit - 1}")
+        return ids
+
     def offsets(self, name: str, total: int) -> Array:
         """The named tensor, if it cuts `total` items into consecutive runs."""
         offsets = self.tensor(name, np.int64, None)
@@ -44,3 +53,18 @@ class Contents:
 def are_offsets(offsets: Array, total: int) -> bool:
     spans = len(offsets) > 0 and offsets[0] == 0 and offsets[-1] == total
     return bool(spans and (offsets[1:] >= offsets[:-1]).all())
+
+
+def as_json(value: Any) -> Any:
+    """A copy in JSON's own types. Options may be NumPy's numbers, or any collection."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Mapping):
+        return {str(key): as_json(item) for key, item in value.items()}
+    if isinstance(value, Set):
+        return sorted(map(as_json, value), key=repr)
+    if isinstance(value, Iterable):
+        return list(map(as_json, value))
+    return float(value) if isinstance(value, Real) else str(value)

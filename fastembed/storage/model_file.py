@@ -4,7 +4,6 @@ import json
 import mmap as mapping
 import os
 import zlib
-from collections.abc import Mapping, Set
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,7 +15,7 @@ from .._arrays import Array, read_only
 from .._errors import FastembedError, InputError, naming_file
 from .._machine import require_memory
 from .atomic import replacing
-from .contents import FORMAT_VERSION, Contents
+from .contents import FORMAT_VERSION, Contents, as_json
 
 _FORMAT = "fastembed"
 _DTYPES = {"U8": "u1", "U16": "<u2", "I32": "<i4", "I64": "<i8", "F32": "<f4", "F64": "<f8"}
@@ -29,11 +28,10 @@ def write_contents(path: str | os.PathLike[str], contents: Contents) -> None:
     manifest = json.dumps(
         {
             "kind": contents.kind,
-            "values": contents.values,
+            "values": as_json(contents.values),
             "tensors": {name: _describe(tensor) for name, tensor in tensors.items()},
             "checksums": {name: _checksum(tensor) for name, tensor in tensors.items()},
         },
-        default=_plain_value,
     )
     metadata = {
         "format": _FORMAT,
@@ -123,14 +121,3 @@ def _describe(tensor: Array) -> list[Any]:
 
 def _checksum(tensor: Array) -> int:
     return zlib.crc32(tensor.reshape(-1).view(np.uint8).data)
-
-
-def _plain_value(value: Any) -> Any:
-    """Options may be NumPy's numbers or any collection; JSON takes Python's own."""
-    if isinstance(value, np.generic | np.ndarray):
-        return value.tolist()
-    if isinstance(value, Set):
-        return sorted(value, key=repr)
-    if isinstance(value, Mapping):
-        return dict(value)
-    return list(value) if hasattr(value, "__iter__") else float(value)

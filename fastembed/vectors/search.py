@@ -45,7 +45,8 @@ class Candidates:
         """
         size = min(topn + banned.shape[1], len(self))
         rows, scores = self._shortlists(queries, size)
-        scores[(rows[:, :, None] == banned[:, None, :]).any(axis=2)] = -np.inf
+        query = np.arange(len(queries))[:, None] * (len(self.matrix) + 1)  # keeps queries apart
+        scores[np.isin(query + rows, query + banned, kind="sort")] = -np.inf
         order = np.lexsort((rows, -scores))[:, :topn]
         rows, scores = np.take_along_axis(rows, order, 1), np.take_along_axis(scores, order, 1)
         spare = scores == -np.inf

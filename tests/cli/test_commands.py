@@ -4,27 +4,9 @@ import numpy as np
 import pytest
 
 import fastembed as fe
-from fastembed.cli import main
 from tests.helpers import group_of, planted_documents, run_python
 
 TEXT = "\n".join(map(" ".join, planted_documents()))
-
-
-@pytest.fixture
-def command(capsys, tmp_path, monkeypatch):
-    """Runs the command in a folder of its own, and returns what it printed."""
-    monkeypatch.chdir(tmp_path)
-
-    def command(line, status=0):
-        try:
-            assert main(line.split()) == status
-        except SystemExit as exit:
-            assert exit.code == status  # noqa: PT017
-        output, errors = capsys.readouterr()
-        assert not (output if status else errors)
-        return json.loads(output) if "--json" in line and not status else output or errors
-
-    return command
 
 
 @pytest.fixture
@@ -70,7 +52,11 @@ def test_info(command, trained):
 
 
 def test_demo(command):
-    neighbours = command("demo --json")["neighbours"]
+    result = command("demo --json")
+    neighbours = result["neighbours"]
+    assert any(
+        {"file", "path"} <= {w["word"] for w in topic["words"]} for topic in result["topics"]
+    )
     assert {"exception", "errors", "raised", "message"} & set(neighbours["error"])
 
 

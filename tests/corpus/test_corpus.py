@@ -60,6 +60,7 @@ def test_a_vocabulary_is_a_sequence_of_labels():
     [
         (["a", "b", "a"], None, "'a' is repeated"),
         (["a", 1], None, "all str"),
+        ({"b": 1, "a": 0}, None, "order"),
         ("abc", None, "collection"),
         (["a"], [1, 2], "counts"),
         (["a"], [-1], "counts"),

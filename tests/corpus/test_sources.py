@@ -2,6 +2,7 @@ import bz2
 import gzip
 import lzma
 import mmap
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -155,3 +156,23 @@ def test_a_large_corpus_is_mapped_and_leaves_no_file(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))
     with refused(OSError, "TMPDIR"):
         fe.Corpus(rows)
+
+
+def test_lazy_documents_are_not_emptied():
+    sessions = (group for _, group in groupby(range(16), lambda item: item // 2))
+    assert list(fe.Corpus(sessions)) == [[item, item + 1] for item in range(0, 16, 2)]
+
+
+def test_numpy_strings_are_tokens():
+    assert list(fe.Corpus([list(np.array(["a", "b"]))])) == [["a", "b"]]
+
+
+def test_a_column_of_paths_names_only_whole_files(write):
+    paths = pd.Series([write("a\nb")], index=["row"])
+    assert fe.Corpus(paths).ids is None
+    assert fe.Corpus(paths, document="file").ids == (str(paths["row"]),)
+
+
+def test_a_colon_in_a_name_is_no_url(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert list(fe.Corpus(write("a", "dump-T10:00.txt").name)) == [["a"]]

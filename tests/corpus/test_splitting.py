@@ -34,6 +34,7 @@ def tiny_blocks(piece, block):
 
 def split_words(text):
     text = unicodedata.normalize("NFC", text).lower().replace("\u2019", "'")
+    text = re.sub("[\ufe0e\ufe0f\u20e3]", " ", text)
     roles = "".join(
         "w" if re.match("[LM]|Nd", unicodedata.category(c)) else "'" if c == "'" else " "
         for c in text
@@ -94,7 +95,7 @@ def test_every_character_splits_as_in_python():
 
 
 def test_words():
-    text = "Don\u2019t 'quote' Zu\u0308rich\u2014हिन्दी, rock''n 3.14 snake_case"
+    text = "Don\u2019t 'quote' Zu\u0308rich\u2014हिन्दी, rock''n 3.14 snake\u2764\ufe0f_case"
     expected = ["don't", "quote", "zürich", "हिन्दी", "rock", "n", "3", "14", "snake", "case"]
     assert fe.Corpus([text], tokenizer="words")[0] == expected
 

@@ -1,4 +1,5 @@
 import lzma
+import warnings
 from itertools import islice
 
 import numpy as np
@@ -48,9 +49,13 @@ def test_one_thread_and_one_seed_repeat_exactly(isa, planted, architecture):
     "pattern", [[0], [0, 1], [0] * 30 + [1], [0, 0, 1, 1, 2], [0, 1, 2, 3, 4, 5]]
 )
 def test_tiny_and_repetitive_corpora_stay_bounded(architecture, pattern, window, negative):
-    model = small(architecture=architecture, window=window, negative=negative, threads=2)
-    vectors = model.fit([pattern * (3000 // len(pattern))]).vectors_
-    assert np.abs(vectors.matrix).max() < 100
+    model = small(architecture=architecture, window=window, negative=negative)
+    documents = [pattern * (3000 // len(pattern))]
+    assert np.abs(model.fit(documents).vectors_.matrix).max() < 100
+    # Threads that all write the same two rows may spoil them, and say so, but never blow them up.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "the vectors predict worse than chance")
+        assert np.abs(model.set_params(threads=4).fit(documents).vectors_.matrix).max() < 100
 
 
 @architectures

@@ -95,6 +95,13 @@ def test_interleaved_runs_match_the_twin(isa, architecture):
 
 
 @architectures
+@pytest.mark.parametrize("n_hot", [1, 40, 200])
+def test_a_lone_thread_loses_nothing_by_its_copies_of_hot_rows(isa, architecture, n_hot):
+    setup = random_setup(architecture, 19, words=200, lengths=[700, 1, 0, 1100])
+    assert_matches_twin(isa, setup | {"n_hot": n_hot})
+
+
+@architectures
 def test_cutting_the_work_anywhere_changes_nothing(isa, architecture):
     whole, cut = (random_setup(architecture, lengths=[1500, 0, 7, 1400]) for _ in range(2))
     _, predictions = Word2VecKernel(isa=isa, **whole).train(0, 2907, STREAM, 0.02, -1e-6)
@@ -154,6 +161,6 @@ def test_the_kernel_keeps_tokens_at_the_given_rate(keep):
 def test_the_radius_is_uniform_and_independent_of_subsampling():
     uses = word_uses(1, np.array([0]), np.array([0.3]))
     found = twin.windows(np.zeros(30_000, int), np.array([0, 30_000]), uses, 7, STREAM)
-    radii = Counter(len(context) // 2 for _, context, _ in list(found.values())[7:-7])
+    radii = Counter(len(context) // 2 for _, context in list(found.values())[7:-7])
     assert sorted(radii) == [1, 2, 3, 4, 5, 6, 7]
     assert fit_probability(list(radii.values()), np.ones(7)) > 1e-3

@@ -3,11 +3,14 @@
 MASK = 2**64 - 1
 
 
-def random_bits(stream, index):
-    x = (stream + (index + 1) * 0x9E3779B97F4A7C15) & MASK
+def mix_bits(x):
     x = ((x ^ x >> 30) * 0xBF58476D1CE4E5B9) & MASK
     x = ((x ^ x >> 27) * 0x94D049BB133111EB) & MASK
     return x ^ x >> 31
+
+
+def random_bits(stream, index):
+    return mix_bits((stream + (index + 1) * 0x9E3779B97F4A7C15) & MASK)
 
 
 def alias_draw(columns, bits):

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from .random import alias_draw, random_bits
+from .random import alias_draw, mix_bits, random_bits
 
 BLOCK_INPUTS, BLOCK_OUTPUTS, MAX_SCORE, MAX_STEP = 10, 6, 30, 1
-ORDER_LANES, ORDER_RUN = 256, 128
+ORDER_LANES, ORDER_RUN, SHARING_RUNS = 256, 128, 8
 
 
 def logistic_loss(inputs, outputs, labels):
@@ -74,7 +74,7 @@ def visiting_order(n_tokens):
 
 
 def windows(tokens, offsets, uses, window, stream):
-    """By position: the centre's row, its context's rows, and the stream of its negatives."""
+    """By position: the centre's row, and its context's rows."""
     found = {}
     for begin, end in pairwise(offsets.tolist()):
         draws = {position: random_bits(stream, position) for position in range(begin, end)}
@@ -85,20 +85,20 @@ def windows(tokens, offsets, uses, window, stream):
         for i, position in enumerate(kept):
             radius = 1 + (draws[position] % 2**32 * window >> 32)
             if context := rows[max(0, i - radius) : i] + rows[i + 1 : i + 1 + radius]:
-                found[position] = rows[i], context, draws[position]
+                found[position] = rows[i], context
     return found
 
 
 def train_epoch(setup, stream, rate, rate_step):
     """Takes the native kernel's arguments, and returns its result."""
     examples = windows(setup["tokens"], setup["offsets"], setup["uses"], setup["window"], stream)
-    train, tally = STEPS[setup["architecture"]], np.zeros(2)
+    train, negative, tally = STEPS[setup["architecture"]], setup["negative"], np.zeros(2)
     for step, position in enumerate(visiting_order(len(setup["tokens"]))):
         if position in examples:
-            centre, context, draw = examples[position]
-            noise = [
-                alias_draw(setup["noise"], random_bits(draw, j)) for j in range(setup["negative"])
-            ]
+            centre, context = examples[position]
+            first = (step // (ORDER_RUN * SHARING_RUNS) * ORDER_RUN + step % ORDER_RUN) * negative
+            draws = (random_bits(mix_bits(stream), first + j) for j in range(negative))
+            noise = [alias_draw(setup["noise"], bits) for bits in draws]
             now = rate + step * rate_step
             tally += train(setup["inputs"], setup["outputs"], context, [centre, *noise], now)
     return tuple(tally)

@@ -67,6 +67,11 @@ def test_exclude_and_among(vectors):
     assert batch.keys.tolist() == [[ranking[7], ranking[90], None]]
 
 
+def test_nearly_all_of_many_keys_can_be_excluded():
+    vectors = fe.Vectors(range(200_000), np.ones((200_000, 1)))
+    assert vectors.most_similar(0, exclude=range(199_999)) == [(199_999, 1)]
+
+
 def test_a_batch_keeps_a_row_for_each_query(vectors):
     with refused(KeyError, "'new'"):
         vectors.most_similar_batch(["w0", "new"])

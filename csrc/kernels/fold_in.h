@@ -1,0 +1,27 @@
+/* A new document's topic shares, with the topics fixed (zero-order collapsed variational Bayes,
+ * Asuncion et al. 2009). It follows the Gibbs conditional with expected counts for drawn ones, so
+ * it needs no random numbers. */
+#pragma once
+
+#include "../common.h"
+
+/* p(word w | topic k) = (n_kw + eta) * scales[k], with n_kw in compressed rows by word. */
+typedef struct {
+    int32_t n_topics;
+    const float *alpha, *scales; /* padded to whole lines with zeros */
+    float eta;
+    const int64_t *offsets;
+    const int32_t *topics;
+    const float *counts;
+} fe_topics;
+
+/* Distinct words, and how often each occurs. */
+typedef struct {
+    const int32_t *words;
+    const float *amounts;
+    int64_t size;
+} fe_bag;
+
+/* Writes the shares that `observed` gives, and the log-probability of `scored` under them. */
+typedef fe_status fe_fold_in_kernel(const fe_topics *model, fe_bag observed, fe_bag scored,
+                                    float *shares, double *log_probability);

@@ -1,0 +1,13 @@
+from .._arrays import Ids, Longs
+
+def count_windows(
+    tokens: Ids,
+    offsets: Longs,
+    first: int,
+    last: int,
+    watched: Ids,
+    partner_offsets: Longs,
+    partners: Ids,
+    window: int,
+) -> Longs:
+    """The words' counts, followed by the pairs'. See csrc/topics/cooccurrence.h."""

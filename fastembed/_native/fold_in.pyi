@@ -1,0 +1,18 @@
+from .._arrays import Floats, Ids, Longs
+
+class Rows:
+    """A matrix in compressed sparse rows."""
+
+    def __init__(self, offsets: Longs, columns: Ids, values: Floats) -> None: ...
+
+def fold_in(
+    isa: str,
+    words: Rows,
+    alpha: Floats,
+    scales: Floats,
+    eta: float,
+    observed: Rows,
+    scored: Rows,
+    shares: Floats,
+) -> float:
+    """Fills in `shares`, and returns the log-probability of all that is `scored`."""

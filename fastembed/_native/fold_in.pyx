@@ -1,0 +1,56 @@
+from libc.stdint cimport int32_t, int64_t
+
+from .core cimport FE_OK, LINE_FLOATS, check, fe_status, require
+from .kernels cimport fe_bag, fe_kernels, fe_topics, kernels_for
+
+
+cdef class Rows:
+    cdef const int64_t[::1] offsets
+    cdef const int32_t[::1] columns
+    cdef const float[::1] values
+    cdef int64_t count
+
+    def __cinit__(self, offsets, columns, values):
+        self.offsets, self.columns, self.values = offsets, columns, values
+        self.count = len(offsets) - 1
+        require(offsets[self.count] == len(columns) == len(values), "compressed rows")
+
+    cdef fe_bag bag(self, int64_t row) noexcept nogil:
+        cdef int64_t start = self.offsets[row]
+        return fe_bag(&self.columns[start], &self.values[start], self.offsets[row + 1] - start)
+
+
+def fold_in(
+    str isa,
+    Rows words not None,
+    const float[::1] alpha,
+    const float[::1] scales,
+    float eta,
+    Rows observed not None,
+    Rows scored not None,
+    float[:, ::1] shares,
+):
+    cdef const fe_kernels *kernels = kernels_for(isa)
+    cdef fe_topics model = fe_topics(
+        shares.shape[1],
+        &alpha[0],
+        &scales[0],
+        eta,
+        &words.offsets[0],
+        &words.columns[0],
+        &words.values[0],
+    )
+    cdef fe_status status = FE_OK
+    cdef double total = 0, own = 0
+    cdef int64_t i
+    require(shares.shape[1] <= alpha.shape[0] == scales.shape[0], "a prior and a scale per topic")
+    require(alpha.shape[0] % LINE_FLOATS == 0, "a padded alpha")
+    require(observed.count == scored.count == shares.shape[0], "two parts of each document")
+    with nogil:
+        for i in range(shares.shape[0]):
+            status = kernels.fold_in(&model, observed.bag(i), scored.bag(i), &shares[i, 0], &own)
+            if status != FE_OK:
+                break
+            total += own
+    check(status)
+    return total

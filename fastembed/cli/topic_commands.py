@@ -1,0 +1,65 @@
+"""The subcommands that read a saved topic model."""
+
+import argparse
+
+from .._errors import InputError
+from .._loading import load
+from ..topics.topic_model import TopicModel
+from .command import Command, Result
+from .documents import declare_reading, read_texts
+
+
+def _open_topics(path: str) -> TopicModel:
+    model = load(path, mmap=True)
+    if not isinstance(model, TopicModel):
+        raise InputError(f"{path}: holds a {type(model).__name__}, which has no topics")
+    return model
+
+
+def list_topics(model: TopicModel, topn: int, relevance: float) -> Result:
+    result = Result([], [])
+    for topic in range(model.n_topics):
+        words = model.top_words(topic, topn, relevance=relevance)
+        listed = [{"word": word, "probability": probability} for word, probability in words]
+        result.data.append({"topic": topic, "words": listed})
+        result.lines.append(f"{topic}\t{' '.join(str(word) for word, _ in words)}")
+    return result
+
+
+def _declare_topics(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("--topn", type=int, default=10, metavar="N", help="how many (default: 10)")
+    parser.add_argument(
+        "--relevance",
+        type=float,
+        default=1.0,
+        metavar="N",
+        help="from 0, the most distinctive words, to 1, the most frequent (default: 1)",
+    )
+
+
+def _topics(arguments: argparse.Namespace) -> Result:
+    return list_topics(_open_topics(arguments.model), arguments.topn, arguments.relevance)
+
+
+def _declare_report(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("-o", "--output", required=True, metavar="PAGE", help="the file to write")
+    parser.add_argument(
+        "--texts", dest="sources", nargs="+", metavar="SOURCE", help="the training files, to quote"
+    )
+    parser.add_argument("--labels", nargs="+", metavar="NAME", help="one for each topic")
+    declare_reading(parser)
+
+
+def _report(arguments: argparse.Namespace) -> Result:
+    model = _open_topics(arguments.model)
+    texts = read_texts(arguments) if arguments.sources else None
+    model.report(arguments.output, texts=texts, labels=arguments.labels)
+    return Result({"output": arguments.output}, [arguments.output])
+
+
+COMMANDS = [
+    Command("topics", "list the top words of each topic", _declare_topics, _topics),
+    Command("report", "write a page about the topics", _declare_report, _report),
+]

@@ -1,0 +1,48 @@
+"""Applies any saved model to new documents."""
+
+import argparse
+import io
+
+from .._errors import InputError
+from .._loading import load
+from .._model import Model
+from .._table import Table
+from ..storage.atomic import require_writable
+from ..topics.topic_model import TopicModel
+from .command import Command, Result
+from .documents import declare_documents, read_documents
+
+
+def _declare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL")
+    declare_documents(parser)
+    parser.add_argument("-o", "--output", metavar="CSV", help="by default, standard output")
+    parser.add_argument("--threads", type=int, metavar="N")
+
+
+def _run(arguments: argparse.Namespace) -> Result:
+    model = load(arguments.model, mmap=True, verify=True)
+    if not isinstance(model, Model):
+        raise InputError(f"{arguments.model}: holds a {type(model).__name__}, which is no model")
+    if arguments.output:
+        require_writable(arguments.output)
+    model.set_params(threads=arguments.threads, progress=None)
+    corpus = read_documents(arguments, tokenizer=model._text_rules.tokenizer, threads=model.threads)
+    if isinstance(model, TopicModel):
+        table = model.document_table(corpus)
+    else:
+        features = zip(model.get_feature_names_out(), model.transform(corpus).T, strict=True)
+        table = Table({"id": corpus.ids or range(len(corpus)), **dict(features)})
+
+    if arguments.output:
+        table.to_csv(arguments.output)
+        facts = {"output": arguments.output, "documents": len(table)}
+        return Result(facts, [f"{arguments.output}: {len(table):,} documents"])
+    if arguments.json:
+        return Result(list(table), [])
+    text = io.StringIO()
+    table._write_csv(text)
+    return Result(None, text.getvalue().removesuffix("\r\n").split("\r\n"))
+
+
+COMMAND = Command("transform", "write a row of features for each document", _declare, _run)

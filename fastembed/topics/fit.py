@@ -1,0 +1,90 @@
+"""The result of fitting a topic model, and its place in the model file."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .._arrays import Floats
+from .._errors import InputError
+from ..corpus import Corpus
+from ..storage import Contents
+from .priors import MAX_PRIOR, MIN_PRIOR, Priors
+from .topics import Topics
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Topics, and the documents that they were learned from."""
+
+    topics: Topics
+    corpus: Corpus
+    """Only the words that the model kept, in its own vocabulary."""
+    document_counts: Any
+    """Documents by topics, as a SciPy CSR matrix of float32."""
+    n_columns: int | None
+    """The width of the unnamed matrix that the model was fitted on, if it was."""
+
+    @cached_property
+    def topic_word(self) -> Floats:
+        return self.topics.dense()
+
+    @cached_property
+    def doc_topic(self) -> Floats:
+        return self.topics.shares_of(self.document_counts)
+
+    @cached_property
+    def _documents_by_topic(self) -> Any:
+        return self.document_counts.T.tocsr()
+
+    def top_documents(self, topic: int, topn: int) -> list[tuple[int, float]]:
+        """Of the documents that have a token of the topic, those where its share is highest."""
+        counts, alpha = self._documents_by_topic[topic], self.topics.priors.alpha
+        offsets, documents = self.corpus.offsets, counts.indices
+        lengths = offsets[documents + 1] - offsets[documents]
+        shares = (counts.data.astype(np.float64) + alpha[topic]) / (lengths + alpha.sum())
+        best = np.argsort(-shares, kind="stable")[:topn]
+        return list(zip(documents[best].tolist(), shares[best].tolist(), strict=True))
+
+    def store(self, contents: Contents) -> None:
+        self.corpus._store(contents)
+        _store_counts(contents, "word_counts", self.topics.word_counts)
+        _store_counts(contents, "document_counts", self.document_counts)
+        contents.tensors["alpha"] = self.topics.priors.alpha
+        contents.values.update(eta=self.topics.priors.eta, n_columns=self.n_columns)
+
+    @classmethod
+    def from_contents(cls, contents: Contents) -> "Fit":
+        corpus = Corpus._from_contents(contents, None)
+        priors = Priors(contents.tensor("alpha", np.float64, None), float(contents.values["eta"]))
+        values = np.append(priors.alpha, priors.eta)
+        if len(values) < 2 or not ((values >= MIN_PRIOR) & (values <= MAX_PRIOR)).all():
+            raise InputError("its priors are out of range")
+        n_topics = len(priors.alpha)
+        words = _restore_counts(contents, "word_counts", len(corpus.vocabulary), n_topics)
+        documents = _restore_counts(contents, "document_counts", len(corpus), n_topics)
+        return cls(Topics(words, priors), corpus, documents, contents.values["n_columns"])
+
+
+def unnamed_columns(corpus: Corpus) -> int | None:
+    """The width of a matrix of counts whose columns are known only by their numbers."""
+    numbered = corpus._origin.form == "counts" and corpus.vocabulary._key_type is int
+    return len(corpus.vocabulary) if numbered else None
+
+
+def _store_counts(contents: Contents, name: str, matrix: Any) -> None:
+    contents.tensors[f"{name}.offsets"] = matrix.indptr.astype(np.int64)
+    contents.tensors[f"{name}.topics"] = matrix.indices.astype(np.int32, copy=False)
+    contents.tensors[f"{name}.counts"] = matrix.data
+
+
+def _restore_counts(contents: Contents, name: str, n_rows: int, n_topics: int) -> Any:
+    from scipy import sparse
+
+    topics = contents.ids(f"{name}.topics", np.int32, n_topics)
+    counts = contents.tensor(f"{name}.counts", np.float32, len(topics))
+    if not (np.isfinite(counts) & (counts >= 0)).all():
+        raise InputError(f"the tensor '{name}.counts' holds what is no count")
+    offsets = contents.offsets(f"{name}.offsets", len(topics))
+    return sparse.csr_matrix((counts, topics, offsets), (n_rows, n_topics))

@@ -1,0 +1,193 @@
+"""A run of the Gibbs sampler, as the training driver sees it."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._arrays import Longs, TopicIds, padded_vector, padded_width, slices
+from .._errors import InputError
+from .._machine import current_isa, require_memory
+from .._native.gibbs import GibbsKernel
+from .._threads import Task
+from .._training import random_stream
+from ..corpus.encoding import Encoded
+from ..corpus.selection import counts_of
+from .count_tables import DenseCounts, SparseCounts, to_csr
+from .layout import Deal, Layout, tokens_by_step
+from .priors import Evidence, Priors, document_evidence, totals_term, word_evidence
+from .seeds import Seeds
+
+BURN_IN, PRIOR_INTERVAL = 20, 10
+START_STREAM, _SWEEP_STREAM = 0, 1
+
+_MAX_COUNT = 2**31 - 1
+_RANGE_COST = 2**27  # tokens times topics in one native call
+_MIN_BLOCK_TOKENS = 2**14
+
+
+@dataclass(frozen=True)
+class Settings:
+    sampler: str
+    partitions: int
+    learn_priors: bool
+    averaged: range
+    """The sweeps whose counts the result is the mean of."""
+    seed: int
+
+
+def choose_sampler(lengths: Longs, n_topics: int) -> str:
+    """The dense sampler pays for every topic, and the sparse one more for each in a document."""
+    typical_length = np.square(lengths, dtype=np.float64).sum() / lengths.sum()  # a token's own
+    return "dense" if n_topics <= min(512, 32 + 8 * math.sqrt(typical_length)) else "sparse"
+
+
+def choose_partitions(n_tokens: int, threads: int) -> int:
+    """One for each thread, unless blocks would be too small to be worth a round."""
+    return max(1, min(threads, math.isqrt(n_tokens // _MIN_BLOCK_TOKENS)))
+
+
+class GibbsJob:
+    def __init__(
+        self,
+        corpus: Encoded,
+        assignments: TopicIds,
+        priors: Priors,
+        seeds: Seeds,
+        settings: Settings,
+    ) -> None:
+        self.tokens_per_epoch, self.priors = len(assignments), priors
+        self._settings = settings
+        self._n_topics, self._n_words = len(priors.alpha), len(corpus.vocabulary)
+        self._lengths, frequencies = np.diff(corpus.offsets), counts_of(corpus.vocabulary)
+        self._require_room(frequencies + seeds.by_word(self._n_words))
+        self._documents = Deal.of(self._lengths, settings.partitions)
+        self._words = Deal.of(frequencies, settings.partitions)
+        by_word = settings.sampler == "sparse"
+        self._layout = Layout(corpus, self._documents, self._words, by_word)
+        self._others, self._assignments = self._layout.arrange(assignments)
+        count = self._count_sparse if by_word else self._count_dense
+        self._document_counts, self._word_counts = count(corpus, assignments, seeds)
+        self._totals = seeds.by_topic(self._n_topics)
+        self._seed_evidence = word_evidence(seeds.amounts, self._totals, self._n_words)
+        for span in slices(len(assignments), 2**18):
+            self._totals += np.bincount(assignments[span], minlength=self._n_topics)
+        self._sums: list[Any] = [0, 0]
+        self._use_priors(priors, *self._evidence())
+
+    def stages(self, epoch: int) -> Iterator[Iterable[Task]]:
+        stream = random_stream(self._settings.seed, _SWEEP_STREAM, epoch)
+        eta_sum = self.priors.eta * self._n_words
+        self._log_likelihood -= totals_term(self._totals, eta_sum)
+        for number in range(self._layout.n_parts):
+            blocks = self._layout.round(number)
+            totals = [self._totals.copy() for _ in blocks]
+            gains: list[float] = []
+            yield [self._sample(*work, stream, gains) for work in zip(blocks, totals, strict=True)]
+            self._totals += sum(own - self._totals for own in totals)
+            self._log_likelihood += math.fsum(gains)  # exact, so the threads' order does not matter
+        self._log_likelihood += totals_term(self._totals, eta_sum)
+
+    def _sample(self, block: slice, totals: Longs, stream: int, gains: list[float]) -> Task:
+        own = totals.copy()  # allocated on this thread, so in no cache line of another's
+        for span in slices(block.stop - block.start, _RANGE_COST // padded_width(self._n_topics)):
+            begin, end = block.start + span.start, block.start + span.stop
+            gains.append(self._kernel.sample(begin, end, stream, own))
+            yield end - begin
+        totals[:] = own
+
+    def finish(self, epoch: int) -> float:
+        done = epoch + 1
+        if self._settings.learn_priors and done >= BURN_IN and done % PRIOR_INTERVAL == 0:
+            documents, words = self._evidence()
+            eta = words.better_prior(self.priors.eta, self._seed_evidence).item()
+            self._use_priors(
+                Priors(documents.better_prior(self.priors.alpha), eta), documents, words
+            )
+        if epoch in self._settings.averaged:
+            self._sums = [total + new for total, new in zip(self._sums, self.counts(), strict=True)]
+        return -self._log_likelihood / self.tokens_per_epoch
+
+    def assignments(self) -> TopicIds:
+        return self._layout.restore(self._assignments)
+
+    def counts(self) -> list[Any]:
+        """Documents by topics, and words by topics with the seeds' counts, as SciPy matrices."""
+        return [
+            to_csr(self._document_counts, self._documents.rows, self._n_topics).astype(np.float64),
+            to_csr(self._word_counts, self._words.rows, self._n_topics).astype(np.float64),
+        ]
+
+    def mean_counts(self) -> list[Any]:
+        return [(total / len(self._settings.averaged)).astype(np.float32) for total in self._sums]
+
+    def _evidence(self) -> tuple[Evidence, Evidence]:
+        return (
+            document_evidence(*self._document_counts.entries(), self._lengths),
+            word_evidence(self._word_counts.entries()[1], self._totals, self._n_words),
+        )
+
+    def _use_priors(self, priors: Priors, documents: Evidence, words: Evidence) -> None:
+        """Works the likelihood out in full. From here on the kernels report its changes."""
+        self.priors = priors
+        self._log_likelihood = (
+            documents.log_likelihood(priors.alpha)
+            + words.log_likelihood(priors.eta)
+            - self._seed_evidence.log_likelihood(priors.eta)
+        )
+        self._kernel = GibbsKernel(
+            isa=current_isa(),
+            others=self._others,
+            offsets=self._layout.offsets,
+            n_owners=self._layout.n_owners,
+            assignments=self._assignments,
+            documents=self._document_counts.native,
+            words=self._word_counts.native,
+            alpha=padded_vector(priors.alpha),
+            eta=priors.eta,
+            eta_sum=priors.eta * self._n_words,
+        )
+
+    def _count_dense(
+        self, corpus: Encoded, assignments: TopicIds, seeds: Seeds
+    ) -> tuple[DenseCounts | SparseCounts, DenseCounts | SparseCounts]:
+        documents = DenseCounts(len(self._lengths), self._n_topics)
+        words = DenseCounts(self._n_words, self._n_topics)
+        words.add(self._words.rows[seeds.words], seeds.topics, seeds.amounts)
+        for span, document, word in tokens_by_step(corpus):
+            documents.add(self._documents.rows[document], assignments[span])
+            words.add(self._words.rows[word], assignments[span])
+        return documents, words
+
+    def _count_sparse(
+        self, corpus: Encoded, assignments: TopicIds, seeds: Seeds
+    ) -> tuple[DenseCounts | SparseCounts, DenseCounts | SparseCounts]:
+        documents = SparseCounts(self._documents.by_row(self._lengths), self._n_topics)
+        documents.add_runs(assignments, corpus.offsets, self._documents.rows)
+        most_topics = counts_of(corpus.vocabulary) + np.bincount(
+            seeds.words, minlength=self._n_words
+        )
+        words = SparseCounts(self._words.by_row(most_topics), self._n_topics)
+        words.add(self._words.rows[seeds.words], seeds.topics, seeds.amounts)
+        owners = np.tile(np.arange(self._n_words, dtype=np.int32), self._layout.n_parts)
+        words.add_runs(self._assignments, self._layout.offsets, owners)
+        return documents, words
+
+    def _require_room(self, frequencies: Longs) -> None:
+        if max(len(self._lengths), self._lengths.max(), frequencies.max()) > _MAX_COUNT:
+            raise InputError(
+                f"LDA takes at most {_MAX_COUNT:,} documents, tokens in a document, and tokens of "
+                "one word with its seed_weight"
+            )
+        sizes = np.concatenate([self._lengths, frequencies])
+        if self._settings.sampler == "dense":
+            counts, owners = 4 * len(sizes) * padded_width(self._n_topics), len(self._lengths)
+        else:
+            counts, owners = 8 * int((np.minimum(sizes, self._n_topics) + 16).sum()), self._n_words
+        require_memory(
+            counts + 10 * self.tokens_per_epoch + 16 * owners * self._settings.partitions,
+            f"the {self._settings.sampler} sampler for {self._n_topics:,} topics",
+            "use sampler='sparse', fewer partitions or a smaller corpus",
+        )

@@ -1,0 +1,180 @@
+"""Latent Dirichlet allocation (Blei et al. 2003) by collapsed Gibbs sampling."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from numbers import Real
+
+import numpy as np
+
+from .._arrays import Doubles, TopicIds, read_only
+from .._errors import InputError, warn
+from .._options import SWITCH, Rule, integer, one_of, option, real
+from .._training import Epoch, random_stream, train
+from ..corpus import Corpus, Source
+from ..corpus.tokenizers import TextRules
+from ..storage import Contents
+from .fit import Fit, unnamed_columns
+from .gibbs_job import START_STREAM, GibbsJob, Settings, choose_partitions, choose_sampler
+from .priors import MAX_PRIOR, MIN_PRIOR, Priors
+from .seeds import SEED_WORDS, Seeds, SeedWords, check_seed_topics
+from .topic_model import TopicModel
+from .topics import Topics
+
+_PRIOR = real(MIN_PRIOR, MAX_PRIOR)
+_ALPHA = Rule(
+    f"{_PRIOR.expects}, or a list of them",
+    (Real, list, tuple, np.ndarray),
+    lambda alpha: all(
+        isinstance(a, Real) and _PRIOR.allows(a) for a in np.array(alpha, object, ndmin=1)
+    ),
+    float,
+)
+
+
+class Sweep(Epoch):
+    """The record of one sweep."""
+
+    @property
+    def log_likelihood(self) -> float:
+        """log p(words, topics) per token."""
+        return -self.loss
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class LDA(TopicModel):
+    """Finds topics by exact Gibbs sampling, the same on every run (docs/lda.md).
+
+    Attributes:
+        vocabulary_: the words that were kept, with their counts.
+        history_: a record for each sweep, with `log_likelihood`, `tokens` and `seconds`.
+        sampler_, partitions_: what the latest fit used.
+
+    >>> lda = LDA(n_topics=2, seed_words=[["tea"]]).fit(["tea cake tea", "bolt nut bolt"] * 10)
+    >>> [word for word, _ in lda.top_words(0, topn=2)], int(lda.transform(["nut"]).argmax())
+    (['tea', 'cake'], 1)
+    """
+
+    iterations: int = option(500, integer(1, 10**9), "sweeps over the corpus")
+    alpha: float | Sequence[float] | Doubles | None = option(
+        None, _ALPHA.or_none(), "each topic's prior in a document; by default min(0.1, 10/n_topics)"
+    )
+    eta: float = option(0.01, _PRIOR, "each word's prior in a topic")
+    learn_priors: bool = option(True, SWITCH, "fit an alpha for each topic, and eta")
+    seed_words: SeedWords = option(None, SEED_WORDS, "words to start topics from: 'tea cake; bolt'")
+    seed_weight: float = option(
+        1.0, real(0, 1e6, above=True), "a seed word's lasting count, as a multiple of its own"
+    )
+    average_last: int = option(1, integer(1), "give the mean of this many final sweeps")
+    sampler: str = option("auto", one_of("auto", "dense", "sparse"), "auto, dense or sparse")
+    partitions: int | None = option(
+        None, integer(1, 1024).or_none(), "fixes the result for any number of threads"
+    )
+
+    _KIND = "lda"
+    _RECORD = Sweep
+
+    @property
+    def assignments_(self) -> TopicIds:
+        """The topic of every kept token, in corpus order."""
+        self._require_fitted()
+        return read_only(self._assignments)
+
+    @property
+    def log_likelihood_(self) -> float:
+        """log p(words, topics) per token, of `assignments_`."""
+        return -self.history_[-1].loss
+
+    @property
+    def alpha_(self) -> Doubles:
+        return read_only(self._fitted().topics.priors.alpha)
+
+    @property
+    def eta_(self) -> float:
+        return self._fitted().topics.priors.eta
+
+    def partial_fit(self, X: Source | None = None, y: object = None) -> "LDA":
+        """Runs `iterations` more sweeps over the training documents, after adding those of `X`."""
+        if X is not None and not self.__sklearn_is_fitted__():
+            return self.fit(X)
+        fit = self._fitted()
+        self._check_before_reading()
+        if self.n_topics != fit.topics.n_topics:
+            raise InputError(f"n_topics was {fit.topics.n_topics}, and only fit can change it")
+        corpus = fit.corpus
+        if X is not None:
+            corpus = self._word_filter(self._text_rules).extend(corpus, self._read_new(X))
+            if np.array_equal(corpus.tokens[fit.corpus.n_tokens :], fit.corpus.tokens):
+                warn(
+                    "the training documents are now in the model twice; to train on without adding "
+                    "any, call partial_fit()"
+                )
+        self._sample(corpus, self._assignments, fit.topics.priors, self.history_, fit.n_columns)
+        self._note_options()
+        return self
+
+    def _check_before_reading(self) -> None:
+        super()._check_before_reading()
+        check_seed_topics(self.seed_words, self.n_topics)
+        if np.ndim(self.alpha) and np.size(self.alpha) != self.n_topics:  # type: ignore[arg-type]
+            raise InputError(f"alpha must be one number, or one for each of {self.n_topics} topics")
+        if self.average_last > self.iterations:
+            raise InputError(f"average_last must be at most iterations={self.iterations}")
+
+    def _fit(self, corpus: Corpus, rules: TextRules) -> None:
+        alpha = min(0.1, 10 / self.n_topics) if self.alpha is None else self.alpha
+        priors = Priors(np.full(self.n_topics, alpha, np.float64), float(self.eta))
+        kept = self._word_filter(rules).reduce(corpus)
+        self._sample(kept, np.zeros(0, np.uint16), priors, [], unnamed_columns(corpus))
+
+    def _sample(
+        self,
+        corpus: Corpus,
+        known: TopicIds,
+        priors: Priors,
+        history: Sequence[Epoch],
+        n_columns: int | None,
+    ) -> None:
+        """Goes on from the topics that are `known` for the first tokens. Others start at random."""
+        sweeps = range(len(history), len(history) + self.iterations)
+        settings = self._settings(corpus, sweeps)
+        seeds = Seeds.of(self.seed_words, self.seed_weight, corpus.vocabulary)
+        generator = np.random.default_rng(random_stream(settings.seed, START_STREAM, sweeps.start))
+        start = generator.integers(self.n_topics, size=corpus.n_tokens, dtype=np.uint16)
+        seeds.plant(corpus.tokens, start)
+        start[: len(known)] = known
+        job = GibbsJob(corpus._encoded, start, priors, seeds, settings)
+        del start
+        threads = min(self._n_threads(), settings.partitions)
+        epochs = train(job, sweeps, threads=threads, progress=self.progress, label=self._KIND)
+
+        (documents, words), assignments = job.mean_counts(), job.assignments()
+        self._adopt(Fit(Topics(words, job.priors), corpus, documents, n_columns))
+        self._assignments = assignments
+        self.sampler_, self.partitions_ = settings.sampler, settings.partitions
+        self.history_ = [*history, *(Sweep(*astuple(epoch)) for epoch in epochs)]
+
+    def _settings(self, corpus: Corpus, sweeps: range) -> Settings:
+        sampler = str(self.sampler)
+        if sampler == "auto":
+            sampler = choose_sampler(np.diff(corpus.offsets), self.n_topics)
+        return Settings(
+            sampler=sampler,
+            partitions=int(
+                self.partitions or choose_partitions(corpus.n_tokens, self._n_threads())
+            ),
+            learn_priors=bool(self.learn_priors),
+            averaged=sweeps[-self.average_last :],
+            seed=int(self.seed),
+        )
+
+    def _store(self, contents: Contents) -> None:
+        self._fitted().store(contents)
+        contents.tensors["assignments"] = self._assignments
+        contents.values.update(sampler=self.sampler_, partitions=self.partitions_)
+
+    def _restore(self, contents: Contents) -> None:
+        fit = Fit.from_contents(contents)
+        self._adopt(fit)
+        n_topics, n_tokens = fit.topics.n_topics, fit.corpus.n_tokens
+        self._assignments = contents.ids("assignments", np.uint16, n_topics, n_tokens)
+        self.sampler_, self.partitions_ = contents.values["sampler"], contents.values["partitions"]

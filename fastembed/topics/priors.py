@@ -1,0 +1,91 @@
+"""LDA's Dirichlet priors: the likelihood of counts under them, and the priors that raise it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._arrays import Array, Doubles, Longs
+
+MIN_PRIOR, MAX_PRIOR = 1e-6, 1e6
+
+_FIXED_POINT_ROUNDS = 20
+
+
+@dataclass(frozen=True)
+class Priors:
+    alpha: Doubles
+    """For each topic."""
+    eta: float
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """The distinct (topic, count) pairs of a table, and how often each occurs."""
+
+    topics: Longs
+    counts: Longs
+    repeats: Longs
+
+    @classmethod
+    def of(cls, counts: Array, topics: Array | int = 0) -> "Histogram":
+        base = int(counts.max(initial=0)) + 1
+        pairs, repeats = np.unique(np.asarray(topics, np.int64) * base + counts, return_counts=True)
+        return cls(pairs // base, pairs % base, repeats)
+
+    def rises(self, function: Callable[[Any], Any], prior: Doubles | float) -> Doubles:
+        """For each topic, the sum of function(count + prior) - function(prior)."""
+        priors = np.atleast_1d(prior)
+        terms = function(self.counts + priors[self.topics]) - function(priors)[self.topics]
+        return np.asarray(np.bincount(self.topics, self.repeats * terms, len(priors)), np.float64)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that the likelihood needs of one side: documents over topics, or topics over words."""
+
+    cells: Histogram
+    totals: Histogram
+    repeats: int
+    """How many outcomes share each prior: 1 for a topic's alpha, and every word for eta."""
+
+    def log_likelihood(self, prior: Doubles | float) -> float:
+        from scipy.special import gammaln
+
+        cells, totals = self._rises(gammaln, prior)
+        return float(cells.sum() - totals)
+
+    def _rises(
+        self, function: Callable[[Any], Any], prior: Doubles | float
+    ) -> tuple[Doubles, float]:
+        total = float(np.sum(prior)) * self.repeats
+        return self.cells.rises(function, prior), self.totals.rises(function, total)[0]
+
+    def better_prior(self, prior: Doubles | float, given: "Evidence | None" = None) -> Doubles:
+        """Minka's fixed point. `given` are counts within these that belong to the prior."""
+        from scipy.special import digamma
+
+        better = np.atleast_1d(prior)
+        for _ in range(_FIXED_POINT_ROUNDS):
+            cells, totals = self._rises(digamma, better)
+            if given:
+                given_cells, given_totals = given._rises(digamma, better)
+                cells, totals = cells - given_cells, totals - given_totals
+            better = np.clip(better * cells / (totals * self.repeats), MIN_PRIOR, MAX_PRIOR)
+        return better
+
+
+def document_evidence(topics: Array, counts: Array, lengths: Longs) -> Evidence:
+    return Evidence(Histogram.of(counts, topics), Histogram.of(lengths), 1)
+
+
+def word_evidence(counts: Array, totals: Longs, n_words: int) -> Evidence:
+    return Evidence(Histogram.of(counts), Histogram.of(totals), n_words)
+
+
+def totals_term(totals: Longs, eta_sum: float) -> float:
+    """The part of the log-likelihood that depends on the topics' sizes."""
+    from scipy.special import gammaln
+
+    return -float(gammaln(totals + eta_sum).sum())

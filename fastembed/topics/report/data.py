@@ -1,0 +1,99 @@
+"""What the report shows, as values for JSON."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ..._arrays import Array, Doubles
+from ..fit import Fit
+from ..study import Labels, one_each, topic_labels
+
+RELEVANCE_STEPS = 10
+
+_WORDS, _DOCUMENTS, _QUOTE_LENGTH, _TRACE_POINTS = 20, 5, 600, 400
+
+
+def report_data(
+    fit: Fit, trace: list[float], texts: Iterable[str] | None, labels: Labels
+) -> dict[str, Any]:
+    corpus, n_topics = fit.corpus, fit.topics.n_topics
+    quotes = None if texts is None else one_each("texts", texts, len(corpus))
+    names = topic_labels(labels, n_topics)
+    sizes = np.bincount(fit.document_counts.indices, fit.document_counts.data, n_topics)
+    sweeps = np.unique(np.linspace(0, len(trace) - 1, _TRACE_POINTS).round().astype(int))
+    return {
+        "documents": len(corpus),
+        "tokens": corpus.n_tokens,
+        "words": len(corpus.vocabulary),
+        "quoted": quotes is not None,
+        "trace": [[sweep + 1, round(trace[sweep], 5)] for sweep in sweeps.tolist()],
+        "topics": [
+            {
+                "label": names.get(topic),
+                "share": size / corpus.n_tokens,
+                "place": place,
+                **_words(fit, topic),
+                "documents": _documents(fit, topic, quotes),
+            }
+            for topic, (size, place) in enumerate(
+                zip(sizes.tolist(), _places(fit.topics.word_counts).round(4).tolist(), strict=True)
+            )
+        ],
+    }
+
+
+def _words(fit: Fit, topic: int) -> dict[str, Any]:
+    """Every word that some relevance would show, and for each relevance their order."""
+    topics, vocabulary = fit.topics, fit.corpus.vocabulary
+    present = min(_WORDS, topics.n_words_in(topic))
+    rankings = [
+        topics.top_words(topic, present, s / RELEVANCE_STEPS) for s in range(RELEVANCE_STEPS + 1)
+    ]
+    words = np.unique(rankings)
+    counts = topics.word_counts[words]
+    inside, overall = counts[:, [topic]].toarray()[:, 0], np.asarray(counts.sum(axis=1))[:, 0]
+    # A seed word's lasting counts are no occurrences.
+    occurrences = np.asarray(vocabulary.counts)[words]
+    inside = np.maximum(0, inside - (overall - occurrences))
+    columns = (
+        map(str, vocabulary._keys_at(words)),
+        inside.round().astype(int).tolist(),
+        occurrences.tolist(),
+    )
+    return {
+        "words": list(zip(*columns, strict=True)),
+        "rankings": np.searchsorted(words, rankings).tolist(),
+    }
+
+
+def _documents(fit: Fit, topic: int, quotes: list[Any] | None) -> list[dict[str, Any]]:
+    documents = []
+    for position, share in fit.top_documents(topic, _DOCUMENTS):
+        text = " ".join(map(str, fit.corpus[position])) if quotes is None else str(quotes[position])
+        documents.append(
+            {
+                "id": str(fit.corpus.ids[position] if fit.corpus.ids else position),
+                "share": round(share, 4),
+                "text": text[:_QUOTE_LENGTH] + "…" * (len(text) > _QUOTE_LENGTH),
+            }
+        )
+    return documents
+
+
+def _places(word_counts: Any) -> Doubles:
+    """Two principal components of the topics under Hellinger distance, by subspace iteration."""
+    roots = word_counts.astype(np.float64)
+    roots.data = np.sqrt(roots.data / np.bincount(roots.indices, roots.data)[roots.indices])
+
+    def spread(basis: Array) -> Array:
+        """The topics' centred Gram matrix times `basis`, without forming it."""
+        product = roots.T @ (roots @ (basis - basis.mean(axis=0)))
+        return np.asarray(product - product.mean(axis=0))
+
+    basis = np.random.default_rng(0).normal(size=(roots.shape[1], 8))
+    for _ in range(30):
+        basis, _ = np.linalg.qr(spread(basis))
+    variances, directions = np.linalg.eigh(basis.T @ spread(basis))
+    places = (basis @ directions * np.sqrt(variances.clip(min=0)))[:, ::-1]
+    return np.pad(places, ((0, 0), (0, 1)))[:, :2]

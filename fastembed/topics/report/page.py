@@ -1,0 +1,46 @@
+"""Puts the report's data, style and script into one page."""
+
+import html
+import json
+import os
+from collections.abc import Iterable
+from importlib.resources import files
+from string import Template
+
+from ...storage import replacing
+from ..fit import Fit
+from ..study import Labels
+from .data import report_data
+
+
+class Report:
+    """A page that needs no network. As the last value of a notebook's cell, it shows inline."""
+
+    def __init__(self, page: str) -> None:
+        self.html = page
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with replacing(path) as draft:
+            draft.write_text(self.html, "utf-8")
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the notebook's styles and scripts apart from the page's.
+        return (
+            '<iframe title="Topic report" sandbox="allow-scripts" '
+            f'style="width:100%;height:860px;border:0" srcdoc="{html.escape(self.html)}"></iframe>'
+        )
+
+    def __repr__(self) -> str:
+        return f"<Report of {len(self.html):,} characters>"
+
+
+def build_report(
+    fit: Fit, trace: list[float], texts: Iterable[str] | None, labels: Labels
+) -> Report:
+    data = json.dumps(report_data(fit, trace, texts, labels), separators=(",", ":"))
+    parts = {
+        name: files(__package__).joinpath(f"page.{name}").read_text("utf-8")
+        for name in ("html", "css", "js")
+    }
+    # Without "<" no text can close the element that holds the data.
+    return Report(Template(parts.pop("html")).substitute(parts, data=data.replace("<", "\\u003c")))

@@ -1,0 +1,81 @@
+"""Seed words: counts that stay in a topic for ever, which is the same as a larger prior there."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._arrays import Longs, TopicIds, slices
+from .._errors import InputError, warn
+from .._options import Rule
+from ..corpus import Key, Vocabulary
+from ..corpus.selection import counts_of
+
+SeedWords = Mapping[int, Collection[Key]] | Sequence[Collection[Key]] | None
+
+
+def _is_word_list(words: object) -> bool:
+    if isinstance(words, str | bytes) or not isinstance(words, Collection):
+        return False
+    return all(isinstance(word, str | int | np.integer) for word in words)
+
+
+def _by_topic(seed_words: Any) -> dict[Any, Any]:
+    return (
+        dict(seed_words) if isinstance(seed_words, Mapping) else dict(enumerate(seed_words or ()))
+    )
+
+
+SEED_WORDS = Rule(
+    "a list of word lists, or a dict from topic numbers to word lists",
+    (Mapping, list, tuple),
+    lambda value: all(
+        isinstance(topic, int | np.integer) and topic >= 0 and _is_word_list(words)
+        for topic, words in _by_topic(value).items()
+    ),
+    lambda text: [words.replace(",", " ").split() for words in text.split(";")],
+).or_none()
+
+
+def check_seed_topics(seed_words: SeedWords, n_topics: int) -> None:
+    if (last := max(_by_topic(seed_words), default=0)) >= n_topics:
+        raise InputError(f"seed_words names topic {last}, but n_topics is {n_topics}")
+
+
+@dataclass(frozen=True)
+class Seeds:
+    """Distinct pairs of a word and a topic, each with its lasting count."""
+
+    words: Longs
+    topics: Longs
+    amounts: Longs
+
+    @classmethod
+    def of(cls, seed_words: SeedWords, weight: float, vocabulary: Vocabulary) -> "Seeds":
+        """Each pair counts `weight` times as much as all the word's tokens."""
+        pairs = {(word, topic) for topic, words in _by_topic(seed_words).items() for word in words}
+        if unknown := sorted({repr(word) for word, _ in pairs if word not in vocabulary}):
+            warn(
+                f"these seed_words are not in the vocabulary, and do nothing: {', '.join(unknown)}"
+            )
+        known = sorted(
+            (vocabulary.index(word), topic) for word, topic in pairs if word in vocabulary
+        )
+        words, topics = np.array(known, np.int64).reshape(-1, 2).T
+        amounts = np.ceil(weight * counts_of(vocabulary)[words].clip(min=1)).astype(np.int64)
+        return cls(words, topics, amounts)
+
+    def by_word(self, n_words: int) -> Longs:
+        return np.bincount(self.words, self.amounts, n_words).astype(np.int64)
+
+    def by_topic(self, n_topics: int) -> Longs:
+        return np.bincount(self.topics, self.amounts, n_topics).astype(np.int64)
+
+    def plant(self, tokens: Any, assignments: TopicIds) -> None:
+        """Moves the tokens of seed words from their random topics to one of their own."""
+        for span in slices(len(tokens) if len(self.words) else 0, 2**18):
+            first = np.searchsorted(self.words, tokens[span])
+            choices = np.searchsorted(self.words, tokens[span], side="right") - first
+            seeded, topics = choices > 0, assignments[span]
+            topics[seeded] = self.topics[first[seeded] + topics[seeded] % choices[seeded]]

@@ -1,0 +1,150 @@
+"""Fitted topics: what they say about words, and about documents that they have not seen."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .._arrays import Doubles, Floats, Longs, offsets_of, padded_vector, slices
+from .._machine import current_isa, require_memory
+from .._native.fold_in import Rows, fold_in
+from .._threads import Workers
+from ..corpus.counts import count_rows
+from ..corpus.encoding import Encoded
+from ..corpus.selection import document_runs
+from .priors import Priors
+
+_RUN_COST = 2**21  # tokens times topics in one native call
+_BLOCK_FLOATS = 2**21
+
+
+@dataclass(frozen=True, eq=False)
+class Topics:
+    word_counts: Any
+    """Words by topics, as a SciPy CSR matrix of float32."""
+    priors: Priors
+
+    @property
+    def n_topics(self) -> int:
+        return len(self.priors.alpha)
+
+    @cached_property
+    def _scales(self) -> Doubles:
+        counts = self.word_counts
+        totals = np.bincount(counts.indices, counts.data, self.n_topics)
+        return np.asarray(1 / (totals + self.priors.eta * counts.shape[0]), np.float64)
+
+    @cached_property
+    def _by_topic(self) -> Any:
+        return self.word_counts.T.tocsr()
+
+    @cached_property
+    def word_shares(self) -> Doubles:
+        """p(word) over all topics."""
+        counts = np.asarray(self.word_counts.sum(axis=1, dtype=np.float64))[:, 0]
+        smoothed: Doubles = counts + self.priors.eta * self.n_topics
+        smoothed /= smoothed.sum()
+        return smoothed
+
+    def n_words_in(self, topic: int) -> int:
+        return int(self._by_topic.indptr[topic + 1] - self._by_topic.indptr[topic])
+
+    def probabilities(self, topic: int) -> Doubles:
+        """p(word | topic) for every word."""
+        row = np.full(len(self.word_shares), self.priors.eta)
+        entries = slice(*self._by_topic.indptr[topic : topic + 2])
+        row[self._by_topic.indices[entries]] += self._by_topic.data[entries]
+        row *= self._scales[topic]
+        return row
+
+    def dense(self) -> Floats:
+        """Topics by words."""
+        shape = self.n_topics, len(self.word_shares)
+        require_memory(4 * math.prod(shape), "topic_word_", "use top_words")
+        matrix: Floats = self._by_topic.toarray()
+        matrix += self.priors.eta
+        matrix *= self._scales[:, None]
+        return matrix
+
+    def top_words(self, topic: int, topn: int, relevance: float = 1) -> Longs:
+        """By Sievert and Shirley's (2014) relevance: log p(w | k) - (1 - weight) log p(w).
+
+        Words that the topic has no token of follow all others. Of equals, the earlier word wins.
+        """
+        entries = slice(*self._by_topic.indptr[topic : topic + 2])
+        words, counts = self._by_topic.indices[entries], self._by_topic.data[entries]
+        scores = (counts.astype(np.float64) + self.priors.eta) / self.word_shares[words] ** (
+            1 - relevance
+        )
+        if len(words) > topn > 0:
+            contenders = scores >= np.partition(scores, -topn)[-topn]
+            words, scores = words[contenders], scores[contenders]
+        ranked = words[np.argsort(-scores, kind="stable")]
+        if len(ranked) < topn:
+            absent = np.setdiff1d(np.arange(min(topn, len(self.word_shares))), ranked)
+            ranked = np.concatenate([ranked, absent])
+        return np.asarray(ranked[:topn], np.int64)
+
+    def shares_of(self, counts: Any) -> Floats:
+        """p(topic | document), from documents' counts by topics."""
+        require_memory(4 * math.prod(counts.shape), "doc_topic_", "use top_documents")
+        shares: Floats = counts.toarray()
+        for rows in slices(len(shares), _BLOCK_FLOATS // self.n_topics):
+            smoothed = shares[rows] + self.priors.alpha
+            shares[rows] = smoothed / smoothed.sum(axis=1, keepdims=True)
+        return shares
+
+    def infer(self, documents: Encoded, threads: int) -> Floats:
+        """p(topic | document) for documents in the topics' own vocabulary."""
+        shape = len(documents.offsets) - 1, self.n_topics
+        require_memory(4 * math.prod(shape), "the result", "transform fewer documents at a time")
+        shares = np.empty(shape, np.float32)
+
+        def infer_run(run: slice) -> None:
+            counts = count_rows(documents, run)
+            self._fold_in(counts, counts * 0, shares[run])
+
+        with Workers(threads) as workers:
+            workers.each(infer_run, self._runs(documents))
+        return shares
+
+    def held_out_log_likelihood(self, documents: Encoded, threads: int) -> float:
+        """Per scored token, by document completion. Some document must have two tokens.
+
+        A document's tokens are sorted by word and dealt alternately: one half gives its topics, and
+        the other is scored. So text and counts give the same result.
+        """
+
+        def score_run(run: slice) -> float:
+            counts = count_rows(documents, run)
+            before = offsets_of(counts.data)
+            place = before[:-1] - np.repeat(before[counts.indptr[:-1]], np.diff(counts.indptr))
+            scored = counts.copy()
+            scored.data = (counts.data + place % 2) // 2
+            shares = np.empty((counts.shape[0], self.n_topics), np.float32)
+            return self._fold_in(counts - scored, scored, shares)
+
+        with Workers(threads) as workers:
+            total = math.fsum(workers.map(score_run, self._runs(documents)))
+        return total / int((np.diff(documents.offsets) // 2).sum())
+
+    def _runs(self, documents: Encoded) -> Any:
+        return document_runs(documents.offsets, max(64, _RUN_COST // (self.n_topics + 32)))
+
+    def _fold_in(self, observed: Any, scored: Any, shares: Floats) -> float:
+        scored.eliminate_zeros()
+        alpha, scales = padded_vector(self.priors.alpha), padded_vector(self._scales)
+        words, eta = _rows(self.word_counts), self.priors.eta
+        return fold_in(
+            current_isa(), words, alpha, scales, eta, _rows(observed), _rows(scored), shares
+        )
+
+
+def _rows(matrix: Any) -> Rows:
+    return Rows(
+        matrix.indptr.astype(np.int64, copy=False),
+        matrix.indices.astype(np.int32, copy=False),
+        matrix.data.astype(np.float32, copy=False),
+    )

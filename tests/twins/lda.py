@@ -1,0 +1,60 @@
+"""LDA's formulas, written straight from the counts."""
+
+import numpy as np
+from scipy.special import gammaln
+
+
+def counts(corpus, assignments, n_topics):
+    """Documents by topics, and words by topics."""
+    documents = np.zeros((len(corpus), n_topics))
+    words = np.zeros((len(corpus.vocabulary), n_topics))
+    np.add.at(documents, (document_of_tokens(corpus), assignments), 1)
+    np.add.at(words, (corpus.tokens, assignments), 1)
+    return documents, words
+
+
+def document_of_tokens(corpus):
+    return np.repeat(np.arange(len(corpus)), np.diff(corpus.offsets))
+
+
+def log_likelihood(corpus, assignments, alpha, eta):
+    """log p(words, topics). `eta` is a number, or words by topics."""
+    documents, words = counts(corpus, assignments, len(alpha))
+    return _polya(documents, alpha) + _polya(words.T, np.broadcast_to(eta, words.shape).T)
+
+
+def _polya(counts, prior):
+    total = prior.sum(axis=-1)
+    cells = gammaln(counts + prior) - gammaln(prior)
+    return cells.sum() + (gammaln(total) - gammaln(counts.sum(axis=1) + total)).sum()
+
+
+def conditionals(corpus, before, after, order, alpha, eta):
+    """Replays a sweep that went from `before` to `after`: each token's exact distribution."""
+    documents, words = counts(corpus, before, len(alpha))
+    totals, owners = words.sum(axis=0), document_of_tokens(corpus)
+    distributions = np.empty((len(order), len(alpha)))
+    for token in order:
+        rows = documents[owners[token]], words[corpus.tokens[token]], totals
+        for row in rows:
+            row[before[token]] -= 1
+        weights = (rows[0] + alpha) * (rows[1] + eta) / (totals + eta * len(words))
+        distributions[token] = weights / weights.sum()
+        for row in rows:
+            row[after[token]] += 1
+    return distributions
+
+
+def fold_in(topic_word, alpha, words, amounts):
+    """A document's topic shares, given its distinct words in order."""
+    beliefs = alpha * topic_word[:, words].T
+    beliefs /= beliefs.sum(axis=1, keepdims=True)
+    for _ in range(100):
+        moved = 0
+        for i, word in enumerate(words):
+            weights = (amounts @ beliefs - beliefs[i] + alpha) * topic_word[:, word]
+            moved += amounts[i] * np.abs(weights / weights.sum() - beliefs[i]).sum() / 2
+            beliefs[i] = weights / weights.sum()
+        if moved <= 1e-3 * amounts.sum():
+            break
+    return (amounts @ beliefs + alpha) / (amounts.sum() + alpha.sum())
