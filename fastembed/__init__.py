@@ -3,6 +3,9 @@
 The names in `__all__` are the public interface. Every module below this one is private.
 """
 
+import typing as _typing
+
+from . import _namesake
 from ._errors import FastembedError, FastembedWarning
 from ._loading import load
 from ._machine import cpu_info
@@ -27,3 +30,10 @@ __all__ = [
     "cpu_info",
     "load",
 ]
+
+_namesake.warn_if_mixed()
+
+if not _typing.TYPE_CHECKING:  # which would otherwise accept every misspelt name
+
+    def __getattr__(name: str) -> object:
+        raise _namesake.missing_name(name)

@@ -3,9 +3,10 @@
 import codecs
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,6 +20,7 @@ Location = str | os.PathLike[str]
 # Decoding larger pieces fragments glibc's heap by about the size of the file.
 PIECE_BYTES = 2**16
 
+_PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _CODEC_MODULES = ("zlib", "lzma", "zstd", "backports.zstd", "compression.zstd")
 
 
@@ -45,6 +47,18 @@ def open_bytes(location: Location) -> Iterator[BinaryIO]:
         raise
 
 
+def raw_pieces(location: Location) -> Generator[bytes, None, None]:
+    with open_bytes(location) as file:
+        while piece := file.read(PIECE_BYTES):
+            yield piece
+
+
+def plain_suffix(location: Location) -> str:
+    """The extension in lower case, under any that names a compression."""
+    path = Path(os.fspath(location).lower())
+    return Path(path.stem).suffix if path.suffix in _PACKED_SUFFIXES else path.suffix
+
+
 def is_url(location: Location) -> bool:
     return isinstance(location, str) and "://" in location[:16]
 
@@ -66,24 +80,24 @@ class Decoding:
 
     def pieces(self, location: Location) -> Iterator[bytes]:
         """The text in UTF-8, cut anywhere, with no byte-order mark and only line feeds as ends."""
+        return self.recode(raw_pieces(location), location)
+
+    def recode(self, raw: Iterable[bytes], location: Location) -> Iterator[bytes]:
         decoder = codecs.getincrementaldecoder(self.encoding)(self.errors)
         unchanged = codecs.lookup(self.encoding).name == "utf-8" and self.errors == "strict"
-        line, after_return, data = 1, False, b"start"
-        mark = codecs.BOM_UTF8
-        with open_bytes(location) as file:
-            while data:
-                data = file.read(PIECE_BYTES)
-                try:
-                    text = decoder.decode(data, final=not data)
-                except UnicodeError as error:
-                    raise self._undecodable(location, line, error) from error
-                piece = (data if unchanged else to_utf8(text)).removeprefix(mark)
-                if after_return:
-                    piece = piece.removeprefix(b"\n")
-                mark, after_return = b"", piece.endswith(b"\r")
-                piece = _with_line_feeds(piece)
-                line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
-                yield piece
+        line, after_return, mark = 1, False, codecs.BOM_UTF8
+        for data in chain(filter(None, raw), [b""]):
+            try:
+                text = decoder.decode(data, final=not data)
+            except UnicodeError as error:
+                raise self._undecodable(location, line, error) from error
+            piece = (data if unchanged else to_utf8(text)).removeprefix(mark)
+            if after_return:
+                piece = piece.removeprefix(b"\n")
+            mark, after_return = b"", piece.endswith(b"\r")
+            piece = _with_line_feeds(piece)
+            line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+            yield piece
 
     def text(self, location: Location) -> str:
         return from_utf8(b"".join(self.pieces(location)))

@@ -5,6 +5,8 @@ from typing import Any
 
 from ._errors import InputError
 from ._model import Model
+from ._options import LOCATION
+from .corpus import Corpus
 from .corpus.tokenizers import TOKENIZER, Tokenizer
 from .embeddings import Word2Vec
 from .storage import read_contents
@@ -29,11 +31,14 @@ def load(
             Options and vocabulary are always checked.
         tokenizer: the callable that the model was fitted with, since callables are never saved.
     """
+    LOCATION.check("path", path)
     TOKENIZER.or_none().check("tokenizer", tokenizer)
     contents = read_contents(path, mmap=mmap, verify=not mmap if verify is None else verify)
     try:
         if contents.kind == Vectors._KIND:
             return Vectors._from_contents(contents)
+        if contents.kind == Corpus._KIND:
+            return Corpus._from_contents(contents, tokenizer)
         if contents.kind in MODELS:
             return MODELS[contents.kind]._from_contents(contents, tokenizer)
     except (KeyError, TypeError, ValueError) as error:

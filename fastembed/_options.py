@@ -3,6 +3,7 @@
 import dataclasses
 import math
 import numbers
+import os
 import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -61,6 +62,7 @@ def one_of(*choices: str) -> Rule:
 
 
 TEXT = Rule("a string", (str,), parse=str)
+LOCATION = Rule("a path", (str, os.PathLike))
 SWITCH = Rule("True or False", (bool, np.bool_), parse=bool)
 THREADS = integer(1, 4096).or_none()
 SEED = Rule("an integer from 0 to 2**64 - 1", (numbers.Integral,), lambda n: 0 <= n < 2**64, int)

@@ -33,7 +33,7 @@ def add_flags(parser: argparse.ArgumentParser, title: str, options: Iterable[Opt
         if option.rule.parse is bool:
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
         elif option.rule.parse:
-            kind = "NAME" if option.rule.parse is str else "N"
+            kind = "NAME" if str in option.rule.types else "N"
             group.add_argument(flag, type=option.rule.parse, metavar=kind, help=help)
 
 

@@ -4,15 +4,18 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
-from .._options import check_options, options_of
+from .._errors import InputError
+from .._loading import load
+from .._options import options_of
 from ..corpus import Corpus
 from ..corpus.files import FileOptions, Files
+from ..storage import is_model_file
 from .command import add_flags, given
 
 
 def declare_documents(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "sources", nargs="+", metavar="SOURCE", help="a file, a folder, or - for standard input"
+        "sources", nargs="+", metavar="SOURCE", help="a file, a folder, a saved corpus, or -"
     )
     declare_reading(parser)
 
@@ -22,6 +25,11 @@ def declare_reading(parser: argparse.ArgumentParser) -> None:
 
 
 def read_documents(arguments: argparse.Namespace, **options: Any) -> Corpus:
+    if len(arguments.sources) == 1 and is_model_file(arguments.sources[0]):
+        corpus = load(arguments.sources[0], mmap=True)
+        if not isinstance(corpus, Corpus):
+            raise InputError(f"{arguments.sources[0]}: holds a model, not documents")
+        return corpus
     return Corpus(_files(arguments), **options)
 
 
@@ -30,6 +38,4 @@ def read_texts(arguments: argparse.Namespace) -> Iterator[str]:
 
 
 def _files(arguments: argparse.Namespace) -> Files:
-    options = FileOptions(**given(arguments, options_of(FileOptions)))
-    check_options(options)
-    return Files(arguments.sources, options)
+    return Files(arguments.sources, FileOptions(**given(arguments, options_of(FileOptions))))

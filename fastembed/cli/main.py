@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from .._errors import FastembedError
 from .._version import __version__
-from . import demo, info, topic_commands, training, transform, vector_commands
+from . import convert, demo, info, topic_commands, training, transform, vector_commands
 from .command import Command
 
 COMMANDS: list[Command] = [
@@ -19,6 +19,7 @@ COMMANDS: list[Command] = [
     *vector_commands.COMMANDS,
     *topic_commands.COMMANDS,
     transform.COMMAND,
+    convert.COMMAND,
     info.COMMAND,
     demo.COMMAND,
 ]
@@ -59,6 +60,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
     except FastembedError as error:
         _complain(str(error))
+        return _BAD_INPUT
+    except MemoryError:
+        _complain("out of memory")
         return _BAD_INPUT
     except KeyboardInterrupt:
         _complain("interrupted")

@@ -8,12 +8,15 @@ from typing import Any
 from .._errors import InputError
 from .._loading import load
 from ..corpus import Key
+from ..storage import is_model_file
 from ..vectors import Vectors
 from ..vectors.evaluation import DEFAULT_RESTRICT, AnalogyScore
 from .command import Command, Result
 
 
 def open_vectors(path: str) -> Vectors:
+    if not is_model_file(path):
+        return Vectors.read(path)
     loaded = load(path, mmap=True, verify=True)
     vectors = getattr(loaded, "vectors_", loaded)
     if not isinstance(vectors, Vectors):

@@ -1,5 +1,6 @@
 """Documents, read once into integer ids."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Literal, overload
@@ -9,11 +10,14 @@ from numpy.typing import ArrayLike
 
 from .._arrays import Array, Ids, Longs, read_only, slices
 from .._errors import InputError, InputTypeError, PositionError
+from .._files import Decoding, Location
 from .._machine import usable_cpus
-from .._options import SWITCH, THREADS, check_options, integer
+from .._options import LOCATION, SWITCH, THREADS, integer
 from .._progress import progress_bar
-from ..storage.contents import Contents, are_offsets
+from ..storage import Contents, write_contents
+from ..storage.contents import are_offsets
 from .blocks import Block, blocks_of_arrays
+from .count_files import read_counts
 from .counts import count_matrix, encode_counts, is_sparse
 from .encoding import Encoded, encode
 from .files import FileOptions
@@ -35,6 +39,8 @@ class Corpus:
         stop_words: "english", or a collection of tokens to leave out.
         encoding, errors: how files are decoded, as for `open`.
         document: whether a "line" or a whole "file" is one document.
+        column, id_column: the text and its name, in a data frame or CSV, TSV or JSON Lines file.
+        delimiter: between cells; by default, the one in the header.
         padding: the filler in a 2-D array, which is left out.
 
     >>> corpus = Corpus(["tea and cake", "", "more tea"])
@@ -42,6 +48,7 @@ class Corpus:
     (3, 5, ['more', 'tea'], 'tea')
     """
 
+    _KIND = "corpus"
     _encoded: Encoded
     _origin: Origin
 
@@ -54,12 +61,14 @@ class Corpus:
         encoding: str = "utf-8",
         errors: str = "strict",
         document: str = "line",
+        column: str | None = None,
+        id_column: str | None = None,
+        delimiter: str | None = None,
         padding: int | None = None,
         threads: int | None = None,
         progress: bool | None = None,
     ) -> None:
-        options = FileOptions(encoding, errors, document)
-        check_options(options)
+        options = FileOptions(encoding, errors, document, column, id_column, delimiter)
         integer(-(2**63)).or_none().check("padding", padding)
         rules = TextRules.of(tokenizer, stop_words)
         if is_sparse(source):
@@ -90,6 +99,23 @@ class Corpus:
         return cls._of(encode_counts(counts, vocabulary), Origin("counts", PLAIN))
 
     @classmethod
+    def read_counts(
+        cls,
+        path: Location,
+        vocabulary: Location | Iterable[Key] | None = None,
+        *,
+        encoding: str = "utf-8",
+        errors: str = "strict",
+    ) -> "Corpus":
+        """Counts in the UCI, lda-c or Matrix Market format, with a row for each document.
+
+        `vocabulary` names the columns: a file with a word on each line, or the words themselves.
+        """
+        LOCATION.check("path", path)
+        encoded = read_counts(path, vocabulary, Decoding(encoding, errors))
+        return cls._of(encoded, Origin("counts", PLAIN))
+
+    @classmethod
     def _of(cls, encoded: Encoded, origin: Origin) -> "Corpus":
         corpus = cls.__new__(cls)
         corpus._encoded, corpus._origin = encoded, origin
@@ -116,7 +142,7 @@ class Corpus:
 
     @property
     def ids(self) -> tuple[Any, ...] | None:
-        """The documents' names where the source has them: file names, or a pandas index."""
+        """The documents' names where there are any: `id_column`, file names or a pandas index."""
         return self._origin.ids
 
     @property
@@ -131,6 +157,12 @@ class Corpus:
         """Counts of documents by words, as a SciPy CSR matrix. Columns follow the vocabulary."""
         return count_matrix(self._encoded)
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes one file, which `fastembed.load(path, mmap=True)` maps. All of it or nothing."""
+        contents = Contents(self._KIND)
+        self._store(contents)
+        write_contents(path, contents)
+
     def _store(self, contents: Contents) -> None:
         self.vocabulary._store(contents)
         contents.tensors.update(tokens=self.tokens, offsets=self.offsets)
@@ -144,9 +176,8 @@ class Corpus:
         counts = np.zeros(len(vocabulary), np.int64)
         for span in slices(len(tokens), 2**20):
             np.add.at(counts, tokens[span], 1)
-        if not np.array_equal(
-            counts, contents.tensor("vocabulary.counts", np.int64, None)
-        ):  # they size the samplers' tables
+        # The counts size the samplers' tables, so C depends on them.
+        if not np.array_equal(counts, contents.tensor("vocabulary.counts", np.int64, None)):
             raise InputError("its counts are not those of its tokens")
         origin = Origin.from_contents(contents, len(offsets) - 1, tokenizer)
         return cls._of(Encoded(tokens, offsets, vocabulary), origin)

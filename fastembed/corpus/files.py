@@ -8,9 +8,17 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from .._errors import InputError, MissingFileError, naming_file
-from .._files import Decoding, Location, is_url
-from .._options import TEXT, one_of, option
+from .._errors import InputError, MissingFileError, naming_file, warn
+from .._files import Decoding, Location, is_url, plain_suffix
+from .._options import TEXT, Rule, check_options, one_of, option
+from .tables import TABLE_SUFFIXES, read_columns
+
+_DELIMITER = Rule(
+    "one character, such as ';' or a tab",
+    (str,),
+    lambda mark: len(mark) == 1 and mark not in '"\r\n\0 ',
+    lambda argument: argument.replace("\\t", "\t"),
+)
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,18 @@ class FileOptions:
     encoding: str = option("utf-8", TEXT, "of the files")
     errors: str = option("strict", TEXT, "what to do with undecodable bytes, such as replace")
     document: str = option("line", one_of("line", "file"), "what one document is: line or file")
+    column: str | None = option(None, TEXT.or_none(), "of a CSV, TSV or JSON Lines file")
+    id_column: str | None = option(None, TEXT.or_none(), "the column that names the documents")
+    delimiter: str | None = option(
+        None, _DELIMITER.or_none(), "between cells; by default, the one in the header"
+    )
+
+    def __post_init__(self) -> None:
+        check_options(self)
+        if self.column is None and (self.id_column is not None or self.delimiter):
+            raise InputError("id_column and delimiter need column, the one that holds the text")
+        if self.column is not None and self.document == "file":
+            raise InputError("a document is a cell of column, or a whole file, but not both")
 
 
 class Files:
@@ -28,17 +48,30 @@ class Files:
     def __init__(self, locations: Iterable[Location], options: FileOptions) -> None:
         self._options, self._decoding = options, Decoding(options.encoding, options.errors)
         self._files = [file for location in locations for file in _files_at(location)]
-        self.ids: list[Any] = (
-            [os.fspath(file) for file in self._files] if options.document == "file" else []
-        )
+        self.ids: list[Any] = []
+        self.has_cells = options.column is not None
+        if options.document == "file":
+            self.ids += [os.fspath(file) for file in self._files]
+        elif not self.has_cells:
+            for table in [f for f in self._files if plain_suffix(f) in TABLE_SUFFIXES][:1]:
+                warn(f"{table}: whole lines are read; Corpus(path, column=...) reads one column")
 
-    def texts(self) -> Iterator[str]:
+    def texts(self) -> Iterator[Any]:
+        """Strings; or lists of tokens, where a column of JSON holds those."""
         if self._options.document == "file":
             return map(self._decoding.text, self._files)
-        return chain.from_iterable(map(self._decoding.lines, self._files))
+        read = self._cells if self.has_cells else self._decoding.lines
+        return chain.from_iterable(read(file) for file in self._files)
+
+    def _cells(self, file: Location) -> Iterator[Any]:
+        options, lines = self._options, self._decoding.lines(file)
+        names = [name for name in (options.column, options.id_column) if name is not None]
+        for text, *id in read_columns(file, lines, names, options.delimiter):
+            self.ids += id
+            yield text
 
     def stream(self) -> Iterator[bytes]:
-        """The same documents as lines of UTF-8, in pieces, so that none need fit in memory."""
+        """Lines or files as lines of UTF-8, in pieces, so that none need fit in memory."""
         read = _as_one_line if self._options.document == "file" else _as_whole_lines
         return chain.from_iterable(read(self._decoding.pieces(file)) for file in self._files)
 

@@ -20,6 +20,7 @@ from .blocks import (
     not_a_document,
 )
 from .files import FileOptions, Files
+from .tables import place_of_column
 from .tokenizers import SPLITTERS, Tokenizer
 
 Source = Location | Files | Iterable[Any]
@@ -49,7 +50,7 @@ class Reader:
         if isinstance(source, Files):
             return self._files(source)
         if hasattr(source, "columns"):
-            raise InputTypeError("a table is not a list of documents; pass one of its columns")
+            return self._table(source)
         if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
             raise InputTypeError(
                 f"cannot read documents from {type(source).__name__}; "
@@ -57,7 +58,26 @@ class Reader:
             )
         if hasattr(source, "iloc"):
             self.ids.extend(cast(Any, source).index.tolist())
-        return self._iterable(iter(source))
+        return self._iterable(iter(source), self.options.column)
+
+    def _table(self, table: Any) -> Iterator[Block]:
+        """A data frame, of pandas or its like."""
+        columns, column, id_column = (
+            list(table.columns),
+            self.options.column,
+            self.options.id_column,
+        )
+        if column is None:
+            raise InputTypeError(
+                "a table is not a list of documents; pass one of its columns, or name it in column="
+            )
+        place_of_column("the table", columns, column)
+        if id_column is not None:
+            place_of_column("the table", columns, id_column)
+            self.ids.extend(table[id_column])
+        elif hasattr(table, "iloc"):
+            self.ids.extend(table.index.tolist())
+        return self._iterable(iter(table[column]))
 
     def _array(self, rows: Any) -> Iterator[Block]:
         if rows.ndim != 2 or rows.dtype.kind not in "iu":
@@ -67,11 +87,13 @@ class Reader:
             )
         return blocks_of_rows(rows, self.padding)
 
-    def _iterable(self, items: Iterator[Any]) -> Iterator[Block]:
+    def _iterable(self, items: Iterator[Any], column: str | None = None) -> Iterator[Block]:
         head = [_snapshot(item) for item in islice(items, _PEEK)]
         items = chain(head, items)
         if head and isinstance(head[0], os.PathLike):
             return self._files(Files(_all_of(os.PathLike, items, "a Path"), self.options))
+        if column is not None:
+            raise InputError("column applies only to files and data frames")
         if head and (isinstance(head[0], str) or not isinstance(head[0], Iterable)):
             if all(map(_names_a_file, head)):
                 warn(
@@ -93,7 +115,10 @@ class Reader:
         return blocks_of_strings(texts, SPLITTERS[self.tokenizer])
 
     def _files(self, files: Files) -> Iterator[Block]:
-        self.ids, self.split_text = files.ids, True
+        self.ids = files.ids
+        if files.has_cells:
+            return self._iterable(files.texts())
+        self.split_text = True
         if callable(self.tokenizer):
             return self._strings(files.texts())
         return blocks_of_stream(files.stream(), SPLITTERS[self.tokenizer])

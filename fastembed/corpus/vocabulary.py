@@ -4,7 +4,6 @@ import operator
 import reprlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike
 from .._arrays import Array, Longs, offsets_of, read_only
 from .._errors import InputError, InputTypeError, PositionError, UnknownKeyError
 from .._files import from_utf8, to_utf8
+from .._lazy import lazy
 from ..storage import Contents
 
 Key = str | int
@@ -113,11 +113,11 @@ class Vocabulary(Sequence[Key]):
     def __reduce__(self) -> tuple[Any, ...]:
         return Vocabulary, (self._keys, self._counts)
 
-    @cached_property
+    @lazy
     def _keys(self) -> list[Key]:
         return list(self._packed.tolist())
 
-    @cached_property
+    @lazy
     def _positions(self) -> dict[Key, int]:
         return {key: position for position, key in enumerate(self._keys)}
 

@@ -2,6 +2,14 @@
 
 from .atomic import replacing
 from .contents import Contents, as_json
-from .model_file import read_contents, write_contents
+from .model_file import is_model_file, read_contents, starts_model_file, write_contents
 
-__all__ = ["Contents", "as_json", "read_contents", "replacing", "write_contents"]
+__all__ = [
+    "Contents",
+    "as_json",
+    "is_model_file",
+    "read_contents",
+    "replacing",
+    "starts_model_file",
+    "write_contents",
+]

@@ -38,7 +38,8 @@ def _draft_for(path: str | os.PathLike[str]) -> Iterator[tuple[Path, Path]]:
         target = Path(os.path.realpath(path))
         if target.exists() and not target.is_file():
             raise OSError(errno.EINVAL, "not a regular file, so it cannot be replaced")
-        draft = target.with_name(f".fastembed-{secrets.token_hex(8)}.tmp")
+        extension = Path(path).suffix[:8]  # which tells a writer whether to compress
+        draft = target.with_name(f".fastembed-{secrets.token_hex(8)}.tmp{extension}")
         draft.touch(exist_ok=False)
         try:
             yield draft, target

@@ -68,10 +68,26 @@ def read_contents(path: str | os.PathLike[str], *, mmap: bool, verify: bool) -> 
             raise InputError(f"{path}: the model file is damaged ({error}); restore it") from error
 
 
+def is_model_file(path: str) -> bool:
+    """Looks only at regular files, since reading from a pipe would use it up."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path raises for a name that is too long)
+        return False
+    with naming_file(path), Path(path).open("rb") as file:
+        return starts_model_file(file.read(_LENGTH_BYTES + 1))
+
+
+def starts_model_file(head: bytes) -> bool:
+    length = int.from_bytes(head[:_LENGTH_BYTES], "little")
+    return length <= _MAX_HEADER_BYTES and head.startswith(b"{", _LENGTH_BYTES)
+
+
 def _read_header(file: BinaryIO, path: object) -> dict[str, Any]:
-    length = int.from_bytes(file.read(_LENGTH_BYTES), "little")
-    if length > _MAX_HEADER_BYTES or file.read(1) != b"{":
-        raise InputError(f"{path}: not a fastembed model file")
+    head = file.read(_LENGTH_BYTES + 1)
+    if not starts_model_file(head):
+        raise InputError(
+            f"{path}: not a fastembed model file; Vectors.read opens other tools' vectors"
+        )
+    length = int.from_bytes(head[:_LENGTH_BYTES], "little")
     text = b"{" + file.read(max(0, length - 1))
     if len(text) < length:
         raise ValueError("it is cut short")

@@ -1,13 +1,13 @@
 """The result of fitting a topic model, and its place in the model file."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .._arrays import Floats
 from .._errors import InputError
+from .._lazy import lazy
 from ..corpus import Corpus
 from ..storage import Contents
 from .priors import MAX_PRIOR, MIN_PRIOR, Priors
@@ -26,15 +26,15 @@ class Fit:
     n_columns: int | None
     """The width of the unnamed matrix that the model was fitted on, if it was."""
 
-    @cached_property
+    @lazy
     def topic_word(self) -> Floats:
         return self.topics.dense()
 
-    @cached_property
+    @lazy
     def doc_topic(self) -> Floats:
         return self.topics.shares_of(self.document_counts)
 
-    @cached_property
+    @lazy
     def _documents_by_topic(self) -> Any:
         return self.document_counts.T.tocsr()
 

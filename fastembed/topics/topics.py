@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .._arrays import Doubles, Floats, Longs, offsets_of, padded_vector, slices
+from .._lazy import lazy
 from .._machine import current_isa, require_memory
 from .._native.fold_in import Rows, fold_in
 from .._threads import Workers
@@ -30,17 +30,17 @@ class Topics:
     def n_topics(self) -> int:
         return len(self.priors.alpha)
 
-    @cached_property
+    @lazy
     def _scales(self) -> Doubles:
         counts = self.word_counts
         totals = np.bincount(counts.indices, counts.data, self.n_topics)
         return np.asarray(1 / (totals + self.priors.eta * counts.shape[0]), np.float64)
 
-    @cached_property
+    @lazy
     def _by_topic(self) -> Any:
         return self.word_counts.T.tocsr()
 
-    @cached_property
+    @lazy
     def word_shares(self) -> Doubles:
         """p(word) over all topics."""
         counts = np.asarray(self.word_counts.sum(axis=1, dtype=np.float64))[:, 0]

@@ -1,4 +1,4 @@
-"""Vectors that live without their trainer: look-up, neighbours and evaluation."""
+"""Vectors that live without their trainer: look-up, neighbours, evaluation and formats."""
 
 from .vectors import Vectors
 

@@ -4,7 +4,6 @@ import os
 import reprlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,8 @@ from numpy.typing import ArrayLike
 from .._arrays import Array, Floats, Longs, read_only
 from .._errors import InputError, InputTypeError
 from .._files import Decoding, Location
-from .._options import integer, one_of
+from .._lazy import lazy
+from .._options import LOCATION, SWITCH, integer, one_of
 from ..corpus import Key, Vocabulary
 from ..storage import Contents, write_contents
 from .evaluation import (
@@ -23,6 +23,8 @@ from .evaluation import (
     score_analogies,
     score_similarity,
 )
+from .formats import FORMATS, read_vectors, write_vectors
+from .handover import EmbeddingTable, from_keyed_vectors, to_keyed_vectors
 from .search import Candidates, inverse_lengths, unit_rows
 
 Term = Key | Array
@@ -65,6 +67,34 @@ class Vectors:
         vectors = cls.__new__(cls)
         vectors._vocabulary, vectors._matrix = vocabulary, matrix
         return vectors
+
+    @classmethod
+    def read(
+        cls,
+        path: Location,
+        *,
+        format: str | None = None,
+        limit: int | None = None,
+        encoding: str = "utf-8",
+        errors: str = "strict",
+    ) -> "Vectors":
+        """Opens another tool's file, which may be compressed (docs/formats.md).
+
+        Args:
+            format: one that `export` takes; by default, the file's contents decide.
+            limit: read only this many rows.
+            encoding, errors: how keys are decoded, as for `open`.
+        """
+        LOCATION.check("path", path)
+        one_of(*FORMATS).or_none().check("format", format)
+        integer(0).or_none().check("limit", limit)
+        keys, matrix = read_vectors(path, format, limit, Decoding(encoding, errors))
+        return cls._of(Vocabulary(keys), matrix)
+
+    @classmethod
+    def from_gensim(cls, keyed_vectors: Any) -> "Vectors":
+        """A copy of gensim's `KeyedVectors`, with their counts."""
+        return cls(*from_keyed_vectors(keyed_vectors))
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -193,6 +223,34 @@ class Vectors:
         self._store(contents)
         write_contents(path, contents)
 
+    def export(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Writes "word2vec-binary", "word2vec-text", "glove" or "projector". All of it or nothing.
+
+        By default .bin is the first, and .vec and .txt the second. The projector gets a folder.
+        """
+        LOCATION.check("path", path)
+        one_of(*FORMATS).or_none().check("format", format)
+        write_vectors(path, format, list(map(str, self)), self._matrix)
+
+    def to_gensim(self) -> Any:
+        """A copy as gensim's `KeyedVectors`."""
+        return to_keyed_vectors(self._vocabulary, self._matrix)
+
+    def embedding_table(self, *, padding: bool = False, unknown: bool = False) -> EmbeddingTable:
+        """A copy for `torch.nn.Embedding`, with rows for padding and unknown keys if asked."""
+        SWITCH.check("padding", padding)
+        SWITCH.check("unknown", unknown)
+        return EmbeddingTable._of(self._vocabulary, self._matrix, bool(padding), bool(unknown))
+
+    def unit_matrix(self) -> Floats:
+        """A copy with rows of length one, whose inner products are cosines, as FAISS needs."""
+        return unit_rows(self._matrix)
+
+    def _head(self, count: int | None) -> "Vectors":
+        return Vectors._of(
+            self._vocabulary._take(np.arange(len(self))[:count]), self._matrix[:count]
+        )
+
     def _store(self, contents: Contents) -> None:
         self._vocabulary._store(contents)
         contents.tensors["vectors"] = self._matrix
@@ -202,7 +260,7 @@ class Vectors:
         vocabulary = Vocabulary._from_contents(contents)
         return cls._of(vocabulary, contents.tensor("vectors", np.float32, len(vocabulary), None))
 
-    @cached_property
+    @lazy
     def _scales(self) -> Floats:
         return inverse_lengths(self._matrix)
 

@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -69,7 +70,7 @@ def test_demo(command):
         ("word2vec corpus.txt -o out --window wide", 2, "--window"),
         ("word2vec corpus.txt -o out --win 3", 2, "--win"),
         ("similar model unknown", 1, "'unknown'"),
-        ("similar corpus.txt g0w0", 1, "not a fastembed model"),
+        ("similar corpus.txt g0w0", 1, "holds no vectors"),
         ("evaluate model", 1, "--analogies"),
         ("", 2, "COMMAND"),
     ],
@@ -83,3 +84,21 @@ def test_the_module_trains_from_standard_input(tmp_path):
     arguments = ["-m", "fastembed", "word2vec", "-", "-o", tmp_path / "m", "--json"]
     status, output, errors = run_python(*arguments, input=TEXT)
     assert (status, errors, json.loads(output)["tokens"]) == (0, "", 12_000)
+
+
+def test_convert_goes_round_every_format(command, trained):
+    steps = ["model", "a.bin", "b.vec.gz", "c --format glove", "d --format projector"]
+    for source, target in pairwise([*steps, "e.safetensors"]):
+        assert command(f"convert {source.split()[0]} -o {target} --json")["keys"] == 60
+    assert np.array_equal(fe.load("e.safetensors").matrix, trained.vectors_.matrix)
+    assert command("similar b.vec.gz g1w1") == command("similar model g1w1")
+    for source in ("model", "a.bin"):
+        assert command(f"convert {source} -o few.txt --limit 7 --json")["keys"] == 7
+
+
+def test_documents_may_be_a_column_or_a_saved_corpus(command, trained, write):
+    write("name:text\n=1+1:g0w0\n", "new.csv")
+    lines = command("transform model new.csv --column text --id-column name --delimiter :")
+    assert lines.splitlines()[1].startswith("'=1+1,")
+    fe.Corpus("corpus.txt", tokenizer="words").save("corpus")
+    assert command("word2vec corpus -o again --json")["tokens"] == 12_000

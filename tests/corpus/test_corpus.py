@@ -69,3 +69,21 @@ def test_a_vocabulary_is_a_sequence_of_labels():
 def test_a_bad_vocabulary_is_refused(keys, counts, mention):
     with refused((TypeError, ValueError), mention):
         fe.Vocabulary(keys, counts)
+
+
+@pytest.mark.parametrize("mmap", [False, True])
+def test_a_saved_corpus_comes_back(write, tmp_path, mmap):
+    table = write("id,text\na,The tea\nb,\nc,More TEA!\n")
+    options = {"tokenizer": "words", "stop_words": ["the"], "column": "text", "id_column": "id"}
+    fe.Corpus(table, **options).save(tmp_path / "corpus")
+    corpus = fe.load(tmp_path / "corpus", mmap=mmap)
+    assert (list(corpus), corpus.ids) == ([["tea"], [], ["more", "tea"]], ("a", "b", "c"))
+    assert (corpus.tokenizer, corpus.stop_words) == ("words", {"the"})
+    assert fe.Word2Vec(min_count=1, sample=0).fit(corpus).transform(["TEA"]).any()
+    assert corpus[2] == ["more", "tea"]
+
+
+@pytest.mark.parametrize("source", [[], [[]], [[10**12, -1]]])
+def test_any_corpus_can_be_saved(tmp_path, source):
+    fe.Corpus(source).save(tmp_path / "corpus")
+    assert list(fe.load(tmp_path / "corpus", mmap=True)) == source

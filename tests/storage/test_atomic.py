@@ -19,7 +19,15 @@ except OSError as error:
     print(isinstance(error, fe.FastembedError), error)
 """
 
-writers = pytest.mark.parametrize("call", ["vectors.save('target')"])
+writers = pytest.mark.parametrize(
+    "call",
+    [
+        "vectors.save('target')",
+        "fe.Corpus(np.ones((1000, 100), int)).save('target')",
+        "vectors.export('target', format='word2vec-binary')",
+        "vectors.export('target', format='glove')",
+    ],
+)
 
 
 @writers

@@ -1,0 +1,83 @@
+"""What the readers and writers of all formats share."""
+
+import re
+import reprlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._arrays import Floats
+from ..._errors import InputError, warn
+from ..._files import Location
+from ..._machine import require_memory
+
+FORMATS = ("word2vec-binary", "word2vec-text", "glove", "projector")
+PROJECTOR_VECTORS, PROJECTOR_KEYS = "vectors.tsv", "metadata.tsv"
+
+_HEADER = re.compile(rb"[ \t]*(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*\n")
+_MAX_WIDTH = 2**24
+
+
+@dataclass(frozen=True)
+class Header:
+    """The first line of word2vec's formats."""
+
+    n_rows: int
+    width: int
+    n_bytes: int
+
+    @classmethod
+    def of(cls, start: bytes) -> "Header | None":
+        found = _HEADER.match(start)
+        return cls(int(found[1]), int(found[2]), found.end()) if found else None
+
+
+class Rows:
+    """Collects a file's rows, up to a limit. Of a repeated key the first row wins."""
+
+    def __init__(self, path: Location, width: int, promised: int | None, limit: int | None) -> None:
+        if not 0 < width <= _MAX_WIDTH:
+            raise InputError(f"{path}: vectors cannot have {width:,} dimensions")
+        if promised is not None:
+            size = 4 * width * min(promised, promised if limit is None else limit)
+            require_memory(size, f"{path}: its {promised:,} vectors", "check it, or pass limit=")
+        self.path, self.width = path, width
+        self._promised, self._limit = promised, limit
+        self._keys: dict[str, None] = {}
+        self._repeated: list[str] = []
+        self._values = bytearray()  # grows without a second copy
+
+    def __len__(self) -> int:
+        return len(self._keys) + len(self._repeated)
+
+    @property
+    def room(self) -> int:
+        """How many more rows are wanted."""
+        return (2**62 if self._limit is None else self._limit) - len(self)
+
+    def add(self, keys: list[str], values: Floats) -> None:
+        for row in np.flatnonzero(~np.isfinite(values).all(axis=1))[:1]:
+            key = reprlib.repr(keys[row])
+            raise InputError(f"{self.path}: the vector of {key} is not finite in float32")
+        repeats = []
+        for row, key in enumerate(keys):
+            if key in self._keys:
+                repeats.append(row)
+                self._repeated.append(key)
+            self._keys[key] = None
+        self._values += np.delete(values, repeats, axis=0).tobytes()
+
+    def finish(self) -> tuple[list[str], Floats]:
+        promised = len(self) if self._promised is None else self._promised
+        if len(self) > promised or (len(self) < promised and self.room):
+            remedy = "it may be cut short" if len(self) < promised else "correct its first line"
+            raise InputError(
+                f"{self.path}: its header promises {promised:,} vectors, but it holds "
+                f"{len(self):,}; {remedy}"
+            )
+        if self._repeated:
+            warn(
+                f"{self.path}: {len(self._repeated):,} rows repeat an earlier key, such as "
+                f"{reprlib.repr(self._repeated[0])}; the first row of each key is kept"
+            )
+        return list(self._keys), np.frombuffer(self._values, np.float32).reshape(-1, self.width)

@@ -1,0 +1,114 @@
+"""Reads vectors written as text: on each line a key, which may hold spaces, and its numbers."""
+
+import re
+import reprlib
+from collections.abc import Iterable, Iterator
+from itertools import chain, takewhile
+from pathlib import Path
+from statistics import mode
+
+import numpy as np
+
+from ..._errors import InputError
+from ..._files import Decoding, Location, cut_after, from_utf8, to_utf8
+from ..._native.text_rows import parse_rows
+from .rows import PROJECTOR_KEYS, PROJECTOR_VECTORS, Header, Rows
+
+_RUN_BYTES = 2**20
+_SAMPLE_LINES = 25
+_NUMBER = re.compile(rb"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
+
+
+def read_text(
+    path: Location, pieces: Iterable[bytes], limit: int | None, has_header: bool | None
+) -> Rows:
+    """`pieces` are UTF-8. Without `has_header`, a first line of two whole numbers is one."""
+    runs = (run.removesuffix(b"\n") + b"\n" for run in cut_after(pieces, b"\n", _RUN_BYTES))
+    first = next(runs, b"")
+    start = len(first) - len(first.lstrip(b"\n"))
+    header = None if has_header is False else Header.of(first[start:])
+    if header:
+        rows, start = Rows(path, header.width, header.n_rows, limit), start + header.n_bytes
+    elif has_header:
+        raise InputError(f"{path}: has no header of two numbers; try format='glove'")
+    else:
+        rows = Rows(path, _usual_width(path, first), None, limit)
+    line = 1 + first.count(b"\n", 0, start)
+    for run in chain([first[start:]], runs):
+        line = _take_lines(run, line, rows)
+        if not rows.room:
+            break
+    return rows
+
+
+def _usual_width(path: Location, text: bytes) -> int:
+    lines = list(filter(bytes.strip, text.splitlines()))[:_SAMPLE_LINES]
+    widths = [len(_last_numbers(line.split()[1:])) for line in lines]
+    if not any(widths):
+        found = f"it starts with {reprlib.repr(from_utf8(lines[0]))}" if lines else "it is empty"
+        raise InputError(
+            f"{path}: holds no vectors, which are a key and numbers such as -0.5 on each line, "
+            f"set apart by spaces; {found}"
+        )
+    return mode(filter(None, widths))
+
+
+def _take_lines(text: bytes, line: int, rows: Rows) -> int:
+    """Returns the number of the next line."""
+    capacity = min(rows.room, len(text) // (2 * rows.width) + 1)
+    values, bounds = np.empty((capacity, rows.width), np.float32), np.empty((capacity, 2), np.int64)
+    keys: list[bytes] = []
+    position = 0
+    while position < len(text) and len(keys) < capacity:
+        done = len(keys)
+        position, count = parse_rows(text, position, values[done:], bounds[done:])
+        keys += [text[start:stop] for start, stop in bounds[done : done + count].tolist()]
+        line += count
+        if position < len(text) and len(keys) < capacity:
+            end = text.index(b"\n", position)
+            if text[position:end].strip():
+                key, numbers = _split_row(text[position:end], rows, line)
+                with np.errstate(over="ignore"):
+                    values[len(keys)] = numbers
+                keys.append(key)
+            position, line = end + 1, line + 1
+    rows.add(list(map(from_utf8, keys)), values[: len(keys)])
+    return line
+
+
+def _split_row(text: bytes, rows: Rows, line: int) -> tuple[bytes, list[float]]:
+    """For the lines that C leaves. All that comes before the numbers is the key."""
+    fields = (b"-" + text).split()[1:]  # never the first field, which is the key's even if numeric
+    numbers = _last_numbers(fields)
+    if len(numbers) != rows.width:
+        odd = fields[-len(numbers) - 1] if len(numbers) < len(fields) >= rows.width else None
+        found = f"{len(numbers):,}" if odd is None else reprlib.repr(from_utf8(odd))
+        raise InputError(
+            f"{rows.path}, line {line}: expected a key and {rows.width:,} numbers such as -0.5, "
+            f"but found {found}"
+        )
+    key = (b"-" + text).rsplit(None, rows.width)[0][1:]
+    return key or text[: len(text) - len(text.lstrip()) - 1], numbers
+
+
+def _last_numbers(fields: list[bytes]) -> list[float]:
+    return [float(field) for field in takewhile(_NUMBER.fullmatch, reversed(fields))][::-1]
+
+
+def read_projector(folder: Path, limit: int | None, decoding: Decoding) -> Rows:
+    """The projector keeps keys in a file of their own, so here the rows are keyed by number."""
+    path = folder / PROJECTOR_VECTORS
+    lines = (b"%d\t%b\n" % (n, to_utf8(line)) for n, line in _content(decoding.lines(path)))
+    _, matrix = read_text(path, lines, limit, has_header=False).finish()
+    keys = [line for _, line in _content(decoding.lines(folder / PROJECTOR_KEYS))]
+    if keys and "\t" in keys[0]:  # several columns have a header
+        keys = [line.split("\t")[0] for line in keys[1:]]
+    if len(keys[:limit]) != len(matrix):
+        raise InputError(f"{folder}: holds {len(keys):,} keys for {len(matrix):,} vectors")
+    rows = Rows(folder, matrix.shape[1], None, limit)
+    rows.add(keys[:limit], matrix)
+    return rows
+
+
+def _content(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    return ((number, line) for number, line in enumerate(lines) if line.strip())

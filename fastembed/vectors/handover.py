@@ -1,0 +1,71 @@
+"""Vectors in the shapes that other libraries take."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._arrays import Floats, Longs
+from .._errors import InputTypeError
+from ..corpus import Key, Vocabulary
+
+
+@dataclass(frozen=True, eq=False)
+class EmbeddingTable:
+    """A matrix for `torch.nn.Embedding`. Extra rows come last, so every key keeps its row."""
+
+    matrix: Floats
+    """A writable copy."""
+    vocabulary: Vocabulary
+    padding_row: int | None
+    """All zeros."""
+    unknown_row: int | None
+    """The mean of all vectors."""
+
+    @classmethod
+    def _of(
+        cls, vocabulary: Vocabulary, matrix: Floats, padding: bool, unknown: bool
+    ) -> "EmbeddingTable":
+        n_keys = len(matrix)
+        table = np.zeros((n_keys + padding + unknown, matrix.shape[1]), np.float32)
+        table[:n_keys] = matrix
+        if unknown and n_keys:
+            table[-1] = matrix.mean(axis=0, dtype=np.float64)
+        return cls(
+            table, vocabulary, n_keys if padding else None, len(table) - 1 if unknown else None
+        )
+
+    def rows(self, keys: Iterable[Key]) -> Longs:
+        """The row of each key. An unknown one gets `unknown_row`, or else is a `KeyError`."""
+        if isinstance(keys, str):
+            raise InputTypeError("pass a list of keys, such as text.split()")
+        if self.unknown_row is None:
+            return np.array([self.vocabulary.index(key) for key in keys], np.int64)
+        rows = self.vocabulary._find(keys)
+        rows[rows < 0] = self.unknown_row
+        return rows
+
+
+def to_keyed_vectors(vocabulary: Vocabulary, matrix: Floats) -> Any:
+    from gensim.models import KeyedVectors
+
+    keyed = KeyedVectors(matrix.shape[1])
+    keyed.index_to_key = list(vocabulary)
+    keyed.key_to_index = {key: row for row, key in enumerate(vocabulary)}
+    keyed.vectors = np.array(matrix)
+    if vocabulary.counts is not None:
+        keyed.expandos["count"] = np.array(vocabulary.counts)
+    return keyed
+
+
+def from_keyed_vectors(keyed: Any) -> tuple[Vocabulary, Floats]:
+    if not hasattr(keyed, "index_to_key"):
+        raise InputTypeError(
+            f"expected gensim's KeyedVectors, such as model.wv, not {type(keyed).__name__}"
+        )
+    # gensim pads the end with None after repeated keys, and where it reserved room.
+    keys = [key for key in keyed.index_to_key if key is not None]
+    counts = keyed.expandos.get("count")
+    counted = counts is not None and len(counts) >= len(keys)
+    return Vocabulary(keys, counts[: len(keys)] if counted else None), keyed.vectors[: len(keys)]
