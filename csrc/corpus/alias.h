@@ -18,11 +18,15 @@ fe_status fe_alias_build(double *shares, int64_t size, fe_alias_column *columns)
 
 void fe_alias_sample(fe_alias_table table, uint64_t stream, int64_t *draws, int64_t n_draws);
 
-/* The product's whole part picks the column, and its fraction picks within the column. */
+static inline int32_t alias_column(fe_alias_table table, uint64_t bits) {
+    return (int32_t)((__uint128_t)bits * (uint64_t)table.size >> 64);
+}
+
+/* Of the draw times the size, the whole part picks the column and the fraction picks within it. */
 static inline int32_t alias_draw(fe_alias_table table, uint64_t bits) {
-    const __uint128_t scaled = (__uint128_t)bits * (uint64_t)table.size;
-    const int32_t index = (int32_t)(scaled >> 64);
+    const int32_t index = alias_column(table, bits);
+    const uint32_t fraction = (uint32_t)(bits * (uint64_t)table.size >> 32);
     const fe_alias_column column = table.columns[index];
-    const int32_t stays = -(int32_t)((uint32_t)(scaled >> 32) < column.threshold);
+    const int32_t stays = -(int32_t)(fraction < column.threshold);
     return (index & stays) | (column.alias & ~stays); /* a branch here would be a coin toss */
 }

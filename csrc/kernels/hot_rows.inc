@@ -31,11 +31,11 @@ static inline hot_rows hot_rows_new(scratch *memory, float *shared, int64_t stri
 }
 
 /* Where this thread trains the row. Without branches, which would be coin tosses. */
-SPECIALISED float *use_row(hot_rows *rows, int32_t row) {
+SPECIALISED float *use_row(hot_rows *rows, int32_t row, int32_t times) {
     const bool hot = row < rows->count;
     int32_t *uses = rows->uses + min_i64(row, rows->count);
-    const bool due = (*uses == 0) | (*uses == rows->period);
-    *uses = (*uses & -(int32_t)!due) + 1;
+    const bool due = (*uses == 0) | (*uses >= rows->period);
+    *uses = (*uses & -(int32_t)!due) + times;
     rows->due[rows->n_due] = row;
     rows->n_due += hot & due;
     float *const places[2] = {rows->shared, rows->copies};

@@ -21,6 +21,7 @@ enum { BLOCK_INPUTS = 10, BLOCK_OUTPUTS = 6, TILE_INPUTS = 2, TILE_SLOTS = 16 };
 typedef struct {
     float *rows[BLOCK_OUTPUTS];
     float *const *upcoming; /* as many rows, to fetch while this block computes */
+    float *entering;        /* an input row, likewise */
     int count;
     bool first_is_target; /* the others are negatives */
     float rate;
@@ -94,6 +95,7 @@ SPECIALISED void step_rows(const output_block *shared, int n_outputs, float *con
 
     for (int64_t column = 0; column < block.width; column += LANES) {
         vec outputs[BLOCK_OUTPUTS], gradients[BLOCK_OUTPUTS];
+        __builtin_prefetch(block.entering + column, FOR_WRITING);
         UNROLLED
         for (int o = 0; o < n_outputs; o++) {
             __builtin_prefetch(block.upcoming[o] + column, FOR_WRITING);
@@ -131,6 +133,7 @@ SPECIALISED void step_hidden(const output_block *shared, int n_outputs, float *h
     for (int64_t column = 0; column < block.width; column += LANES) {
         const vec input = vec_load(hidden + column);
         vec sum = vec_load(gradient + column);
+        __builtin_prefetch(block.entering + column, FOR_WRITING);
         UNROLLED
         for (int o = 0; o < n_outputs; o++) {
             __builtin_prefetch(block.upcoming[o] + column, FOR_WRITING);

@@ -4,14 +4,24 @@
 #include "../simd/vector.h"
 
 /* Vectors handled together, so that the loop over rows costs little beside the arithmetic. */
-enum { STRIP = 4 };
+enum { STRIP = 8 };
+
+/* Calls `operation(column, n_vectors, ...)` across a row, always with a constant n_vectors. */
+#define FOR_STRIPS(operation, width, ...)                                                          \
+    for (int64_t column = 0; column < (width); column += STRIP * LANES) {                          \
+        const int64_t left = min_i64(STRIP, ((width) - column) / LANES);                           \
+        UNROLLED                                                                                   \
+        for (int n_vectors = 1; n_vectors <= STRIP; n_vectors++)                                   \
+            if (left == n_vectors)                                                                 \
+                operation(column, n_vectors, __VA_ARGS__);                                         \
+    }
 
 static inline void prefetch_row(const float *row, int64_t width) {
     for (int64_t column = 0; column < width; column += LINE_FLOATS)
         __builtin_prefetch(row + column, FOR_WRITING);
 }
 
-SPECIALISED void average_strip(float *const *rows, int n_rows, int64_t column, int n_vectors,
+SPECIALISED void average_strip(int64_t column, int n_vectors, float *const *rows, int n_rows,
                                float *mean) {
     vec sums[STRIP] = {0};
     for (int r = 0; r < n_rows; r++) {
@@ -24,15 +34,10 @@ SPECIALISED void average_strip(float *const *rows, int n_rows, int64_t column, i
         vec_store(mean + column + v * LANES, sums[v] * (1.0f / (float)n_rows));
 }
 
-static inline void average_rows(float *const *rows, int n_rows, int64_t width, float *mean) {
-    int64_t column = 0;
-    for (; column + STRIP * LANES <= width; column += STRIP * LANES)
-        average_strip(rows, n_rows, column, STRIP, mean);
-    for (; column < width; column += LANES)
-        average_strip(rows, n_rows, column, 1, mean);
-}
+static inline void average_rows(float *const *rows, int n_rows, int64_t width,
+                                float *mean){FOR_STRIPS(average_strip, width, rows, n_rows, mean)}
 
-SPECIALISED void spend_strip(float *gradient, int64_t column, int n_vectors, float *const *rows,
+SPECIALISED void spend_strip(int64_t column, int n_vectors, float *gradient, float *const *rows,
                              int n_rows) {
     vec steps[STRIP];
     UNROLLED
@@ -50,9 +55,5 @@ SPECIALISED void spend_strip(float *gradient, int64_t column, int n_vectors, flo
 
 /* Adds the gradient to every row, and leaves it at zero. */
 static inline void spend_gradient(float *gradient, int64_t width, float *const *rows, int n_rows) {
-    int64_t column = 0;
-    for (; column + STRIP * LANES <= width; column += STRIP * LANES)
-        spend_strip(gradient, column, STRIP, rows, n_rows);
-    for (; column < width; column += LANES)
-        spend_strip(gradient, column, 1, rows, n_rows);
+    FOR_STRIPS(spend_strip, width, gradient, rows, n_rows)
 }

@@ -22,7 +22,7 @@ FINAL_RATE_SHARE = 1e-4
 # Multiply-adds in one native call. About a tenth of a second: long beside copying the hot rows, and
 # short beside a user's patience after Ctrl-C.
 _RANGE_COST = 2**30
-_HOT_USES = 12  # in one range, from which a row is worth a thread's own copy
+_HOT_USES = 16  # in one range, from which a row is worth a thread's own copy
 _RANGES_PER_THREAD = 16
 _INITIALISE_FLOATS = 2**19
 _WEIGHTS_STREAM, _EPOCH_STREAM = 0, 1

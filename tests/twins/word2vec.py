@@ -8,7 +8,7 @@ import numpy as np
 from .random import alias_draw, mix_bits, random_bits
 
 BLOCK_INPUTS, BLOCK_OUTPUTS, MAX_SCORE, MAX_STEP = 10, 6, 30, 1
-ORDER_LANES, ORDER_RUN, SHARING_RUNS = 256, 128, 8
+ORDER_LANES, ORDER_RUN, SHARING_RUNS = 256, 128, 16
 
 
 def logistic_loss(inputs, outputs, labels):
@@ -84,7 +84,8 @@ def windows(tokens, offsets, uses, window, stream):
         rows = uses[tokens[kept], 1].tolist()
         for i, position in enumerate(kept):
             radius = 1 + (draws[position] % 2**32 * window >> 32)
-            if context := rows[max(0, i - radius) : i] + rows[i + 1 : i + 1 + radius]:
+            after = rows[i + 1 : i + 1 + radius]
+            if context := rows[max(0, i - radius) : i] + after[-1:] + after[:-1]:
                 found[position] = rows[i], context
     return found
 
