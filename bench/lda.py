@@ -6,6 +6,7 @@ python -m bench.lda CORPUS [--column NAME] [--mallet PATH]
 import argparse
 import tempfile
 import time
+from itertools import compress
 from pathlib import Path
 from statistics import median
 
@@ -24,11 +25,7 @@ def write_corpus(arguments, folder):
     stop_words = "english" if arguments.without_stop_words else None
     corpus = fe.Corpus(arguments.corpus, column=arguments.column, stop_words=stop_words)
     vocabulary = corpus.vocabulary
-    kept = {
-        w
-        for w, count in zip(vocabulary, vocabulary.counts, strict=True)
-        if count >= arguments.min_count
-    }
+    kept = set(compress(vocabulary, vocabulary.counts >= arguments.min_count))
     documents = [line for tokens in corpus if (line := " ".join(filter(kept.__contains__, tokens)))]
     is_held_out = np.random.default_rng(0).random(len(documents)) < arguments.held_out
     path = Path(folder) / "corpus.txt"

@@ -1,6 +1,6 @@
 """The samplers' counts of owners (documents or words) by topics. See csrc/topics/counts.h."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,22 @@ from .._native.gibbs import TopicCounts
 from ..corpus.selection import document_runs
 
 
+class Packed(NamedTuple):
+    """The entries above zero, row after row."""
+
+    topics: Array
+    counts: Ids
+    lengths: Array
+    """Of the rows."""
+
+    def to_csr(self, rows: Ids, n_topics: int) -> Any:
+        """A SciPy matrix whose row i is the table's `rows[i]`."""
+        from scipy import sparse
+
+        parts = self.counts, self.topics, offsets_of(self.lengths)
+        return sparse.csr_matrix(parts, (len(rows), n_topics))[rows].sorted_indices()
+
+
 class DenseCounts:
     def __init__(self, n_owners: int, n_topics: int) -> None:
         self._table = padded_matrix(n_owners, n_topics, np.int32)
@@ -29,14 +45,10 @@ class DenseCounts:
         cells = rows.astype(np.int64) * self._table.shape[1] + topics
         np.add.at(self._table.reshape(-1), cells, np.asarray(amounts, np.int32))
 
-    def entries(self) -> tuple[Array, Ids]:
-        """The topic and the count of every entry above zero."""
-        cells = np.flatnonzero(self._table > 0)
-        return cells % self._table.shape[1], self._table.reshape(-1)[cells]
-
-    def lengths(self) -> Array:
-        """How many of those entries each row has."""
-        return np.asarray(np.count_nonzero(self._table, axis=1))
+    def pack(self) -> Packed:
+        present = self._table > 0
+        topics = np.broadcast_to(np.arange(present.shape[1], dtype=np.uint16), present.shape)
+        return Packed(topics[present], self._table[present], present.sum(axis=1))
 
 
 class SparseCounts:
@@ -60,18 +72,6 @@ class SparseCounts:
         for run in document_runs(offsets):
             self.native.add_runs(assignments, offsets[run.start : run.stop + 1], rows[run])
 
-    def entries(self) -> tuple[Array, Ids]:
+    def pack(self) -> Packed:
         places = positions_of(self._starts[:-1], self._lengths.astype(np.int64))
-        return self._topics[places], self._counts[places]
-
-    def lengths(self) -> Array:
-        return self._lengths
-
-
-def to_csr(table: DenseCounts | SparseCounts, rows: Ids, n_topics: int) -> Any:
-    """A SciPy matrix whose row i is the table's `rows[i]`."""
-    from scipy import sparse
-
-    topics, counts = table.entries()
-    matrix = sparse.csr_matrix((counts, topics, offsets_of(table.lengths())), (len(rows), n_topics))
-    return matrix[rows].sorted_indices()
+        return Packed(self._topics[places], self._counts[places], self._lengths)

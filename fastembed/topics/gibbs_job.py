@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,15 @@ from .._threads import Task
 from .._training import random_stream
 from ..corpus.encoding import Encoded
 from ..corpus.selection import counts_of
-from .count_tables import DenseCounts, SparseCounts, to_csr
+from ..corpus.spool import unload
+from .count_tables import DenseCounts, Packed, SparseCounts
 from .layout import Deal, Layout, tokens_by_step
 from .priors import Evidence, Priors, document_evidence, totals_term, word_evidence
 from .seeds import Seeds
+from .start import loosened
 
 BURN_IN, PRIOR_INTERVAL = 20, 10
-START_STREAM, _SWEEP_STREAM = 0, 1
+START_STREAM, _SWEEP_STREAM, _WARM_UP_STREAM = 0, 1, 2
 
 _MAX_COUNT = 2**31 - 1
 _RANGE_COST = 2**27  # tokens times topics in one native call
@@ -74,7 +77,19 @@ class GibbsJob:
         self._seed_evidence = word_evidence(seeds.amounts, self._totals, self._n_words)
         for span in slices(len(assignments), 2**18):
             self._totals += np.bincount(assignments[span], minlength=self._n_topics)
+        unload(corpus.tokens)
         self._sums: list[Any] = [0, 0]
+        self._use_priors(priors, *self._evidence())
+
+    @contextmanager
+    def warming_up(self) -> Iterator[None]:
+        """Sweeps in this block are part of the start: their priors are looser, and none is kept."""
+        priors, settings = self.priors, self._settings
+        seed = random_stream(settings.seed, _WARM_UP_STREAM)
+        self._settings = replace(settings, learn_priors=False, averaged=range(0), seed=seed)
+        self._bind_kernel(loosened(priors, self.tokens_per_epoch, self._n_words))
+        yield
+        self._settings = settings
         self._use_priors(priors, *self._evidence())
 
     def stages(self, epoch: int) -> Iterator[Iterable[Task]]:
@@ -106,37 +121,49 @@ class GibbsJob:
             self._use_priors(
                 Priors(documents.better_prior(self.priors.alpha), eta), documents, words
             )
-        if epoch in self._settings.averaged:
-            self._sums = [total + new for total, new in zip(self._sums, self.counts(), strict=True)]
+        if epoch in self._settings.averaged[:-1]:
+            self._add_to_sums([self._document_counts.pack(), self._word_counts.pack()])
         return -self._log_likelihood / self.tokens_per_epoch
 
     def assignments(self) -> TopicIds:
         return self._layout.restore(self._assignments)
 
-    def counts(self) -> list[Any]:
-        """Documents by topics, and words by topics with the seeds' counts, as SciPy matrices."""
-        return [
-            to_csr(self._document_counts, self._documents.rows, self._n_topics).astype(np.float64),
-            to_csr(self._word_counts, self._words.rows, self._n_topics).astype(np.float64),
-        ]
+    def release(self) -> tuple[TopicIds, Any, Any]:
+        """The assignments, and the mean counts of documents and of words (seeds included) by topic.
 
-    def mean_counts(self) -> list[Any]:
-        return [(total / len(self._settings.averaged)).astype(np.float32) for total in self._sums]
+        This ends the job: each table goes as soon as it has been read, to keep the peak low.
+        """
+        del self._kernel, self._others
+        packed = [self._document_counts.pack(), self._word_counts.pack()]
+        del self._document_counts, self._word_counts
+        self._assignments = self.assignments()
+        self._add_to_sums(packed)
+        n_sweeps = len(self._settings.averaged)
+        documents, words = ((total / n_sweeps).astype(np.float32) for total in self._sums)
+        return self._assignments, documents, words
+
+    def _add_to_sums(self, packed: list[Packed]) -> None:
+        for side, deal in enumerate([self._documents, self._words]):
+            self._sums[side] += packed[side].to_csr(deal.rows, self._n_topics).astype(np.float64)
 
     def _evidence(self) -> tuple[Evidence, Evidence]:
+        documents = self._document_counts.pack()
         return (
-            document_evidence(*self._document_counts.entries(), self._lengths),
-            word_evidence(self._word_counts.entries()[1], self._totals, self._n_words),
+            document_evidence(documents.topics, documents.counts, self._lengths),
+            word_evidence(self._word_counts.pack().counts, self._totals, self._n_words),
         )
 
     def _use_priors(self, priors: Priors, documents: Evidence, words: Evidence) -> None:
         """Works the likelihood out in full. From here on the kernels report its changes."""
-        self.priors = priors
         self._log_likelihood = (
             documents.log_likelihood(priors.alpha)
             + words.log_likelihood(priors.eta)
             - self._seed_evidence.log_likelihood(priors.eta)
         )
+        self._bind_kernel(priors)
+
+    def _bind_kernel(self, priors: Priors) -> None:
+        self.priors = priors
         self._kernel = GibbsKernel(
             isa=current_isa(),
             others=self._others,

@@ -17,6 +17,7 @@ from .fit import Fit, unnamed_columns
 from .gibbs_job import START_STREAM, GibbsJob, Settings, choose_partitions, choose_sampler
 from .priors import MAX_PRIOR, MIN_PRIOR, Priors
 from .seeds import SEED_WORDS, Seeds, SeedWords, check_seed_topics
+from .start import WARM_UP_SWEEPS, random_topics
 from .topic_model import TopicModel
 from .topics import Topics
 
@@ -138,16 +139,20 @@ class LDA(TopicModel):
         sweeps = range(len(history), len(history) + self.iterations)
         settings = self._settings(corpus, sweeps)
         seeds = Seeds.of(self.seed_words, self.seed_weight, corpus.vocabulary)
-        generator = np.random.default_rng(random_stream(settings.seed, START_STREAM, sweeps.start))
-        start = generator.integers(self.n_topics, size=corpus.n_tokens, dtype=np.uint16)
+        stream = random_stream(settings.seed, START_STREAM, sweeps.start)
+        start = random_topics(corpus._encoded, self.n_topics, stream)
         seeds.plant(corpus.tokens, start)
         start[: len(known)] = known
         job = GibbsJob(corpus._encoded, start, priors, seeds, settings)
         del start
         threads = min(self._n_threads(), settings.partitions)
+        if not history:
+            with job.warming_up():
+                warm_up = range(WARM_UP_SWEEPS)
+                train(job, warm_up, threads=threads, progress=self.progress, label="warm-up")
         epochs = train(job, sweeps, threads=threads, progress=self.progress, label=self._KIND)
 
-        (documents, words), assignments = job.mean_counts(), job.assignments()
+        assignments, documents, words = job.release()
         self._adopt(Fit(Topics(words, job.priors), corpus, documents, n_columns))
         self._assignments = assignments
         self.sampler_, self.partitions_ = settings.sampler, settings.partitions

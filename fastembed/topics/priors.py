@@ -1,5 +1,6 @@
 """LDA's Dirichlet priors: the likelihood of counts under them, and the priors that raise it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -51,9 +52,7 @@ class Evidence:
     """How many outcomes share each prior: 1 for a topic's alpha, and every word for eta."""
 
     def log_likelihood(self, prior: Doubles | float) -> float:
-        from scipy.special import gammaln
-
-        cells, totals = self._rises(gammaln, prior)
+        cells, totals = self._rises(_log_gamma, prior)
         return float(cells.sum() - totals)
 
     def _rises(
@@ -86,6 +85,9 @@ def word_evidence(counts: Array, totals: Longs, n_words: int) -> Evidence:
 
 def totals_term(totals: Longs, eta_sum: float) -> float:
     """The part of the log-likelihood that depends on the topics' sizes."""
-    from scipy.special import gammaln
+    return -float(_log_gamma(totals + eta_sum).sum())
 
-    return -float(gammaln(totals + eta_sum).sum())
+
+def _log_gamma(values: Doubles) -> Doubles:
+    """For the few values here, importing SciPy's would cost more time and memory than it saves."""
+    return np.fromiter(map(math.lgamma, values.tolist()), np.float64, len(values))

@@ -137,8 +137,9 @@ def test_dense_results_follow_the_counts():
 
 
 def test_averaging_gives_the_mean_of_the_last_sweeps():
-    singles = [small(iterations=n).fit(DOCUMENTS).doc_topic_ for n in (2, 3, 4)]
-    averaged = small(iterations=4, average_last=3).fit(DOCUMENTS)
+    loose = {"alpha": 5, "eta": 5}  # so that tokens keep moving
+    singles = [small(iterations=n, **loose).fit(DOCUMENTS).doc_topic_ for n in (2, 3, 4)]
+    averaged = small(iterations=4, average_last=3, **loose).fit(DOCUMENTS)
     np.testing.assert_allclose(averaged.doc_topic_, np.mean(singles, axis=0), atol=1e-6)
     assert not np.allclose(averaged.doc_topic_, singles[-1])
 
