@@ -4,7 +4,7 @@ BIN := .venv/bin
 C_FILES := $(shell find csrc tests -name '*.[ch]' -o -name '*.inc')
 NATIVE := $(filter csrc/%,$(C_FILES)) $(wildcard fastembed/_native/*.p[yx][xd]) setup.py
 
-.PHONY: demo test lint format bench-tools clean
+.PHONY: demo test lint format fuzz bench-tools clean
 
 demo: .venv/built
 	$(BIN)/fastembed demo
@@ -25,6 +25,15 @@ format: .venv/has-lint
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	$(BIN)/clang-format -i $(C_FILES)
+
+# Needs clang with libFuzzer. Each parser runs for SECONDS.
+SECONDS ?= 120
+fuzz:
+	mkdir -p build/fuzz
+	for parser in $(basename $(notdir $(wildcard tests/fuzz/*.c))); do \
+	    clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Icsrc \
+	        tests/fuzz/$$parser.c csrc/corpus/*.c csrc/vectors/*.c -o build/fuzz/$$parser && \
+	    (cd build/fuzz && ./$$parser -max_total_time=$(SECONDS) -max_len=600) || exit 1; done
 
 bench-tools: .venv/built .venv/has-bench
 

@@ -55,7 +55,9 @@ class HeapWatch:
         return self
 
     def _watch(self):
-        while not self._done.wait(0.02):
+        done = False
+        while not done:
+            done = self._done.wait(0.02)
             self.peak_megabytes = max(self.peak_megabytes, _status_megabytes("RssAnon"))
 
     def __exit__(self, *_):
