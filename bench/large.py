@@ -59,7 +59,9 @@ def train_many_tokens():
     """Ten words occur only past position 2**31, in two groups that the vectors must tell apart."""
     rows, generator = [], np.random.default_rng(0)
     documents = np.tile(np.arange(250, 0, -1, dtype=np.uint8) % 200, (2**31 // 250 + 201, 1))
-    documents[-200:] = 200 + generator.integers(5, size=(200, 250)) + np.arange(200)[:, None] % 2 * 5
+    documents[-200:] = (
+        200 + generator.integers(5, size=(200, 250)) + np.arange(200)[:, None] % 2 * 5
+    )
     corpus = step("encode", rows, fe.Corpus, documents)
     del documents
     model = step("train", rows, fe.Word2Vec(vector_size=16, sample=1e-6, epochs=1).fit, corpus)

@@ -1,9 +1,10 @@
-"""Races fastembed against gensim, from a text file to vectors.
+"""Races fastembed against gensim and fastText, from a text file to vectors.
 
 python -m bench.word2vec CORPUS --analogies FILE --similarity FILE ...
 """
 
 import argparse
+import math
 import tempfile
 import time
 from pathlib import Path
@@ -21,29 +22,57 @@ def run_fastembed(path, options):
     corpus = fe.Corpus(path, threads=options["threads"], progress=False)
     reading = time.perf_counter() - start
     vectors = fe.Word2Vec(**options, progress=False).fit(corpus).vectors_
-    measures = {"seconds": time.perf_counter() - start, "reading": reading}
-    return measures | {"megabytes": peak_megabytes()}, list(vectors), vectors.matrix
+    return measures_since(start, reading), list(vectors), vectors.matrix
 
 
 def run_gensim(path, options):
-    from gensim.models import Word2Vec
+    from gensim.models import FastText, Word2Vec
 
-    options = dict(options)
-    model = Word2Vec(
-        sg=int(options.pop("architecture") == "skipgram"),
-        alpha=options.pop("learning_rate"),
-        workers=options.pop("threads"),
-        **options,
-    )
+    shared = ("vector_size", "window", "negative", "sample", "min_count", "epochs", "seed")
+    settings = {name: options[name] for name in shared}
+    settings |= {"sg": options["architecture"] == "skipgram", "alpha": options["learning_rate"]}
+    if options["loss"] == "hierarchical":
+        settings |= {"hs": 1, "negative": 0}
+    if options["subwords"]:
+        settings["min_n"], settings["max_n"] = options["subwords"]
+    model = (FastText if options["subwords"] else Word2Vec)(**settings, workers=options["threads"])
     start = time.perf_counter()
     model.build_vocab(corpus_file=path)
     reading = time.perf_counter() - start
     model.train(corpus_file=path, total_words=model.corpus_total_words, epochs=model.epochs)
-    measures = {"seconds": time.perf_counter() - start, "reading": reading}
-    return measures | {"megabytes": peak_megabytes()}, model.wv.index_to_key, model.wv.vectors
+    return measures_since(start, reading), model.wv.index_to_key, model.wv.vectors
 
 
-CONTENDERS = {"fastembed": run_fastembed, "gensim": run_gensim}
+def run_fasttext(path, options):
+    import fasttext
+
+    names = {"dim": "vector_size", "ws": "window", "neg": "negative", "t": "sample", "seed": "seed"}
+    names |= {"minCount": "min_count", "epoch": "epochs", "lr": "learning_rate"}
+    names |= {"model": "architecture", "thread": "threads"}
+    settings = {theirs: options[ours] for theirs, ours in names.items()}
+    settings["minn"], settings["maxn"] = options["subwords"] or (0, 0)
+    loss = {"negative": "ns", "hierarchical": "hs"}[options["loss"]]
+    start = time.perf_counter()
+    model = fasttext.train_unsupervised(path, **settings, loss=loss, verbose=0)
+    return measures_since(start), model.words, [model[word] for word in model.words]
+
+
+def measures_since(start, reading=math.nan):
+    seconds = time.perf_counter() - start
+    return {"seconds": seconds, "reading": reading, "megabytes": peak_megabytes()}
+
+
+CONTENDERS = {
+    "fastembed": run_fastembed,
+    "gensim": run_gensim,
+    "fasttext": run_fasttext,
+    "deterministic": lambda path, options: run_fastembed(path, options | {"deterministic": True}),
+    "one-thread": lambda path, options: run_fastembed(path, options | {"threads": 1}),
+}
+
+
+def run(name, path, options):
+    return CONTENDERS[name](path, options)
 
 
 def quality(keys, matrix, arguments):
@@ -62,28 +91,20 @@ def quality(keys, matrix, arguments):
 
 def race(path, case, arguments):
     """Alternates the contenders, seed by seed, so that both meet the same disturbances."""
-    from fastembed.embeddings.word2vec import DEFAULT_RATES
+    import fastembed as fe
 
     architecture, size = case.split(":")
-    options = {
-        "architecture": architecture,
-        "vector_size": int(size),
-        "learning_rate": arguments.learning_rate or DEFAULT_RATES[architecture],
-    }
-    for name in ("window", "negative", "sample", "min_count", "epochs", "threads"):
-        options[name] = getattr(arguments, name)
-    runs = {name: [] for name in CONTENDERS}
+    names = "loss", "subwords", "window", "negative", "sample", "min_count", "epochs", "threads"
+    options = {name: getattr(arguments, name) for name in names}
+    options |= {"architecture": architecture, "vector_size": int(size)}
+    options["learning_rate"] = arguments.learning_rate or fe.Word2Vec(**options)._default_rate()
+    runs = {name: [] for name in ["fastembed", *arguments.peers]}
     for seed in range(arguments.seeds):
-        for name, run in CONTENDERS.items():
-            measures, keys, matrix = isolated(run, path, options | {"seed": seed})
-            runs[name].append(measures | quality(keys, matrix, arguments))
-            log(f"{case} {name}: " + ", ".join(f"{k} {v:.3f}" for k, v in runs[name][-1].items()))
+        for name, results in runs.items():
+            measures, keys, matrix = isolated(run, name, path, options | {"seed": seed})
+            results.append(measures | quality(keys, matrix, arguments))
+            log(f"{case} {name}: " + ", ".join(f"{k} {v:.3f}" for k, v in results[-1].items()))
     return runs
-
-
-def compare(runs, measure, summary, digits):
-    ours, theirs = (summary(run[measure] for run in runs[name]) for name in CONTENDERS)
-    return f"{ours:.{digits}f} / {theirs:.{digits}f}", theirs / ours if ours else 0
 
 
 def parse_arguments():
@@ -92,6 +113,9 @@ def parse_arguments():
     parser.add_argument("--analogies", nargs="*", default=[])
     parser.add_argument("--similarity", nargs="*", default=[])
     parser.add_argument("--cases", nargs="+", default=["skipgram:100", "skipgram:300", "cbow:100"])
+    parser.add_argument("--peers", nargs="*", default=["gensim"], choices=list(CONTENDERS)[1:])
+    parser.add_argument("--loss", default="negative", choices=["negative", "hierarchical"])
+    parser.add_argument("--subwords", type=int, nargs=2)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--epochs", type=int, default=5)
@@ -111,14 +135,15 @@ def main():
         path = plain_copy(arguments.corpus, folder)
         for case in arguments.cases:
             runs = race(path, case, arguments)
-            row = [case]
-            for measure, digits in (("seconds", 1), ("reading", 2)):
-                times, ratio = compare(runs, measure, median, digits)
-                row += [times, f"{ratio:.1f}"]
-            row += [compare(runs, test, mean, 3)[0] for test in tests]
-            rows.append([*row, compare(runs, "megabytes", max, 0)[0]])
-    print(f"{describe_machine(arguments.threads)}. Each cell is fastembed / gensim.")
-    print_table(["case", "seconds", "ratio", "reading", "ratio", *tests, "peak MB"], rows)
+            ours = median(result["seconds"] for result in runs["fastembed"])
+            for name, results in runs.items():
+                seconds, reading = (median(r[m] for r in results) for m in ("seconds", "reading"))
+                scores = [f"{mean(result[test] for result in results):.3f}" for test in tests]
+                memory = f"{max(result['megabytes'] for result in results):.0f}"
+                times = f"{seconds:.1f}", f"{seconds / ours:.1f}", f"{reading:.2f}"
+                rows.append([case, name, *times, *scores, memory])
+    print(describe_machine(arguments.threads))
+    print_table(["case", "", "seconds", "ratio", "reading", *tests, "peak MB"], rows)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ from ._loading import load
 from ._machine import cpu_info
 from ._version import __version__
 from .corpus import ENGLISH_STOP_WORDS, AliasTable, Corpus, Vocabulary
-from .embeddings import Word2Vec
+from .embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
+from .phrases import Phrases
 from .topics import LDA, compare_topic_counts
 from .vectors import Vectors
 
@@ -20,8 +21,12 @@ __all__ = [
     "LDA",
     "AliasTable",
     "Corpus",
+    "Doc2Vec",
+    "Doc2VecC",
     "FastembedError",
     "FastembedWarning",
+    "GloVe",
+    "Phrases",
     "Vectors",
     "Vocabulary",
     "Word2Vec",

@@ -38,6 +38,14 @@ class NotFittedError(FastembedError, ValueError, AttributeError):
     pass
 
 
+class MissingExtraError(FastembedError, ImportError):
+    pass
+
+
+class NotLearnedError(FastembedError, AttributeError):
+    pass
+
+
 class TooLargeError(FastembedError, MemoryError):
     pass
 

@@ -3,17 +3,21 @@
 import os
 from typing import Any
 
+from . import _checkpoint
 from ._errors import InputError
 from ._model import Model
 from ._options import LOCATION
 from .corpus import Corpus
 from .corpus.tokenizers import TOKENIZER, Tokenizer
-from .embeddings import Word2Vec
+from .embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
+from .phrases import Phrases
 from .storage import read_contents
 from .topics import LDA
 from .vectors import Vectors
 
-MODELS: dict[str, type[Model]] = {model._KIND: model for model in (Word2Vec, LDA)}
+MODELS: dict[str, type[Model[Any]]] = {
+    model._KIND: model for model in (Word2Vec, GloVe, Doc2Vec, Doc2VecC, LDA, Phrases)
+}
 
 
 def load(
@@ -34,6 +38,8 @@ def load(
     LOCATION.check("path", path)
     TOKENIZER.or_none().check("tokenizer", tokenizer)
     contents = read_contents(path, mmap=mmap, verify=not mmap if verify is None else verify)
+    if contents.kind == _checkpoint.KIND:
+        raise InputError(f"{path}: a checkpoint; fit the same model with checkpoint= to resume it")
     try:
         if contents.kind == Vectors._KIND:
             return Vectors._from_contents(contents)

@@ -2,25 +2,30 @@
 
 import os
 from abc import ABC, abstractmethod
-from dataclasses import astuple, dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
 from ._arrays import Array
+from ._checkpoint import Checkpoint, checksum
 from ._errors import InputError, InputTypeError, NotFittedError
 from ._machine import current_isa, usable_cpus
 from ._options import SEED, SWITCH, THREADS, check_options, option, options_of
-from ._training import Epoch
+from ._plots import plot_losses
+from ._training import Epoch, history_from, history_to
 from .corpus import Corpus, Source, Vocabulary
 from .corpus.tokenizers import STOP_WORDS, TOKENIZER, StopWords, TextRules, Tokenizer
 from .storage import Contents, as_json, write_contents
+from .storage.atomic import require_writable
 
-_ModelT = TypeVar("_ModelT", bound="Model")
+_ModelT = TypeVar("_ModelT", bound="Model[Any]")
+_Output = TypeVar("_Output")
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Model(ABC):
+class Model(ABC, Generic[_Output]):
     tokenizer: Tokenizer | None = option(
         None, TOKENIZER.or_none(), "how text is split: whitespace (the default) or words"
     )
@@ -46,13 +51,17 @@ class Model(ABC):
         self._fit_documents(X)
         return self
 
-    def fit_transform(self, X: Source, y: object = None) -> Array:
+    def fit_transform(self, X: Source, y: object = None) -> _Output:
         """Fits the documents and transforms them, reading them only once."""
         return self.transform(self._fit_documents(X))
 
     @abstractmethod
-    def transform(self, X: Source) -> Array:
-        """One row of features for each document."""
+    def transform(self, X: Source) -> _Output:
+        """One result for each document, such as a row of features."""
+
+    def plot_loss(self, ax: Any = None) -> Any:
+        """Draws `history_` on matplotlib's axes, or on new ones, and returns them."""
+        return plot_losses([epoch.loss for epoch in self.history_], ax)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """Names for the columns of `transform`."""
@@ -77,7 +86,7 @@ class Model(ABC):
         contents = Contents(self._KIND)
         contents.values["options"] = self._fitted_options
         contents.values["text_rules"] = self._text_rules.to_values()
-        contents.tensors["history"] = np.array([astuple(epoch) for epoch in self.history_]).ravel()
+        contents.tensors["history"] = history_to(self.history_)
         self._store(contents)
         write_contents(path, contents)
 
@@ -91,10 +100,7 @@ class Model(ABC):
         model = cls(**{name: _numbered(value) for name, value in options.items()})
         check_options(model)
         model._fitted_options = options
-        history = contents.tensor("history", np.float64, None).reshape(-1, 3).tolist()
-        model.history_ = [
-            cls._RECORD(loss, int(tokens), seconds) for loss, tokens, seconds in history
-        ]
+        model.history_ = history_from(contents.tensor("history", np.float64, None), cls._RECORD)
         model._restore(contents)
         model._text_rules = TextRules.from_values(contents.values["text_rules"], tokenizer)
         if callable(tokenizer):
@@ -116,12 +122,13 @@ class Model(ABC):
     def _restore(self, contents: Contents) -> None:
         """Takes back what `_store` added, checking whatever C will index with."""
 
-    def _fit_documents(self, X: Source) -> Corpus:
+    def _fit_documents(self, X: Source, check: Callable[[Corpus], None] | None = None) -> Corpus:
         self._check_before_reading()
         corpus, rules = self._read_training(X)
+        if check:
+            check(corpus)
         self._fit(corpus, rules)
-        self._text_rules = rules
-        self._note_options()
+        self._note_fit(rules)
         return corpus
 
     def _read_training(self, X: Source) -> tuple[Corpus, TextRules]:
@@ -133,11 +140,34 @@ class Model(ABC):
     def _check_before_reading(self) -> None:
         check_options(self)
         current_isa()
+        if path := getattr(self, "checkpoint", None):
+            require_writable(path)
 
-    def _note_options(self) -> None:
+    def _note_fit(self, rules: TextRules) -> None:
         """The file says how the model was trained, whatever `set_params` does later."""
-        options = self.get_params().items()
-        self._fitted_options = as_json({name: None if callable(v) else v for name, v in options})
+        self._text_rules, self._fitted_options = rules, self._saved_options()
+
+    def _saved_options(self) -> dict[str, Any]:
+        values = {o.name: getattr(self, o.name) for o in options_of(self) if o.saved}
+        return {name: None if callable(value) else as_json(value) for name, value in values.items()}
+
+    def _open_checkpoint(
+        self,
+        path: str | os.PathLike[str],
+        corpus: Corpus,
+        past: Sequence[Epoch],
+        *,
+        every_epoch: bool,
+        threads: int | None = None,
+        inputs: dict[str, int] | None = None,
+    ) -> Checkpoint:
+        """`threads` is given where the result depends on it, and `inputs` are further checksums."""
+        options = {"model": self._KIND} | self._saved_options() | {"threads": threads}
+        del options["progress"]
+        words = Contents(self._KIND)
+        corpus.vocabulary._store(words)
+        read = {"corpus": checksum([corpus.tokens, corpus.offsets, *words.tensors.values()])}
+        return Checkpoint(path, options, read | (inputs or {}), past, every_epoch=every_epoch)
 
     def _read_new(self, X: Source) -> Corpus:
         """Documents for a fitted model, split as its training text was."""
@@ -194,6 +224,8 @@ class Model(ABC):
         def __getattr__(self, name: str) -> Any:
             if name.endswith("_") and not name.startswith("_"):
                 self._require_fitted()
+                if isinstance(learned := getattr(type(self), name, None), property):
+                    return learned.__get__(self)  # again, since Python has dropped its error
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
     def __repr__(self) -> str:

@@ -5,7 +5,7 @@ import math
 import numbers
 import os
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -61,6 +61,13 @@ def one_of(*choices: str) -> Rule:
     return Rule(" or ".join(map(repr, choices)), (str,), choices.__contains__, str)
 
 
+def is_word_list(words: object) -> bool:
+    if isinstance(words, str | bytes | Mapping) or not isinstance(words, Collection):
+        return False
+    return all(isinstance(word, str | int | np.integer) for word in words)
+
+
+WORDS = Rule("a collection of words", (Collection,), is_word_list, lambda text: text.split(","))
 TEXT = Rule("a string", (str,), parse=str)
 LOCATION = Rule("a path", (str, os.PathLike))
 SWITCH = Rule("True or False", (bool, np.bool_), parse=bool)
@@ -74,11 +81,19 @@ class Option:
     default: Any
     rule: Rule
     help: str
+    saved: bool
+    """Whether model files hold its value."""
 
 
-def option(default: Any, rule: Rule, help: str) -> Any:
+def option(default: Any, rule: Rule, help: str, *, saved: bool = True) -> Any:
     """A field of a dataclass of options, such as a model."""
-    return dataclasses.field(default=default, metadata={"rule": rule, "help": help})
+    return dataclasses.field(default=default, metadata={"rule": rule, "help": help, "saved": saved})
+
+
+def with_default(base: type, name: str, default: Any) -> Any:
+    """An option of a base class, with another default."""
+    (field,) = (field for field in dataclasses.fields(base) if field.name == name)
+    return dataclasses.field(default=default, metadata=field.metadata)
 
 
 def options_of(model: Any) -> list[Option]:

@@ -22,8 +22,13 @@ class Bar:
 
 
 @contextmanager
-def progress_bar(wanted: bool | None, label: str, total: int | None = None) -> Iterator[Bar]:
-    """By default there is a bar on a terminal or in a notebook, and silence elsewhere."""
+def progress_bar(
+    wanted: bool | None, label: str, total: int | None = None, delay: float = 0
+) -> Iterator[Bar]:
+    """By default there is a bar on a terminal or in a notebook, and silence elsewhere.
+
+    Work that is often over at once can ask for a `delay`, in seconds, before it shows.
+    """
     if wanted is None:
         wanted = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
     if not wanted:
@@ -35,8 +40,6 @@ def progress_bar(wanted: bool | None, label: str, total: int | None = None) -> I
     class Display(tqdm):  # type: ignore[type-arg]
         monitor_interval = 0  # tqdm's watchdog thread would outlive the call
 
-    # Work of unknown length is often over at once, and then needs no bar.
-    delay = 1.0 if total is None else 0.0
     with Display(
         desc=label, total=total, unit=" tokens", unit_scale=True, miniters=1, delay=delay
     ) as display:

@@ -1,14 +1,21 @@
 """The one training loop. Models describe their work; threads, progress and Ctrl-C live here."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
+from ._arrays import Doubles
 from ._progress import progress_bar
 from ._threads import Task, Workers
+
+if TYPE_CHECKING:
+    from ._checkpoint import Checkpoint
+
+Stage = Iterable[Task] | None
+"""Tasks that run side by side; or None, which says that the job could be saved right now."""
 
 
 @dataclass(frozen=True)
@@ -20,14 +27,32 @@ class Epoch:
     seconds: float
 
 
+def history_to(history: Sequence[Epoch]) -> Doubles:
+    return np.array([astuple(epoch) for epoch in history], np.float64).ravel()
+
+
+def history_from(values: Doubles, record: type[Epoch]) -> list[Epoch]:
+    rows = values.reshape(-1, 3).tolist()
+    return [record(loss, int(tokens), seconds) for loss, tokens, seconds in rows]
+
+
+@dataclass
+class Progress:
+    """The epochs that a run has finished, and how far it is into the next."""
+
+    history: list[Epoch] = field(default_factory=list)
+    tokens: int = 0
+    seconds: float = 0
+
+
 class Job(Protocol):
     """A model's work. An epoch depends only on its number and the weights that it starts from."""
 
     @property
     def tokens_per_epoch(self) -> int: ...
 
-    def stages(self, epoch: int) -> Iterator[Iterable[Task]]:
-        """The tasks of one stage run side by side, and all end before the next is asked for."""
+    def stages(self, epoch: int) -> Iterator[Stage]:
+        """All tasks of one stage end before the next is asked for."""
 
     def finish(self, epoch: int) -> float:
         """The epoch's loss. Raises if the weights are no longer finite."""
@@ -40,21 +65,35 @@ def train(
     threads: int,
     progress: bool | None,
     label: str,
-    after_epoch: Callable[[int, Epoch], bool | None] | None = None,
+    after_epoch: Callable[[list[Epoch]], bool] | None = None,
+    checkpoint: "Checkpoint | None" = None,
 ) -> list[Epoch]:
-    """Runs the given epochs. `after_epoch` runs while the weights rest; True stops training."""
-    history = []
-    total = len(epochs) * job.tokens_per_epoch
+    """Runs the given epochs, or what a checkpoint has left of them. The job must then be resumable.
+
+    `after_epoch` gets the history while the weights rest, and stops training by returning True.
+    """
+    resumable: Any = job
+    state = checkpoint.resume(resumable) if checkpoint else Progress()
+    remaining = epochs[len(state.history) :]
+    total = len(remaining) * job.tokens_per_epoch - state.tokens
     with progress_bar(progress, label, total) as bar, Workers(threads) as workers:
-        for epoch in epochs:
-            start = time.perf_counter()
-            tokens = sum(workers.run(stage, bar.advance) for stage in job.stages(epoch))
-            record = Epoch(job.finish(epoch), tokens, time.perf_counter() - start)
-            history.append(record)
+        for epoch in remaining:
+            start = time.perf_counter() - state.seconds
+            for stage in job.stages(epoch):
+                if stage is not None:
+                    state.tokens += workers.run(stage, bar.advance)
+                elif checkpoint:
+                    state.seconds = time.perf_counter() - start
+                    checkpoint.offer(resumable, state)
+            record = Epoch(job.finish(epoch), state.tokens, time.perf_counter() - start)
+            state.history.append(record)
+            state.tokens, state.seconds = 0, 0
             bar.annotate(f"pass {epoch + 1}/{epochs.stop}, loss {record.loss:.4f}")
-            if after_epoch and after_epoch(epoch, record):
+            if checkpoint:
+                checkpoint.offer(resumable, state, is_last=epoch == epochs[-1])
+            if after_epoch and after_epoch(state.history):
                 break
-    return history
+    return state.history
 
 
 def random_stream(seed: int, *purpose: int) -> int:

@@ -61,3 +61,13 @@ def run_python(*arguments, input="", **options):
     with python(*arguments, **options) as process:
         output, errors = process.communicate(input, timeout=300)
     return process.returncode, output, errors
+
+
+def small_word2vec(**options):
+    return fe.Word2Vec(**({"vector_size": 20, "sample": 0, "min_count": 1, "threads": 1} | options))
+
+
+def assert_groups_are_recovered(vectors, topn=9):
+    neighbours = vectors.most_similar_batch(vectors.vocabulary, topn=topn).keys
+    for word, nearest in zip(vectors, neighbours, strict=True):
+        assert {group_of(other) for other in nearest} == {group_of(word)}

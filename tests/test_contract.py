@@ -23,10 +23,18 @@ from tests.helpers import group_of, planted_documents, python, refused
 
 QUICK = {
     "word2vec": {"vector_size": 10, "sample": 0, "epochs": 3},
+    "glove": {"vector_size": 10, "epochs": 8, "window": 3},
+    "doc2vec": {"vector_size": 10, "sample": 0, "epochs": 5},
+    "doc2vecc": {"vector_size": 10, "epochs": 3},
+    "phrases": {"threshold": 1, "passes": 2},
     "lda": {"n_topics": 5, "iterations": 30, "average_last": 3},
 }
 ENDLESS = {
     "word2vec": {"epochs": 10**6},
+    "glove": {"epochs": 10**6},
+    "doc2vec": {"epochs": 10**6},
+    "doc2vecc": {"epochs": 10**6},
+    "phrases": {"passes": 100},
     "lda": {"iterations": 10**6},
 }
 DOCUMENTS = planted_documents(n_groups=3, n_documents=150)
@@ -44,11 +52,20 @@ def model(kind):
     return MODELS[kind](**QUICK[kind], threads=1)
 
 
+def listed(result):
+    """What `transform` gives, as a list for each document."""
+    return list(result) if isinstance(result, fe.Corpus) else result.tolist()
+
+
+def rows(model, documents):
+    return listed(model.transform(documents))
+
+
 def assert_same(first, second):
     assert first.get_params() == second.get_params()
     assert first.vocabulary_ == second.vocabulary_
     assert [epoch.loss for epoch in first.history_] == [epoch.loss for epoch in second.history_]
-    assert np.array_equal(first.transform(TEXTS), second.transform(TEXTS))
+    assert rows(first, TEXTS) == rows(second, TEXTS)
 
 
 @pytest.mark.parametrize("mmap", [False, True])
@@ -58,7 +75,7 @@ def test_save_and_load_give_the_same_answers(model, tmp_path, mmap):
     loaded = fe.load(tmp_path / "model", mmap=mmap)
     assert_same(loaded, model)
     assert loaded.history_ == model.history_
-    assert np.array_equal(loaded.transform(["G1W1, g0w0!"]), model.transform([["g1w1"]]))
+    assert rows(loaded, ["G1W1, g0w0!"]) == rows(model, [["g1w1"]])
     loaded.save(tmp_path / "again")
     assert_same(fe.load(tmp_path / "again"), model)
 
@@ -72,7 +89,7 @@ def test_a_tokenizer_function_is_never_saved(model, tmp_path):
     model.set_params(tokenizer=str.split).fit(TEXTS).save(tmp_path / "model")
     assert_same(fe.load(tmp_path / "model", tokenizer=str.split), model)
     without = fe.load(tmp_path / "model")
-    assert np.array_equal(without.transform(DOCUMENTS), model.transform(TEXTS))
+    assert rows(without, DOCUMENTS) == rows(model, TEXTS)
     with refused(ValueError, "tokenizer="):
         without.transform(TEXTS)
 
@@ -84,7 +101,8 @@ def test_pickle_and_clone(model):
 
 
 def test_pipeline_and_grid_search(model):
-    pipeline = make_pipeline(model, LogisticRegression())
+    vectors = [fe.Word2Vec(**QUICK["word2vec"])] if isinstance(model, fe.Phrases) else []
+    pipeline = make_pipeline(model, *vectors, LogisticRegression())
     search = GridSearchCV(
         pipeline, {f"{pipeline.steps[0][0]}__seed": [1, 2]}, cv=2, error_score="raise"
     )
@@ -97,7 +115,7 @@ def test_every_kind_of_source_gives_the_same_model(model, write):
     model.fit(TEXTS)
     for source in (iter(TEXTS), iter(DOCUMENTS), write("\n".join(TEXTS)), fe.Corpus(TEXTS)):
         assert_same(clone(model).fit(source), model)
-    assert np.array_equal(clone(model).fit_transform(iter(TEXTS)), model.transform(TEXTS))
+    assert listed(clone(model).fit_transform(iter(TEXTS))) == rows(model, TEXTS)
 
 
 def test_fit_starts_afresh(model):
@@ -106,18 +124,20 @@ def test_fit_starts_afresh(model):
 
 def test_a_document_gets_the_same_row_in_any_batch(model):
     texts = [*TEXTS[:20], "", "unknown"]
-    rows = model.fit(TEXTS).transform(texts)
-    assert np.isfinite(rows).all()
-    assert np.array_equal(rows, np.vstack([model.transform([text]) for text in texts]))
-    assert np.array_equal(rows[::-1], model.set_params(threads=3).transform(texts[::-1]))
-    assert model.transform([]).shape == (0, rows.shape[1])
+    together = rows(model.fit(TEXTS), texts)
+    assert together == [rows(model, [text])[0] for text in texts]  # which NaN would fail
+    assert together[::-1] == rows(model.set_params(threads=3), texts[::-1])
+    assert rows(model, []) == []
+    if not isinstance(model, fe.Phrases):
+        assert np.isfinite(together).all()
+        assert model.transform([]).shape == (0, len(together[0]))
 
 
 def test_a_corpus_hands_over_its_text_rules(model):
     corpus = fe.Corpus(TEXTS, tokenizer="words", stop_words=["g0w0"])
     model.set_params(stop_words=["g0w1"]).fit(corpus)
     assert {"g0w0", "g0w1", "g0w2"} & set(model.vocabulary_) == {"g0w2"}
-    assert np.array_equal(model.transform(["G0W2!"]), model.transform([["g0w2"]]))
+    assert rows(model, ["G0W2!"]) == rows(model, [["g0w2"]])
     with refused(ValueError, "tokenizer='whitespace'"):
         model.transform(fe.Corpus(TEXTS))
     with refused(TypeError, "str", "int"):
@@ -143,15 +163,18 @@ def test_a_failure_reaches_the_caller_and_leaves_nothing(model, tmp_path, monkey
         raise ZeroDivisionError
 
     before = pickle.loads(pickle.dumps(model.fit(TEXTS)))
+    corpus = fe.Corpus(TEXTS)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.setattr("fastembed.corpus.spool.SPILL_BYTES", 8)
     threads, files = threading.active_count(), len(list(Path("/dev/fd").iterdir()))
     with monkeypatch.context() as patched:
         if culprit == "worker":
-            run = Workers.run
+            run, map_ = Workers.run, Workers.map
+            if isinstance(model, fe.Phrases):  # which counts through `map`
+                patched.setattr(Workers, "map", lambda w, _, items: map_(w, lambda _: 1 / 0, items))
             patched.setattr(Workers, "run", lambda w, tasks, *a: run(w, map(failing, tasks), *a))
         with pytest.raises(ZeroDivisionError):
-            model.fit(failing(TEXTS * 100) if culprit == "source" else TEXTS)
+            model.fit(failing(TEXTS * 100) if culprit == "source" else corpus)
     gc.collect()
     assert threading.active_count() == threads
     assert len(list(Path("/dev/fd").iterdir())) <= files
@@ -167,12 +190,14 @@ from tests.test_contract import TEXTS
 signal.signal(signal.SIGINT, signal.default_int_handler)
 model = MODELS[{kind!r}](**{ENDLESS[kind]}, threads=2, progress=True)
 try:
-    model.fit(TEXTS * 20)
+    model.fit(TEXTS * 200)
 except KeyboardInterrupt:
     print(threading.active_count(), hasattr(model, "history_"))
 """
     with python("-c", program) as process:
-        while "loss" not in (line := process.stderr.readline()):
+        while ("phrases" if kind == "phrases" else "loss") not in (
+            line := process.stderr.readline()
+        ):
             assert line
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=60)[0] == "1 False\n"
@@ -193,7 +218,7 @@ def test_repeated_fits_leak_nothing(model):
     documents = np.arange(40_000).reshape(-1, 20) % 4000
     marks, corpora = [], weakref.WeakSet()
     for _ in range(40):
-        corpus = fe.Corpus(documents.tolist())
+        corpus = fe.Corpus(documents.astype(str).tolist())
         corpora.add(corpus)
         model.set_params(threads=2).fit(corpus).transform(corpus[:50])
         assert len(corpora) == 1

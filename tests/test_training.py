@@ -51,7 +51,7 @@ def test_the_tasks_of_a_stage_run_side_by_side():
 
 
 def test_a_callback_can_stop_training():
-    assert len(run(Notes(), range(9), after_epoch=lambda _, record: record.loss < 0.4)) == 3
+    assert len(run(Notes(), range(9), after_epoch=lambda history: history[-1].loss < 0.4)) == 3
 
 
 def test_a_failing_task_stops_the_others():

@@ -19,25 +19,28 @@ enum { BLOCK_INPUTS = 10, BLOCK_OUTPUTS = 6, TILE_INPUTS = 2, TILE_SLOTS = 16 };
 #define MAX_STEP 1.0f
 
 typedef struct {
-    float *rows[BLOCK_OUTPUTS];
+    float *const *rows;
     float *const *upcoming; /* as many rows, to fetch while this block computes */
     float *entering;        /* an input row, likewise */
     int count;
-    bool first_is_target; /* the others are negatives */
+    int positives; /* bit o is set if row o has the label 1, and clear for the label 0 */
+    bool guarded;  /* whether anything is frozen; if not, sinks are the inputs themselves */
+    bool frozen_outputs;
     float rate;
     int64_t width; /* the columns in use, a multiple of LANES */
 } output_block;
 
-/* +1 for a target, -1 for a negative and 0 for a spare lane, from slot `first` of a tile on. */
+/* +1 for a positive, -1 for a negative and 0 for a spare lane, from slot `first` of a tile on. */
 SPECIALISED vec tile_labels(const output_block *block, int first, int n_inputs, int n_outputs) {
-    vec negative = vec_zero(), flip = vec_zero();
+    vec negative = vec_zero();
+    ivec bits = {0};
     UNROLLED
     for (int lane = 0; lane < LANES; lane++) {
         const bool used = first + lane < n_inputs * n_outputs;
         negative[lane] = used ? -1 : 0;
-        flip[lane] = used && (first + lane) % n_outputs == 0 ? 2 : 0;
+        bits[lane] = used << (first + lane) % n_outputs;
     }
-    return block->first_is_target ? negative + flip : negative;
+    return negative + vec_where((bits & block->positives) != 0, vec_splat(2));
 }
 
 /* Writes rate * (label - sigmoid(score)) for one or two inputs against all outputs. The lanes of
@@ -79,10 +82,20 @@ SPECIALISED void limit_step(float *errors, int count, float step) {
             errors[i] *= MAX_STEP / step;
 }
 
-/* Gradients are added to what memory holds, so a word that stands twice keeps both updates. */
-SPECIALISED void step_rows(const output_block *shared, int n_outputs, float *const *inputs,
-                           int n_inputs, log_sum *loss) {
+/* Fetching for writing would take a frozen row from the other threads that read it. */
+SPECIALISED void prefetch_output(const float *line, bool frozen) {
+    if (frozen)
+        __builtin_prefetch(line, FOR_READING);
+    else
+        __builtin_prefetch(line, FOR_WRITING);
+}
+
+/* Gradients are added to what memory holds, so a word that stands twice keeps both updates. Input i
+ * is written to sinks[i]. */
+SPECIALISED void step_rows(const output_block *shared, int n_outputs, bool guarded,
+                           float *const *inputs, float *const *sinks, int n_inputs, log_sum *loss) {
     const output_block block = *shared;
+    const bool frozen = guarded && block.frozen_outputs;
     float errors[BLOCK_INPUTS * BLOCK_OUTPUTS + TILE_SLOTS];
     vec step = vec_zero();
     int i = 0;
@@ -98,7 +111,7 @@ SPECIALISED void step_rows(const output_block *shared, int n_outputs, float *con
         __builtin_prefetch(block.entering + column, FOR_WRITING);
         UNROLLED
         for (int o = 0; o < n_outputs; o++) {
-            __builtin_prefetch(block.upcoming[o] + column, FOR_WRITING);
+            prefetch_output(block.upcoming[o] + column, frozen);
             outputs[o] = vec_load(block.rows[o] + column);
             gradients[o] = vec_zero();
         }
@@ -111,21 +124,20 @@ SPECIALISED void step_rows(const output_block *shared, int n_outputs, float *con
                 moved = vec_fma(error, outputs[o], moved);
                 gradients[o] = vec_fma(error, input, gradients[o]);
             }
-            vec_store(inputs[i] + column, moved);
+            vec_store((guarded ? sinks : inputs)[i] + column, moved);
         }
+        if (frozen)
+            continue;
         UNROLLED
         for (int o = 0; o < n_outputs; o++)
             vec_store(block.rows[o] + column, vec_load(block.rows[o] + column) + gradients[o]);
     }
 }
 
-/* One input, which stays as it is: its gradient is added to `gradient`, for `n_sharing` rows. */
-SPECIALISED void step_hidden(const output_block *shared, int n_outputs, float *hidden,
-                             float *gradient, int n_sharing, log_sum *loss) {
-    const output_block block = *shared;
-    float scored[TILE_SLOTS];
-    const vec step = score_tile(&block, &hidden, 1, n_outputs, scored, loss);
-    limit_step(scored, n_outputs, vec_sum(step) * __builtin_sqrtf((float)n_sharing));
+/* One input, which stays as it is: its gradient is added to `gradient`. */
+SPECIALISED void apply_hidden(output_block block, int n_outputs, bool guarded, const float *scored,
+                              const float *hidden, float *gradient) {
+    const bool frozen = guarded && block.frozen_outputs;
     vec errors[BLOCK_OUTPUTS];
     UNROLLED
     for (int o = 0; o < n_outputs; o++)
@@ -136,43 +148,51 @@ SPECIALISED void step_hidden(const output_block *shared, int n_outputs, float *h
         __builtin_prefetch(block.entering + column, FOR_WRITING);
         UNROLLED
         for (int o = 0; o < n_outputs; o++) {
-            __builtin_prefetch(block.upcoming[o] + column, FOR_WRITING);
+            prefetch_output(block.upcoming[o] + column, frozen);
             const vec output = vec_load(block.rows[o] + column);
             sum = vec_fma(errors[o], output, sum);
-            vec_store(block.rows[o] + column, vec_fma(errors[o], input, output));
+            if (!frozen)
+                vec_store(block.rows[o] + column, vec_fma(errors[o], input, output));
         }
         vec_store(gradient + column, sum);
     }
 }
 
+/* `n_sharing` rows will get the gradient. */
+SPECIALISED void step_hidden(const output_block *shared, int n_outputs, bool guarded, float *hidden,
+                             float *gradient, int n_sharing, log_sum *loss) {
+    const output_block block = *shared;
+    float errors[TILE_SLOTS];
+    const vec step = score_tile(&block, &hidden, 1, n_outputs, errors, loss);
+    limit_step(errors, n_outputs, vec_sum(step) * __builtin_sqrtf((float)n_sharing));
+    apply_hidden(block, n_outputs, guarded, errors, hidden, gradient);
+}
+
 /* Each number of outputs gets code of its own, which keeps those rows in registers. */
-#define FOR_OUTPUT_COUNT(step, block, ...)                                                         \
+#define BLOCK_CASE(n_outputs, step, block, ...)                                                    \
+    case n_outputs:                                                                                \
+        if (block->guarded)                                                                        \
+            step(block, n_outputs, true, __VA_ARGS__);                                             \
+        else                                                                                       \
+            step(block, n_outputs, false, __VA_ARGS__);                                            \
+        break
+
+#define FOR_BLOCK_SHAPE(step, block, ...)                                                          \
     switch (block->count) {                                                                        \
-    case 1:                                                                                        \
-        step(block, 1, __VA_ARGS__);                                                               \
-        break;                                                                                     \
-    case 2:                                                                                        \
-        step(block, 2, __VA_ARGS__);                                                               \
-        break;                                                                                     \
-    case 3:                                                                                        \
-        step(block, 3, __VA_ARGS__);                                                               \
-        break;                                                                                     \
-    case 4:                                                                                        \
-        step(block, 4, __VA_ARGS__);                                                               \
-        break;                                                                                     \
-    case 5:                                                                                        \
-        step(block, 5, __VA_ARGS__);                                                               \
-        break;                                                                                     \
-    case 6:                                                                                        \
-        step(block, 6, __VA_ARGS__);                                                               \
-        break;                                                                                     \
+        BLOCK_CASE(1, step, block, __VA_ARGS__);                                                   \
+        BLOCK_CASE(2, step, block, __VA_ARGS__);                                                   \
+        BLOCK_CASE(3, step, block, __VA_ARGS__);                                                   \
+        BLOCK_CASE(4, step, block, __VA_ARGS__);                                                   \
+        BLOCK_CASE(5, step, block, __VA_ARGS__);                                                   \
+        BLOCK_CASE(6, step, block, __VA_ARGS__);                                                   \
     }
 
-OUT_OF_LINE void train_rows(const output_block *block, float *const *inputs, int n_inputs,
-                            log_sum *loss){
-    FOR_OUTPUT_COUNT(step_rows, block, inputs, n_inputs, loss)}
+OUT_OF_LINE void train_rows(const output_block *block, float *const *inputs, float *const *sinks,
+                            int n_inputs, log_sum *loss) {
+    FOR_BLOCK_SHAPE(step_rows, block, inputs, sinks, n_inputs, loss);
+}
 
 OUT_OF_LINE void train_hidden(const output_block *block, float *hidden, float *gradient,
                               int n_sharing, log_sum *loss) {
-    FOR_OUTPUT_COUNT(step_hidden, block, hidden, gradient, n_sharing, loss)
+    FOR_BLOCK_SHAPE(step_hidden, block, hidden, gradient, n_sharing, loss);
 }

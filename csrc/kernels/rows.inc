@@ -21,8 +21,23 @@ static inline void prefetch_row(const float *row, int64_t width) {
         __builtin_prefetch(row + column, FOR_WRITING);
 }
 
-SPECIALISED void average_strip(int64_t column, int n_vectors, float *const *rows, int n_rows,
-                               float *mean) {
+static inline void copy_row(float *to, const float *from, int64_t width) {
+    for (int64_t column = 0; column < width; column += LANES)
+        vec_store(to + column, vec_load(from + column));
+}
+
+static inline void scale_row(float *row, float factor, int64_t width) {
+    for (int64_t column = 0; column < width; column += LANES)
+        vec_store(row + column, vec_load(row + column) * factor);
+}
+
+static inline void add_row(float *to, const float *from, float factor, int64_t width) {
+    for (int64_t at = 0; at < width; at += LANES)
+        vec_store(to + at, vec_fma(vec_load(from + at), vec_splat(factor), vec_load(to + at)));
+}
+
+SPECIALISED void sum_strip(int64_t column, int n_vectors, float *const *rows, int n_rows,
+                           float factor, float *result) {
     vec sums[STRIP] = {0};
     for (int r = 0; r < n_rows; r++) {
         UNROLLED
@@ -31,11 +46,18 @@ SPECIALISED void average_strip(int64_t column, int n_vectors, float *const *rows
     }
     UNROLLED
     for (int v = 0; v < n_vectors; v++)
-        vec_store(mean + column + v * LANES, sums[v] * (1.0f / (float)n_rows));
+        vec_store(result + column + v * LANES, sums[v] * factor);
 }
 
-static inline void average_rows(float *const *rows, int n_rows, int64_t width,
-                                float *mean){FOR_STRIPS(average_strip, width, rows, n_rows, mean)}
+/* Writes `factor` times the sum of the rows. */
+OUT_OF_LINE void sum_rows(float *const *rows, int n_rows, float factor, int64_t width,
+                          float *result) {
+    FOR_STRIPS(sum_strip, width, rows, n_rows, factor, result);
+}
+
+static inline void average_rows(float *const *rows, int n_rows, int64_t width, float *mean) {
+    sum_rows(rows, n_rows, 1.0f / (float)n_rows, width, mean);
+}
 
 SPECIALISED void spend_strip(int64_t column, int n_vectors, float *gradient, float *const *rows,
                              int n_rows) {
@@ -54,6 +76,6 @@ SPECIALISED void spend_strip(int64_t column, int n_vectors, float *gradient, flo
 }
 
 /* Adds the gradient to every row, and leaves it at zero. */
-static inline void spend_gradient(float *gradient, int64_t width, float *const *rows, int n_rows) {
-    FOR_STRIPS(spend_strip, width, gradient, rows, n_rows)
+OUT_OF_LINE void spend_gradient(float *gradient, int64_t width, float *const *rows, int n_rows) {
+    FOR_STRIPS(spend_strip, width, gradient, rows, n_rows);
 }

@@ -2,11 +2,15 @@
 #include "fold_in.inc"
 #include "gibbs_dense.inc"
 #include "gibbs_sparse.inc"
+#include "glove.inc"
 #include "neighbours.inc"
 #include "word2vec.inc"
 
 const fe_kernels KERNEL_TABLE = {
     .word2vec = train_word2vec,
+    .infer_documents = infer_documents,
+    .combine = combine_replicas,
+    .glove = train_glove,
     .neighbours = keep_neighbours,
     .gibbs_dense = sample_dense,
     .gibbs_sparse = sample_sparse,

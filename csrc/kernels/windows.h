@@ -11,15 +11,20 @@ typedef struct {
 } fe_word_use;
 
 typedef struct {
+    /* The offsets are those of the documents in the order of their visit, and so are positions. */
     fe_documents documents;
+    const int64_t *order;    /* which document is visited when; NULL for the corpus's own order */
+    const int64_t *starts;   /* the corpus's own offsets */
     const fe_word_use *uses; /* by corpus id */
     int32_t window;          /* the largest radius */
+    bool fixed;              /* then it is every window's radius */
+    bool keep_lone;          /* whether a word with no neighbour gets a window */
 } fe_window_source;
 
 typedef struct {
-    int64_t position; /* in the corpus */
-    uint32_t draw;    /* decides the radius */
-    int32_t centre;   /* an index into the batch's rows, as are the window's bounds */
+    int64_t position, document;
+    uint32_t draw;  /* decides the radius */
+    int32_t centre; /* an index into the batch's rows, as are the window's bounds */
     int32_t begin, end;
 } fe_window;
 

@@ -1,23 +1,45 @@
-/* Skip-gram and CBOW with negative sampling.
+/* Predicting a word from what surrounds it: word2vec, fastText, Paragraph Vector and Doc2VecC.
  *
- * Hogwild: any number of threads may train the same matrices at once, without locks. The races are
- * intended. They touch only floats, never an index, so the worst outcome is a lost update. */
+ * They differ in what the inputs are (inputs.inc), how those are combined (word2vec.inc), and what
+ * they are scored against (targets.inc). Any number of threads may train at once (weights.h). */
 #pragma once
 
 #include "../corpus/alias.h"
+#include "weights.h"
 #include "windows.h"
 
-typedef enum { FE_SKIPGRAM, FE_CBOW } fe_architecture;
+/* Each input predicts on its own, as in skip-gram; or their mean does, or all side by side. */
+typedef enum { FE_EACH, FE_MEAN, FE_CONCAT } fe_combination;
+
+typedef enum { FE_NEGATIVE, FE_HIERARCHICAL, FE_SOFTMAX } fe_loss;
+
+/* A list for each word. */
+typedef struct {
+    const int32_t *items;
+    const int64_t *offsets;
+    int64_t longest;
+} fe_word_lists;
 
 typedef struct {
-    fe_architecture architecture;
     fe_window_source source;
-    fe_alias_table noise; /* over the rows */
-    int32_t negative;
-    float *inputs, *outputs;
-    int32_t n_hot; /* each call trains its own copy of this many first rows (hot_rows.inc) */
+    fe_combination combination;
     int64_t vector_size;
-    int64_t stride; /* floats from one row to the next: whole cache lines, padded with zeros */
+
+    fe_weights inputs;     /* for FE_CONCAT, one more row pads the windows at a document's ends */
+    fe_weights ngrams;     /* if present, a word is the mean of its own row and its n-grams' */
+    fe_word_lists bags;    /* the rows of those */
+    fe_weights documents;  /* if present, a document's row is one more input in all its windows */
+    double sample_share;   /* if above 0, this share of a document's words adds to the mean */
+    const uint8_t *frozen; /* NULL, or by input row, whether it must stay as it is */
+
+    fe_loss loss;
+    /* For FE_CONCAT a row has an input's stride for each place in the window, and then one for the
+     * document. For FE_SOFTMAX one more line starts with the bias. */
+    fe_weights outputs;
+    bool frozen_outputs;
+    fe_alias_table noise; /* FE_NEGATIVE: over the words */
+    int32_t negative;
+    fe_word_lists paths; /* FE_HIERARCHICAL: from the root, 2 * output row + the branch taken */
 } fe_word2vec;
 
 /* One pass over the corpus. Its step s (see order.h) trains at rate + s * rate_step. */
@@ -31,6 +53,9 @@ typedef struct {
     int64_t predictions;
 } fe_tally;
 
-/* Takes the steps begin..end-1 of the epoch, and adds to the tally. */
+/* Training takes the steps begin..end-1 of the epoch, and writes the tally.
+ *
+ * Inference takes the documents begin..end-1, each as if it were a whole corpus of one step, so
+ * that neither its place nor its neighbours matter. */
 typedef fe_status fe_word2vec_kernel(const fe_word2vec *model, const fe_epoch *epoch, int64_t begin,
                                      int64_t end, fe_tally *tally);

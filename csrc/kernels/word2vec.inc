@@ -1,174 +1,221 @@
-/* Each window draws one set of negatives, which all its context words share (Ji et al. 2016). */
+/* Combines each window's inputs, and trains them to predict its centre. */
 #include "word2vec.h"
 
-#include "../scratch.h"
-#include "hot_rows.inc"
-#include "logistic.inc"
-#include "order.h"
-#include "rows.inc"
-
-/* How many windows early a row is fetched. */
-enum { WINDOWS_AHEAD = 2 };
-
-/* This many runs in a row, which lie far apart in the corpus, use the same sets of negatives. Their
- * rows then stay in this core's cache, where sharing among neighbours would cost accuracy. */
-enum { SHARING_RUNS = 16, GROUP_STEPS = SHARING_RUNS * ORDER_RUN };
-
-/* About half of the tokens pass subsampling, so this is how often a drawn negative is used. */
-enum { NEGATIVE_USES = SHARING_RUNS / 2 };
-
-/* The uses of a hot row between two merges. One use of an input row serves several windows. */
-enum { INPUT_PERIOD = 16, OUTPUT_PERIOD = 32 };
+#include "document_sample.inc"
+#include "inputs.inc"
+#include "softmax.inc"
+#include "targets.inc"
 
 typedef struct {
     fe_word2vec model;
     fe_window_batch batch;
-    hot_rows inputs, outputs;
-    float **rows;      /* input rows of the batch */
-    float **targets;   /* output rows, for each window its centre and then its negatives */
-    uint64_t *draws;   /* for the negatives of a group of runs */
-    float **negatives; /* and their output rows */
-    float *mean, *gradient;
+    input_rows inputs;
+    target_rows targets;
+    document_sample sample;
+    float *hidden, *gradient; /* as wide as an output row */
+    float *errors;            /* for FE_SOFTMAX */
     output_block block;
-    log_sum loss;
+    log_sum logistic_loss;
+    fe_tally tally;
 } trainer;
 
-/* One set of negatives for each place in a run. */
-static void draw_negatives(trainer *t, uint64_t stream, int64_t group) {
-    const fe_alias_table noise = t->model.noise;
-    const int64_t count = ORDER_RUN * t->model.negative;
-    for (int64_t j = 0; j < count; j++) { /* on its own, so that the table's misses overlap */
-        t->draws[j] = random_bits(stream, (uint64_t)(group * count + j));
-        __builtin_prefetch(noise.columns + alias_column(noise, t->draws[j]));
+/* The inputs of one window. */
+typedef struct {
+    float *const *rows, *const *sinks;
+    int count;
+} context;
+
+/* Trains `hidden` to predict the centre of window w. `n_sharing` rows will get its gradient. */
+static inline void predict(trainer *t, int w, int n_sharing) {
+    const target_rows *targets = &t->targets;
+    t->tally.predictions++;
+    if (t->model.loss == FE_SOFTMAX) {
+        const int32_t centre = t->batch.rows[t->batch.windows[w].centre];
+        t->tally.loss += train_softmax(t->block, targets->rows, t->model.outputs.count, centre,
+                                       t->hidden, t->gradient, t->errors);
+        return;
     }
-    hot_rows outputs = t->outputs;
-    for (int64_t j = 0; j < count; j++)
-        t->negatives[j] = use_row(&outputs, alias_draw(noise, t->draws[j]), NEGATIVE_USES);
-    merge_due_rows(&outputs);
-}
-
-static void find_targets(trainer *t, int64_t shift) {
-    const fe_word2vec model = t->model;
-    hot_rows outputs = t->outputs;
-    float **target = t->targets;
-    for (int w = 0; w < t->batch.n_windows; w++) {
-        const fe_window window = t->batch.windows[w];
-        *target++ = use_row(&outputs, t->batch.rows[window.centre], 1);
-        float *const *set = t->negatives + (window.position - shift) % ORDER_RUN * model.negative;
-        for (int j = 0; j < model.negative; j++)
-            *target++ = set[j];
+    for (int64_t j = targets->starts[w]; j < targets->starts[w + 1]; j += BLOCK_OUTPUTS) {
+        aim_block(&t->block, targets, t->model.loss, w, j);
+        train_hidden(&t->block, t->hidden, t->gradient, n_sharing, &t->logistic_loss);
     }
-    /* The last windows look ahead too. */
-    for (int j = 0; j < WINDOWS_AHEAD * (model.negative + 1); j++)
-        *target++ = model.outputs;
-    merge_due_rows(&outputs);
 }
 
-static void find_inputs(trainer *t) {
-    hot_rows inputs = t->inputs;
-    for (int i = t->batch.begin; i < t->batch.end; i++)
-        t->rows[i] = use_row(&inputs, t->batch.rows[i], 1);
-    merge_due_rows(&inputs);
+/* As in word2vec.c, each input gets the whole gradient. */
+static inline void train_mean(trainer *t, int w, context inputs) {
+    const int64_t width = t->inputs.width;
+    average_rows(inputs.rows, inputs.count, width, t->hidden);
+    if (t->sample.n_rows)
+        add_row(t->hidden, t->sample.mean, 1, width);
+    predict(t, w, inputs.count);
+    if (t->sample.n_rows)
+        add_row(t->sample.gradient, t->gradient, 1, width);
+    spend_gradient(t->gradient, width, inputs.sinks, inputs.count);
 }
 
-/* Takes the targets from `first` on, less any negative that is the centre itself. */
-static inline void fill_block(output_block *block, float *const *targets, int n_targets,
-                              int first) {
-    const int end = (int)min_i64(first + BLOCK_OUTPUTS, n_targets);
-    int count = 0;
-    for (int j = first; j < end; j++) {
-        block->rows[count] = targets[j];
-        count += (j == 0) | (targets[j] != targets[0]);
+static inline void train_each(trainer *t, int w, context inputs) {
+    if (t->model.loss == FE_SOFTMAX) {
+        for (int i = 0; i < inputs.count; i++)
+            train_mean(t, w, (context){inputs.rows + i, inputs.sinks + i, 1});
+        return;
     }
-    block->count = count;
-    block->upcoming = targets + first + WINDOWS_AHEAD * n_targets;
-    block->first_is_target = first == 0;
-}
-
-/* Each context word predicts the centre. Returns the number of predictions, as does CBOW. */
-static inline int train_skipgram(trainer *t, float *const *context, int n_context,
-                                 float *const *targets) {
-    const int n_targets = t->model.negative + 1;
-    for (int first = 0; first < n_targets; first += BLOCK_OUTPUTS) {
-        fill_block(&t->block, targets, n_targets, first);
-        for (int i = 0; i < n_context; i += BLOCK_INPUTS) {
-            const int n_inputs = (int)min_i64(BLOCK_INPUTS, n_context - i);
-            train_rows(&t->block, context + i, n_inputs, &t->loss);
+    t->tally.predictions += inputs.count;
+    for (int64_t j = t->targets.starts[w]; j < t->targets.starts[w + 1]; j += BLOCK_OUTPUTS) {
+        aim_block(&t->block, &t->targets, t->model.loss, w, j);
+        for (int i = 0; i < inputs.count; i += BLOCK_INPUTS) {
+            const int count = (int)min_i64(BLOCK_INPUTS, inputs.count - i);
+            train_rows(&t->block, inputs.rows + i, inputs.sinks + i, count, &t->logistic_loss);
         }
     }
-    return n_context;
 }
 
-/* The context's mean predicts the centre. As in word2vec.c, each word gets the whole gradient. */
-static inline int train_cbow(trainer *t, float *const *context, int n_context,
-                             float *const *targets) {
-    const int n_targets = t->model.negative + 1;
-    average_rows(context, n_context, t->block.width, t->mean);
-    for (int first = 0; first < n_targets; first += BLOCK_OUTPUTS) {
-        fill_block(&t->block, targets, n_targets, first);
-        train_hidden(&t->block, t->mean, t->gradient, n_context, &t->loss);
+/* Which of the batch's rows stands at a place of the concatenation. The centre's comes last. */
+static inline int64_t row_at_place(const trainer *t, fe_window window, int place) {
+    const int radius = t->model.source.window;
+    if (place == 2 * radius)
+        return window.centre;
+    const int64_t index = window.centre - radius + place + (place >= radius);
+    return index >= window.begin && index < window.end ? index : t->inputs.padding;
+}
+
+static void train_concatenation(trainer *t, int w) {
+    const input_rows *in = &t->inputs;
+    const int n_places = 2 * t->model.source.window + (t->model.documents.rows != NULL);
+    const int64_t stride = t->model.inputs.stride;
+    for (int place = 0; place < n_places; place++) {
+        const float *row = in->rows[row_at_place(t, t->batch.windows[w], place)];
+        copy_row(t->hidden + place * stride, row, in->width);
     }
-    spend_gradient(t->gradient, t->block.width, context, n_context);
-    return 1;
+    predict(t, w, 1);
+    for (int place = 0; place < n_places; place++) {
+        float *const *sink = in->sinks + row_at_place(t, t->batch.windows[w], place);
+        spend_gradient(t->gradient + place * stride, in->width, sink, 1);
+    }
+}
+
+/* For a moment the centre gives its place to the document, or else to the window's last word. That
+ * leaves just the inputs, side by side. */
+static inline void train_window(trainer *t, int w) {
+    const fe_window window = t->batch.windows[w];
+    float **rows = t->inputs.rows, **sinks = t->inputs.sinks;
+    float *const own_row = rows[window.centre], *const own_sink = sinks[window.centre];
+    context inputs = {rows + window.begin, sinks + window.begin, window.end - window.begin};
+    if (t->model.documents.rows) {
+        rows[window.centre] = sinks[window.centre] = t->inputs.document_rows[w];
+    } else {
+        inputs.count--;
+        rows[window.centre] = inputs.rows[inputs.count];
+        sinks[window.centre] = inputs.sinks[inputs.count];
+    }
+    switch (t->model.combination) {
+    case FE_EACH:
+        train_each(t, w, inputs);
+        break;
+    case FE_MEAN:
+        train_mean(t, w, inputs);
+        break;
+    case FE_CONCAT:
+        train_concatenation(t, w);
+        break;
+    }
+    rows[window.centre] = own_row;
+    sinks[window.centre] = own_sink;
 }
 
 /* `shift` is how far the batch's positions lie from its steps. */
-static void train_batch(trainer *t, const fe_epoch *epoch, int64_t shift, fe_tally *tally) {
+static void train_batch(trainer *t, const fe_epoch *epoch, int64_t shift) {
+    const fe_word2vec *model = &t->model;
     const fe_window *windows = t->batch.windows;
     const int n_windows = t->batch.n_windows;
-    find_targets(t, shift);
-    find_inputs(t);
-    t->loss = log_sum_zero();
+    if (model->loss == FE_NEGATIVE)
+        find_samples(&t->targets, model->negative, &t->batch, shift);
+    else if (model->loss == FE_HIERARCHICAL)
+        find_paths(&t->targets, model->paths, &t->batch);
+    else
+        find_all_words(&t->targets);
+    find_inputs(&t->inputs, model, &t->batch);
+
+    t->logistic_loss = log_sum_zero();
     for (int w = 0; w < n_windows; w++) {
-        const int64_t entering = min_i64(w + t->model.source.window + WINDOWS_AHEAD, n_windows - 1);
-        t->block.entering = t->rows[windows[entering].centre];
+        const int64_t entering = min_i64(w + model->source.window + WINDOWS_AHEAD, n_windows - 1);
+        t->block.entering = t->inputs.sinks[windows[entering].centre];
         t->block.rate =
             (float)(epoch->rate + epoch->rate_step * (double)(windows[w].position - shift));
-        float *const *targets = t->targets + w * (t->model.negative + 1);
-        /* The last word stands in the centre's place for a moment, which leaves just the context.
-         */
-        const fe_window window = windows[w];
-        float *const centre = t->rows[window.centre], **context = t->rows + window.begin;
-        const int n_context = window.end - window.begin - 1;
-        t->rows[window.centre] = context[n_context];
-        tally->predictions += t->model.architecture == FE_SKIPGRAM
-                                  ? train_skipgram(t, context, n_context, targets)
-                                  : train_cbow(t, context, n_context, targets);
-        t->rows[window.centre] = centre;
+        if (model->sample_share > 0)
+            use_sample(&t->sample, model, &t->inputs.words, windows[w], ~epoch->stream,
+                       t->inputs.width);
+        train_window(t, w);
     }
-    tally->loss += log_sum_total(&t->loss);
+    t->tally.loss += log_sum_total(&t->logistic_loss);
+    end_sample(&t->sample, t->inputs.width);
+    spread_changes(&t->inputs.composed, t->inputs.width);
+}
+
+static void take_steps(trainer *t, const fe_epoch *epoch, int64_t begin, int64_t end) {
+    const fe_window_source *source = &t->model.source;
+    const int64_t n_tokens = source->documents.offsets[source->documents.count];
+    for (int64_t step = begin, stop; step < end; step = stop) {
+        stop = min_i64(round_up(step + 1, ORDER_RUN), end);
+        if (t->model.loss == FE_NEGATIVE && (step == begin || step % GROUP_STEPS == 0))
+            draw_negatives(&t->targets, &t->model, mix_bits(epoch->stream), step / GROUP_STEPS);
+        const int64_t shift = position_at(step, n_tokens) - step;
+        fe_make_windows(source, epoch->stream, step + shift, stop + shift, &t->batch);
+        if (!source->order && stop + ORDER_RUN < n_tokens) { /* the next run lies far away */
+            const int32_t *next = source->documents.tokens + position_at(stop, n_tokens);
+            for (int i = 0; i < ORDER_RUN; i += LINE_BYTES / sizeof *next)
+                __builtin_prefetch(next + i, FOR_READING);
+        }
+        train_batch(t, epoch, shift);
+    }
+}
+
+static trainer trainer_new(scratch *memory, const fe_word2vec *model) {
+    const int64_t stride = model->outputs.stride;
+    trainer t = {.model = *model, .block.frozen_outputs = model->frozen_outputs};
+    t.block.guarded = model->frozen || model->frozen_outputs;
+    t.batch.rows = scratch_zeros(memory, ORDER_RUN + 2 * model->source.window, sizeof(int32_t));
+    t.batch.windows = scratch_zeros(memory, ORDER_RUN, sizeof *t.batch.windows);
+    t.inputs = input_rows_new(memory, model, MAX_SAMPLE);
+    t.targets = target_rows_new(memory, model);
+    t.sample = document_sample_new(memory, model->inputs.stride);
+    t.hidden = scratch_zeros(memory, stride, sizeof *t.hidden);
+    t.gradient = scratch_zeros(memory, stride, sizeof *t.gradient);
+    t.block.width = stride == model->inputs.stride ? t.inputs.width : stride;
+    if (model->loss == FE_SOFTMAX && !memory->failed) {
+        t.errors = scratch_zeros(memory, model->outputs.count, sizeof *t.errors);
+        t.hidden[stride - LINE_FLOATS] = 1; /* what the biases multiply */
+    }
+    return t;
 }
 
 static fe_status train_word2vec(const fe_word2vec *model, const fe_epoch *epoch, int64_t begin,
                                 int64_t end, fe_tally *tally) {
-    const int64_t span = 2 * model->source.window;
-    const int64_t n_targets = (ORDER_RUN + WINDOWS_AHEAD) * (model->negative + 1);
     scratch memory = {0};
-    trainer t = {.model = *model, .block.width = round_up(model->vector_size, LANES)};
-    t.batch.rows = scratch_zeros(&memory, ORDER_RUN + span, sizeof *t.batch.rows);
-    t.batch.windows = scratch_zeros(&memory, ORDER_RUN, sizeof *t.batch.windows);
-    t.rows = scratch_zeros(&memory, ORDER_RUN + span, sizeof *t.rows);
-    t.inputs = hot_rows_new(&memory, model->inputs, model->stride, model->n_hot, INPUT_PERIOD,
-                            ORDER_RUN + span);
-    t.outputs = hot_rows_new(&memory, model->outputs, model->stride, model->n_hot, OUTPUT_PERIOD,
-                             n_targets);
-    t.targets = scratch_zeros(&memory, n_targets, sizeof *t.targets);
-    t.draws = scratch_zeros(&memory, n_targets, sizeof *t.draws);
-    t.negatives = scratch_zeros(&memory, n_targets, sizeof *t.negatives);
-    t.mean = scratch_zeros(&memory, model->stride, sizeof *t.mean);
-    t.gradient = scratch_zeros(&memory, model->stride, sizeof *t.gradient);
-    const int64_t n_tokens = model->source.documents.offsets[model->source.documents.count];
-    for (int64_t step = begin, stop; !memory.failed && step < end; step = stop) {
-        stop = min_i64(round_up(step + 1, ORDER_RUN), end);
-        if (step == begin || step % GROUP_STEPS == 0)
-            draw_negatives(&t, mix_bits(epoch->stream), step / GROUP_STEPS);
-        const int64_t shift = position_at(step, n_tokens) - step;
-        fe_make_windows(&model->source, epoch->stream, step + shift, stop + shift, &t.batch);
-        train_batch(&t, epoch, shift, tally);
-    }
+    trainer t = trainer_new(&memory, model);
     if (!memory.failed) {
-        merge_used_rows(&t.inputs);
-        merge_used_rows(&t.outputs);
+        take_steps(&t, epoch, begin, end);
+        close_inputs(&t.inputs);
+        close_rows(t.targets.outputs);
     }
+    *tally = t.tally;
+    return scratch_release(&memory);
+}
+
+static fe_status infer_documents(const fe_word2vec *model, const fe_epoch *epoch, int64_t begin,
+                                 int64_t end, fe_tally *tally) {
+    const fe_documents documents = model->source.documents;
+    scratch memory = {0};
+    trainer t = trainer_new(&memory, model);
+    for (int64_t d = begin; !memory.failed && d < end; d++) {
+        const int64_t bounds[2] = {0, documents.offsets[d + 1] - documents.offsets[d]};
+        t.model.source.documents =
+            (fe_documents){documents.tokens + documents.offsets[d], bounds, 1};
+        t.model.source.starts = bounds;
+        t.inputs.documents.weights.rows = model->documents.rows + d * model->documents.stride;
+        fe_epoch own = *epoch;
+        own.rate_step /= (double)max_i64(1, bounds[1]);
+        take_steps(&t, &own, 0, bounds[1]);
+    }
+    *tally = t.tally;
     return scratch_release(&memory);
 }

@@ -11,6 +11,7 @@ FE_TARGET_BEGIN("avx2,fma,bmi,bmi2,popcnt,prfchw")
 SPECIALISED vec vec_fma(vec a, vec b, vec c) { return _mm256_fmadd_ps(a, b, c); }
 SPECIALISED vec vec_min(vec a, vec b) { return _mm256_min_ps(a, b); }
 SPECIALISED vec vec_max(vec a, vec b) { return _mm256_max_ps(a, b); }
+SPECIALISED vec vec_inverse_root(vec v) { return _mm256_rsqrt_ps(v); }
 
 SPECIALISED float vec_sum(vec v) {
     __m128 sum = _mm_add_ps(_mm256_castps256_ps128(v), _mm256_extractf128_ps(v, 1));

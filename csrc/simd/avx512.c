@@ -11,6 +11,7 @@ FE_TARGET_BEGIN("avx512f,avx512dq,avx512bw,avx512vl,avx2,fma,bmi,bmi2,popcnt,prf
 SPECIALISED vec vec_fma(vec a, vec b, vec c) { return _mm512_fmadd_ps(a, b, c); }
 SPECIALISED vec vec_min(vec a, vec b) { return _mm512_min_ps(a, b); }
 SPECIALISED vec vec_max(vec a, vec b) { return _mm512_max_ps(a, b); }
+SPECIALISED vec vec_inverse_root(vec v) { return _mm512_rsqrt14_ps(v); }
 
 SPECIALISED float vec_sum(vec v) {
     v += _mm512_shuffle_f32x4(v, v, 0x4E);

@@ -3,11 +3,14 @@
 
 #include "../kernels/fold_in.h"
 #include "../kernels/gibbs.h"
+#include "../kernels/glove.h"
 #include "../kernels/neighbours.h"
 #include "../kernels/word2vec.h"
 
 typedef struct {
-    fe_word2vec_kernel *word2vec;
+    fe_word2vec_kernel *word2vec, *infer_documents;
+    fe_combine_kernel *combine;
+    fe_glove_kernel *glove;
     fe_neighbours_kernel *neighbours;
     fe_gibbs_kernel *gibbs_dense, *gibbs_sparse;
     fe_fold_in_kernel *fold_in;

@@ -11,6 +11,11 @@ SPECIALISED vec vec_min(vec a, vec b) { return vminq_f32(a, b); }
 SPECIALISED vec vec_max(vec a, vec b) { return vmaxq_f32(a, b); }
 SPECIALISED float vec_sum(vec v) { return vaddvq_f32(v); }
 
+SPECIALISED vec vec_inverse_root(vec v) {
+    const vec estimate = vrsqrteq_f32(v);
+    return estimate * vrsqrtsq_f32(v * estimate, estimate);
+}
+
 SPECIALISED vec vec_sum_each(const vec v[LANES]) {
     return vpaddq_f32(vpaddq_f32(v[0], v[1]), vpaddq_f32(v[2], v[3]));
 }

@@ -14,6 +14,13 @@ SPECIALISED vec vec_min(vec a, vec b) { return choose(a < b, a, b); }
 SPECIALISED vec vec_max(vec a, vec b) { return choose(a > b, a, b); }
 SPECIALISED float vec_sum(vec v) { return (v[0] + v[2]) + (v[1] + v[3]); }
 
+SPECIALISED vec vec_inverse_root(vec v) {
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        v[lane] = __builtin_sqrtf(v[lane]);
+    return 1 / v;
+}
+
 SPECIALISED vec fold(vec a, vec b) {
     return (vec){a[0], a[2], b[0], b[2]} + (vec){a[1], a[3], b[1], b[3]};
 }

@@ -38,6 +38,9 @@ SPECIALISED vec vec_fma(vec a, vec b, vec c);
 SPECIALISED vec vec_min(vec a, vec b);
 SPECIALISED vec vec_max(vec a, vec b);
 
+/* 1 / sqrt(v), to a relative error of 4e-4. */
+SPECIALISED vec vec_inverse_root(vec v);
+
 SPECIALISED float vec_sum(vec v);
 
 /* Lane i of the result is the sum of v[i]'s lanes. */

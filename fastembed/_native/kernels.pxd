@@ -1,6 +1,6 @@
 # The table of kernels, and what each of them takes.
 
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from .core cimport fe_alias_table, fe_documents, fe_status, require
 
@@ -11,9 +11,15 @@ cdef extern from "simd/dispatch.h" nogil:
         int64_t *candidates
         int64_t size
 
-    ctypedef enum fe_architecture:
-        FE_SKIPGRAM
-        FE_CBOW
+    ctypedef enum fe_combination:
+        FE_EACH
+        FE_MEAN
+        FE_CONCAT
+
+    ctypedef enum fe_loss:
+        FE_NEGATIVE
+        FE_HIERARCHICAL
+        FE_SOFTMAX
 
     ctypedef struct fe_word_use:
         uint32_t keep
@@ -21,19 +27,56 @@ cdef extern from "simd/dispatch.h" nogil:
 
     ctypedef struct fe_window_source:
         fe_documents documents
+        const int64_t *order
+        const int64_t *starts
         const fe_word_use *uses
         int32_t window
+        bint fixed
+        bint keep_lone
+
+    ctypedef struct fe_weights:
+        float *rows
+        int64_t stride
+        int32_t count
+        int32_t n_hot
+        float *copies
+        int32_t *slots
+
+    ctypedef struct fe_word_lists:
+        const int32_t *items
+        const int64_t *offsets
+        int64_t longest
 
     ctypedef struct fe_word2vec:
-        fe_architecture architecture
         fe_window_source source
+        fe_combination combination
+        int64_t vector_size
+        fe_weights inputs
+        fe_weights ngrams
+        fe_word_lists bags
+        fe_weights documents
+        double sample_share
+        const uint8_t *frozen
+        fe_loss loss
+        fe_weights outputs
+        bint frozen_outputs
         fe_alias_table noise
         int32_t negative
-        float *inputs
-        float *outputs
-        int32_t n_hot
+        fe_word_lists paths
+
+    ctypedef struct fe_pair:
+        pass
+
+    enum:
+        FE_GLOVE_PARTS
+
+    ctypedef struct fe_glove:
+        float *rows
         int64_t vector_size
         int64_t stride
+        float rate
+        float log_x_max
+        float exponent
 
     ctypedef struct fe_epoch:
         uint64_t stream
@@ -86,6 +129,11 @@ cdef extern from "simd/dispatch.h" nogil:
         fe_status word2vec(
             const fe_word2vec *, const fe_epoch *, int64_t, int64_t, fe_tally *
         ) noexcept nogil
+        fe_status infer_documents(
+            const fe_word2vec *, const fe_epoch *, int64_t, int64_t, fe_tally *
+        ) noexcept nogil
+        void combine(const fe_weights *, int, int64_t, int64_t) noexcept nogil
+        double glove(const fe_glove *, const fe_pair *, int64_t) noexcept nogil
         void neighbours(fe_shortlist, const float *, const float *, int64_t, int64_t) noexcept nogil
 
     const fe_kernels *fe_kernels_for(const char *isa)

@@ -1,67 +1,204 @@
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport free, malloc
 
-from .core cimport LINE_FLOATS, alias_table, check, documents_of, fe_status, require
+from .core cimport (
+    FE_NO_MEMORY,
+    FE_OK,
+    LINE_FLOATS,
+    alias_table,
+    check,
+    documents_of,
+    fe_status,
+    require,
+)
 from .kernels cimport (
-    FE_CBOW,
-    FE_SKIPGRAM,
+    FE_CONCAT,
+    FE_EACH,
+    FE_HIERARCHICAL,
+    FE_MEAN,
+    FE_NEGATIVE,
+    FE_SOFTMAX,
     fe_epoch,
     fe_kernels,
     fe_tally,
+    fe_weights,
+    fe_window_source,
     fe_word2vec,
+    fe_word_lists,
     fe_word_use,
     kernels_for,
 )
 
 
+cdef class Matrix:
+    cdef fe_weights native
+    cdef tuple buffers  # keeps alive what `native` points into
+
+    def __cinit__(
+        self,
+        float[:, ::1] rows not None,
+        int32_t n_hot=0,
+        float[:, ::1] copies=None,
+        int32_t[::1] slots=None,
+    ):
+        require(rows.shape[1] % LINE_FLOATS == 0 and rows.shape[0] < 2**31, "padded rows")
+        require(0 <= n_hot <= rows.shape[0], "hot rows within the matrix")
+        self.buffers = (rows, copies, slots)
+        self.native = fe_weights(&rows[0, 0], rows.shape[1], rows.shape[0], n_hot, NULL, NULL)
+        if copies is not None:
+            require(slots is not None and slots.shape[0] == rows.shape[0], "a slot per row")
+            require(copies.shape[0] > rows.shape[0] and n_hot == 0, "room for a replica")
+            require(copies.shape[1] == rows.shape[1], "copies as wide as the rows")
+            self.native.copies, self.native.slots = &copies[0, 0], &slots[0]
+
+
+cdef class WordLists:
+    cdef fe_word_lists native
+    cdef int64_t count, highest
+    cdef tuple buffers
+
+    def __cinit__(self, items, offsets):
+        cdef const int32_t[::1] item_view = items
+        cdef const int64_t[::1] offset_view = offsets
+        self.count, self.highest = len(offsets) - 1, items.max(initial=-1)
+        require(offsets[self.count] == len(items) and items.min(initial=0) == 0, "lists of rows")
+        self.buffers = (item_view, offset_view)
+        longest = (offsets[1:] - offsets[:self.count]).max(initial=0)
+        self.native = fe_word_lists(&item_view[0], &offset_view[0], longest)
+
+
+cdef class Windows:
+    cdef fe_window_source native
+    cdef tuple buffers
+
+    def __cinit__(
+        self,
+        *,
+        const int32_t[::1] tokens,
+        const int64_t[::1] offsets,
+        const uint32_t[:, ::1] uses,
+        int32_t window,
+        bint fixed=False,
+        const int64_t[::1] order=None,
+        const int64_t[::1] ordered_offsets=None,
+    ):
+        require(uses.shape[1] == 2, "pairs of keep and row")
+        require(window > 0 or (window == 0 and fixed), "a radius")
+        self.buffers = (tokens, offsets, uses, order, ordered_offsets)
+        self.native.documents = documents_of(tokens, offsets)
+        self.native.starts = &offsets[0]
+        self.native.uses = <const fe_word_use *>&uses[0, 0]
+        self.native.window, self.native.fixed = window, fixed
+        if order is not None:
+            require(len(ordered_offsets) == len(offsets) == len(order) + 1, "a whole order")
+            self.native.documents = documents_of(tokens, ordered_offsets)
+            self.native.order = &order[0]
+
+
 cdef class Word2VecKernel:
     cdef const fe_kernels *kernels
     cdef fe_word2vec model
-    cdef int64_t n_tokens
-    cdef tuple buffers  # keeps alive what the model points into
+    cdef tuple parts
 
     def __cinit__(
         self,
         *,
         str isa,
-        str architecture,
-        const int32_t[::1] tokens,
-        const int64_t[::1] offsets,
-        const uint32_t[:, ::1] uses,
-        const uint32_t[:, ::1] noise,
-        int32_t window,
-        int32_t negative,
-        float[:, ::1] inputs,
-        float[:, ::1] outputs,
+        Windows windows not None,
+        str combination,
+        str loss,
         int64_t vector_size,
-        int32_t n_hot=0,
+        Matrix inputs not None,
+        Matrix outputs not None,
+        Matrix ngrams=None,
+        Matrix documents=None,
+        WordLists bags=None,
+        WordLists paths=None,
+        const uint32_t[:, ::1] noise=None,
+        int32_t negative=0,
+        double sample_share=0,
+        const uint8_t[::1] frozen=None,
+        bint frozen_outputs=False,
     ):
-        cdef int64_t stride = inputs.shape[1]
-        require(inputs.shape[0] == outputs.shape[0] == noise.shape[0], "a row per word")
-        require(stride == outputs.shape[1] and stride % LINE_FLOATS == 0, "padded rows")
-        require(0 < vector_size <= stride and window > 0 and negative >= 0, "positive sizes")
-        require(0 <= n_hot <= inputs.shape[0], "hot rows within the matrices")
-        require(uses.shape[1] == 2, "pairs of keep and row")
+        cdef fe_word2vec *model = &self.model
         self.kernels = kernels_for(isa)
-        self.buffers = (tokens, offsets, uses, noise, inputs, outputs)
-        self.n_tokens = tokens.shape[0]
-        self.model.architecture = {"skipgram": FE_SKIPGRAM, "cbow": FE_CBOW}[architecture]
-        self.model.source.documents = documents_of(tokens, offsets)
-        self.model.source.uses = <const fe_word_use *>&uses[0, 0]
-        self.model.source.window = window
-        self.model.noise = alias_table(noise)
-        self.model.negative = negative
-        self.model.inputs = &inputs[0, 0]
-        self.model.outputs = &outputs[0, 0]
-        self.model.n_hot = n_hot
-        self.model.vector_size = vector_size
-        self.model.stride = stride
+        self.parts = (windows, inputs, outputs, ngrams, documents, bags, paths, noise, frozen)
+        model.source = windows.native
+        model.source.keep_lone = documents is not None
+        model.combination = {"each": FE_EACH, "mean": FE_MEAN, "concat": FE_CONCAT}[combination]
+        model.loss = {
+            "negative": FE_NEGATIVE, "hierarchical": FE_HIERARCHICAL, "softmax": FE_SOFTMAX
+        }[loss]
+        model.vector_size, model.sample_share = vector_size, sample_share
+        model.inputs, model.outputs = inputs.native, outputs.native
+        model.frozen_outputs = frozen_outputs
+
+        cdef int64_t stride = model.inputs.stride, n_places = 1
+        cdef int64_t n_words = model.inputs.count - (model.combination == FE_CONCAT)
+        if model.combination == FE_CONCAT:
+            require(model.source.fixed, "fixed windows to concatenate")
+            n_places = 2 * model.source.window + (documents is not None)
+        require(0 < vector_size <= stride and 0 <= sample_share <= 1, "positive sizes")
+        require(model.source.window > 0 or documents is not None, "an input")
+        require(
+            model.outputs.stride == n_places * stride + LINE_FLOATS * (model.loss == FE_SOFTMAX),
+            "outputs as wide as the combined inputs",
+        )
+        if model.loss == FE_HIERARCHICAL:
+            require(paths is not None and paths.count == n_words, "a path per word")
+            require(paths.highest // 2 < model.outputs.count, "an output row per branch")
+            model.paths = paths.native
+        else:
+            require(model.outputs.count == n_words, "an output row per word")
+        if model.loss == FE_NEGATIVE:
+            require(noise is not None and len(noise) == n_words and negative >= 0, "noise")
+            model.noise, model.negative = alias_table(noise), negative
+        if ngrams is not None:
+            require(bags is not None and bags.count == n_words, "n-grams for each word")
+            require(bags.highest < ngrams.native.count, "a row per n-gram")
+            require(ngrams.native.stride == stride, "n-grams as wide as words")
+            model.ngrams, model.bags = ngrams.native, bags.native
+        if documents is not None:
+            require(documents.native.count == model.source.documents.count, "a row per document")
+            require(documents.native.stride == stride, "documents as wide as words")
+            model.documents = documents.native
+        if frozen is not None:
+            require(len(frozen) == model.inputs.count, "a flag per input row")
+            model.frozen = &frozen[0]
 
     def train(self, int64_t begin, int64_t end, uint64_t stream, double rate, double rate_step):
         cdef fe_epoch epoch = fe_epoch(stream, rate, rate_step)
-        cdef fe_tally tally = fe_tally(0, 0)
+        cdef fe_tally tally
         cdef fe_status status
-        require(0 <= begin <= end <= self.n_tokens, "a range within the corpus")
+        cdef int64_t n_tokens = self.model.source.starts[self.model.source.documents.count]
+        require(0 <= begin <= end <= n_tokens, "a range within the corpus")
         with nogil:
             status = self.kernels.word2vec(&self.model, &epoch, begin, end, &tally)
         check(status)
         return tally.loss, tally.predictions
+
+    def infer(self, int64_t begin, int64_t end, uint64_t stream, double rate, double rate_change):
+        cdef fe_epoch epoch = fe_epoch(stream, rate, rate_change)
+        cdef fe_tally tally
+        cdef fe_status status
+        require(0 <= begin <= end <= self.model.documents.count, "a range of the documents")
+        require(self.model.source.order == NULL, "documents in their own order")
+        with nogil:
+            status = self.kernels.infer_documents(&self.model, &epoch, begin, end, &tally)
+        check(status)
+
+
+def combine(str isa, list replicas not None, int64_t begin, int64_t end):
+    cdef const fe_kernels *kernels = kernels_for(isa)
+    cdef int n_replicas = len(replicas)
+    cdef fe_weights *natives = <fe_weights *>malloc(n_replicas * sizeof(fe_weights))
+    check(FE_OK if natives else FE_NO_MEMORY)
+    try:
+        for i in range(n_replicas):
+            natives[i] = (<Matrix?>replicas[i]).native
+            require(natives[i].copies and natives[i].rows == natives.rows, "one matrix's replicas")
+            require(0 <= begin <= end <= natives[i].count, "a range within the matrix")
+        with nogil:
+            kernels.combine(natives, n_replicas, begin, end)
+    finally:
+        free(natives)

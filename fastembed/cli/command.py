@@ -3,9 +3,10 @@
 import argparse
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from .._options import Option
+from .._options import Option, Rule
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,14 @@ def add_flags(parser: argparse.ArgumentParser, title: str, options: Iterable[Opt
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
         elif option.rule.parse:
             kind = "NAME" if str in option.rule.types else "N"
-            group.add_argument(flag, type=option.rule.parse, metavar=kind, help=help)
+            group.add_argument(flag, type=partial(_parse, option.rule), metavar=kind, help=help)
+
+
+def _parse(rule: Rule, text: str) -> Any:
+    try:
+        return rule.parse and rule.parse(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"must be {rule.expects}, not {text!r}") from None
 
 
 def given(arguments: argparse.Namespace, options: Iterable[Option]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import re
 import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from .._machine import cpu_info
 from .._model import Model
@@ -55,7 +56,7 @@ def _run(_: argparse.Namespace) -> Result:
     )
 
 
-def _seconds(model: Model) -> str:
+def _seconds(model: Model[Any]) -> str:
     return f"{sum(epoch.seconds for epoch in model.history_):.1f} s"
 
 

@@ -5,6 +5,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from .. import _checkpoint
 from .._machine import cpu_info
 from .._version import __version__
 from ..corpus import Vocabulary
@@ -27,10 +28,10 @@ def _run(arguments: argparse.Namespace) -> Result:
 
 def _describe_file(path: str) -> dict[str, Any]:
     contents = read_contents(path, mmap=True, verify=True)
-    return {
-        "kind": contents.kind,
-        "format_version": contents.format_version,
-        "words": len(Vocabulary._from_contents(contents)),
+    facts: dict[str, Any] = {"kind": contents.kind, "format_version": contents.format_version}
+    if contents.kind != _checkpoint.KIND:
+        facts["words"] = len(Vocabulary._from_contents(contents))
+    return facts | {
         "options": contents.values.get("options", {}),
         "tensors": {name: list(tensor.shape) for name, tensor in sorted(contents.tensors.items())},
     }

@@ -4,25 +4,27 @@ import argparse
 import time
 from dataclasses import asdict
 from functools import partial
+from typing import Any
 
 from .._loading import MODELS
 from .._model import Model
-from .._options import check_options, options_of
+from .._options import options_of
+from ..embeddings import Doc2Vec
 from ..storage.atomic import require_writable
 from .command import Command, Result, add_flags, given
 from .documents import declare_documents, read_documents
 
 
-def _declare(model_class: type[Model], parser: argparse.ArgumentParser) -> None:
+def _declare(model_class: type[Model[Any]], parser: argparse.ArgumentParser) -> None:
     declare_documents(parser)
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the file to write")
     add_flags(parser, "training", options_of(model_class))
 
 
-def _run(model_class: type[Model], arguments: argparse.Namespace) -> Result:
+def _run(model_class: type[Model[Any]], arguments: argparse.Namespace) -> Result:
     start = time.perf_counter()
     model = model_class(**given(arguments, options_of(model_class)))
-    check_options(model)
+    model._check_before_reading()
     require_writable(arguments.output)
     corpus = read_documents(
         arguments,
@@ -31,7 +33,11 @@ def _run(model_class: type[Model], arguments: argparse.Namespace) -> Result:
         threads=model.threads,
         progress=model.progress,
     )
-    model.fit(corpus).save(arguments.output)
+    if isinstance(model, Doc2Vec):
+        model.fit(corpus, tags=corpus.ids)
+    else:
+        model.fit(corpus)
+    model.save(arguments.output)
     seconds = time.perf_counter() - start
     facts = {
         "output": arguments.output,

@@ -4,10 +4,13 @@ import argparse
 import io
 
 from .._errors import InputError
+from .._files import to_utf8
 from .._loading import load
 from .._model import Model
 from .._table import Table
-from ..storage.atomic import require_writable
+from ..corpus import Corpus
+from ..phrases import Phrases
+from ..storage.atomic import replacing, require_writable
 from ..topics.topic_model import TopicModel
 from .command import Command, Result
 from .documents import declare_documents, read_documents
@@ -16,7 +19,7 @@ from .documents import declare_documents, read_documents
 def _declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL")
     declare_documents(parser)
-    parser.add_argument("-o", "--output", metavar="CSV", help="by default, standard output")
+    parser.add_argument("-o", "--output", metavar="FILE", help="by default, standard output")
     parser.add_argument("--threads", type=int, metavar="N")
 
 
@@ -28,6 +31,8 @@ def _run(arguments: argparse.Namespace) -> Result:
         require_writable(arguments.output)
     model.set_params(threads=arguments.threads, progress=None)
     corpus = read_documents(arguments, tokenizer=model._text_rules.tokenizer, threads=model.threads)
+    if isinstance(model, Phrases):
+        return _write_documents(model.transform(corpus), arguments)
     if isinstance(model, TopicModel):
         table = model.document_table(corpus)
     else:
@@ -36,13 +41,30 @@ def _run(arguments: argparse.Namespace) -> Result:
 
     if arguments.output:
         table.to_csv(arguments.output)
-        facts = {"output": arguments.output, "documents": len(table)}
-        return Result(facts, [f"{arguments.output}: {len(table):,} documents"])
+        return _written(arguments.output, len(table))
     if arguments.json:
         return Result(list(table), [])
     text = io.StringIO()
     table._write_csv(text)
     return Result(None, text.getvalue().removesuffix("\r\n").split("\r\n"))
+
+
+def _write_documents(corpus: Corpus, arguments: argparse.Namespace) -> Result:
+    """As text with a document on each line, which the other commands read."""
+    lines = (" ".join(map(str, tokens)) for tokens in corpus)
+    if not arguments.output:
+        return Result(list(corpus), []) if arguments.json else Result(None, list(lines))
+    import smart_open
+
+    with replacing(arguments.output) as draft, smart_open.open(str(draft), "wb") as file:
+        file.writelines(to_utf8(f"{line}\n") for line in lines)
+    return _written(arguments.output, len(corpus))
+
+
+def _written(path: str, n_documents: int) -> Result:
+    return Result(
+        {"output": path, "documents": n_documents}, [f"{path}: {n_documents:,} documents"]
+    )
 
 
 COMMAND = Command("transform", "write a row of features for each document", _declare, _run)

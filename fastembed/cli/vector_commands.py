@@ -8,20 +8,24 @@ from typing import Any
 from .._errors import InputError
 from .._loading import load
 from ..corpus import Key
-from ..storage import is_model_file
+from ..embeddings import Doc2Vec
 from ..vectors import Vectors
 from ..vectors.evaluation import DEFAULT_RESTRICT, AnalogyScore
+from ..vectors.search import ANALOGY_METHODS
 from .command import Command, Result
 
 
-def open_vectors(path: str) -> Vectors:
-    if not is_model_file(path):
-        return Vectors.read(path)
-    loaded = load(path, mmap=True, verify=True)
-    vectors = getattr(loaded, "vectors_", loaded)
-    if not isinstance(vectors, Vectors):
-        raise InputError(f"{path}: holds a {type(loaded).__name__}, which has no word vectors")
-    return vectors
+def declare_choice_of_vectors(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--documents", action="store_true", help="a Doc2Vec model's, by their tags")
+
+
+def open_vectors(path: str, documents: bool) -> Vectors:
+    if not documents:
+        return Vectors._open(path)
+    model = load(path, mmap=True, verify=True)
+    if not isinstance(model, Doc2Vec):
+        raise InputError(f"{path}: holds a {type(model).__name__}, which has no document vectors")
+    return model.doc_vectors_
 
 
 def _keys(vectors: Vectors, words: list[str]) -> list[Key]:
@@ -30,10 +34,10 @@ def _keys(vectors: Vectors, words: list[str]) -> list[Key]:
     return [int(word) if numbered and re.fullmatch(r"-?\d{1,19}", word) else word for word in words]
 
 
-def _ranking(neighbours: list[tuple[Key, float]]) -> Result:
+def _ranking(neighbours: list[tuple[Key, float]], measure: str = "cosine") -> Result:
     return Result(
-        [{"key": key, "cosine": cosine} for key, cosine in neighbours],
-        [f"{cosine:.4f}\t{key}" for key, cosine in neighbours],
+        [{"key": key, measure: score} for key, score in neighbours],
+        [f"{score:.4f}\t{key}" for key, score in neighbours],
     )
 
 
@@ -46,10 +50,11 @@ def _declare_similar(parser: argparse.ArgumentParser) -> None:
     _declare_query(parser)
     parser.add_argument("words", nargs="+", metavar="WORD")
     parser.add_argument("--negative", nargs="+", default=[], metavar="WORD", help="to subtract")
+    declare_choice_of_vectors(parser)
 
 
 def _similar(arguments: argparse.Namespace) -> Result:
-    vectors = open_vectors(arguments.model)
+    vectors = open_vectors(arguments.model, arguments.documents)
     positive, negative = _keys(vectors, arguments.words), _keys(vectors, arguments.negative)
     return _ranking(vectors.most_similar(positive, negative=negative, topn=arguments.topn))
 
@@ -58,12 +63,18 @@ def _declare_analogy(parser: argparse.ArgumentParser) -> None:
     _declare_query(parser)
     for name in "abc":
         parser.add_argument(name, metavar=name.upper())
+    _declare_method(parser)
+
+
+def _declare_method(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--method", choices=ANALOGY_METHODS, default=ANALOGY_METHODS[0])
 
 
 def _analogy(arguments: argparse.Namespace) -> Result:
-    vectors = open_vectors(arguments.model)
+    vectors = Vectors._open(arguments.model)
     a, b, c = _keys(vectors, [arguments.a, arguments.b, arguments.c])
-    return _ranking(vectors.analogy(a, b, c, topn=arguments.topn))
+    found = vectors.analogy(a, b, c, topn=arguments.topn, method=arguments.method)
+    return _ranking(found, "cosine" if arguments.method == "3cosadd" else "score")
 
 
 def _declare_evaluate(parser: argparse.ArgumentParser) -> None:
@@ -80,16 +91,17 @@ def _declare_evaluate(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--ignore-case", action=argparse.BooleanOptionalAction, default=True)
     parser.add_argument("--encoding", default="utf-8", metavar="NAME", help="of the files")
+    _declare_method(parser)
 
 
 def _evaluate(arguments: argparse.Namespace) -> Result:
     if not (arguments.analogies or arguments.similarity):
         raise InputError("name a file to evaluate on, with --analogies or --similarity")
-    vectors = open_vectors(arguments.model)
+    vectors = Vectors._open(arguments.model)
     options = {name: getattr(arguments, name) for name in ("restrict", "ignore_case", "encoding")}
     result = Result({"analogies": {}, "similarity": {}}, [])
     for path in arguments.analogies:
-        score = vectors.evaluate_analogies(path, **options)
+        score = vectors.evaluate_analogies(path, method=arguments.method, **options)
         sections = {name: _analogy_facts(part) for name, part in score.sections.items()}
         result.data["analogies"][path] = _analogy_facts(score) | {"sections": sections}
         result.lines.append(f"{path}: {_analogy_line(score)}")

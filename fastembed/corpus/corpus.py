@@ -226,7 +226,7 @@ def _encode(
 ) -> Encoded:
     THREADS.check("threads", threads)
     SWITCH.or_none().check("progress", progress)
-    with progress_bar(progress, "reading") as bar:
+    with progress_bar(progress, "reading", delay=1) as bar:
         return encode(blocks, rules.stop_words, int(threads or usable_cpus()), bar.advance)
 
 

@@ -9,9 +9,10 @@ import numpy as np
 from .._arrays import Longs, offsets_of
 from .._errors import InputError, InputTypeError
 from .._machine import require_memory
+from .._native.pairs import count_documents
 from .encoding import Encoded
 from .selection import document_runs
-from .spool import Spool
+from .spool import Spool, unload
 from .vocabulary import Key, Vocabulary
 
 
@@ -71,10 +72,11 @@ def _checked_counts(counts: Any) -> Any:
 
 def document_frequencies(encoded: Encoded) -> Longs:
     """In how many documents each word occurs."""
-    frequencies = np.zeros(len(encoded.vocabulary), np.int64)
-    for run in document_runs(encoded.offsets):
-        np.add.at(frequencies, count_rows(encoded, run).indices, 1)
-    return frequencies
+    latest, frequencies = np.zeros((2, len(encoded.vocabulary)), np.int64)
+    for run in document_runs(encoded.offsets, 2**22):
+        count_documents(encoded.tokens, encoded.offsets, run.start, run.stop, latest, frequencies)
+        unload(encoded.tokens)
+    return np.array(frequencies)
 
 
 def count_matrix(encoded: Encoded) -> Any:

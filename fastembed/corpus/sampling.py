@@ -8,19 +8,19 @@ from .alias import AliasTable
 _ALWAYS = 2**31
 
 
-def keep_probabilities(counts: Longs, sample: float) -> Doubles:
-    """The rule of word2vec.c, gensim and fastText: sqrt(t/f) + t/f. Zero keeps everything."""
+def keep_probabilities(counts: Longs, sample: float, rule: str = "word2vec") -> Doubles:
+    """The paper keeps sqrt(t/f), and word2vec.c, gensim and fastText add t/f. Zero keeps all."""
     if sample == 0:
         return np.ones(len(counts))
     ratio: Doubles = sample * counts.sum() / counts
-    return np.minimum(1, np.sqrt(ratio) + ratio)
+    return np.minimum(1, np.sqrt(ratio) + (ratio if rule == "word2vec" else 0))
 
 
-def word_uses(n_words: int, ids: Longs, keep: Doubles) -> Array:
-    """A `fe_word_use` for each of a corpus's words. Word `ids[i]` gets row i; others drop out."""
-    uses = np.zeros((n_words, 2), np.uint32)
-    uses[ids, 0] = np.ceil(keep * _ALWAYS)
-    uses[ids, 1] = np.arange(len(ids))
+def word_uses(rows: Longs, keep: Doubles) -> Array:
+    """A `fe_word_use` for each of a corpus's words, given its row or -1. `keep` is by row."""
+    uses, known = np.zeros((len(rows), 2), np.uint32), rows >= 0
+    uses[known, 0] = np.ceil(keep[rows[known]] * _ALWAYS)
+    uses[known, 1] = rows[known]
     return uses
 
 

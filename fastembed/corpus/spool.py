@@ -18,8 +18,9 @@ _WRITE_BYTES = 2**16  # Linux caches a file in pieces as large as its writes, an
 class Spool:
     """The file has no name, so it vanishes with the last view of it, or with the process."""
 
-    def __init__(self, dtype: DTypeLike) -> None:
+    def __init__(self, dtype: DTypeLike, heap_bytes: int | None = None) -> None:
         self._dtype = np.dtype(dtype)
+        self._heap_bytes = SPILL_BYTES if heap_bytes is None else heap_bytes
         self._heap = bytearray()
         self._file: IO[bytes] | None = None
         self._length = 0
@@ -38,7 +39,7 @@ class Spool:
     def append(self, values: Array) -> None:
         self._heap += np.ascontiguousarray(values, self._dtype).data
         self._length += len(values)
-        if self._length * self._dtype.itemsize > SPILL_BYTES:
+        if self._length * self._dtype.itemsize > self._heap_bytes:
             with _naming_folder():
                 self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115 (see __exit__)
                 for span in slices(len(self._heap), _WRITE_BYTES):

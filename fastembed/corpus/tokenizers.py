@@ -2,7 +2,7 @@
 
 import sys
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 from .._arrays import Array
 from .._errors import InputError
 from .._native.lexicon import JOINER, LETTER, SEPARATOR
-from .._options import Rule
+from .._options import Rule, is_word_list
 from .stop_words import ENGLISH_STOP_WORDS
 from .vocabulary import Key
 
@@ -59,10 +59,7 @@ SPLITTERS = {
 
 
 def _are_stop_words(value: Any) -> bool:
-    if isinstance(value, str):
-        return value == "english"
-    keys = all(isinstance(word, str | int | np.integer) for word in value)
-    return keys and not isinstance(value, bytes | Mapping)
+    return value == "english" if isinstance(value, str) else is_word_list(value)
 
 
 TOKENIZER = Rule(

@@ -1,169 +1,193 @@
-"""A word2vec run, as the training driver sees it: weights, tables, ranges and a rate schedule."""
+"""A run of the word2vec kernel, as the training driver sees it: ranges, rates and rounds."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from .._arrays import Floats, Longs, padded_matrix, padded_width, slices, squeeze_padding
+from .._arrays import Array, Longs, offsets_of, padded_matrix, slices
 from .._errors import InputError, warn
 from .._machine import current_isa, require_memory
-from .._native.word2vec import Word2VecKernel
-from .._threads import Task, Workers
-from .._training import random_stream
+from .._native.word2vec import Matrix, Windows, Word2VecKernel, WordLists, combine
+from .._threads import Task
+from .._training import Stage, random_stream
 from ..corpus import Corpus
 from ..corpus.sampling import keep_probabilities, noise_table, word_uses
 from ..corpus.selection import counts_of
 from ..corpus.spool import unload
+from ..storage import Contents
+from .settings import Settings
+from .weights import Weights
+from .workload import count_hot_rows, range_size, replica_bytes, use_rates
 
 FINAL_RATE_SHARE = 1e-4
+WEIGHTS_STREAM, EPOCH_STREAM, _ORDER_STREAM = 0, 1, 2
 
-# Multiply-adds in one native call. About a tenth of a second: long beside copying the hot rows, and
-# short beside a user's patience after Ctrl-C.
-_RANGE_COST = 2**30
-_HOT_USES = 16  # in one range, from which a row is worth a thread's own copy
-_RANGES_PER_THREAD = 16
-_INITIALISE_FLOATS = 2**19
-_WEIGHTS_STREAM, _EPOCH_STREAM = 0, 1
+_RANGES_BETWEEN_RESTS = 256  # for each thread; about half a minute
+_COMBINE_PARTS = 4  # for each thread, since the first rows are the most work
 
 
-@dataclass(frozen=True)
-class Settings:
-    architecture: str
-    vector_size: int
-    window: int
-    negative: int
-    ns_exponent: float
-    sample: float
-    epochs: int
-    learning_rate: float
-    seed: int
+@dataclass(frozen=True, eq=False)
+class Frozen:
+    """What training must leave as it is."""
+
+    inputs: Array | None = None
+    """A flag for each input row."""
+    outputs: bool = False
+
+
+class Kernels:
+    """Makes kernels for the weights, on any corpus."""
+
+    def __init__(self, weights: Weights, settings: Settings, frozen: Frozen) -> None:
+        counts = counts_of(weights.vocabulary).clip(min=1)
+        self.keep = keep_probabilities(counts, settings.sample, settings.sample_rule)
+        self._settings, shape = settings, weights.shape
+        self._arguments: dict[str, Any] = {
+            "combination": shape.combination,
+            "loss": shape.loss,
+            "vector_size": shape.vector_size,
+            "bags": weights.bags and WordLists(*weights.bags),
+            "paths": weights.tree and WordLists(*weights.tree.paths),
+            "noise": noise_table(counts, settings.ns_exponent)._columns,
+            "negative": settings.negative,
+            "sample_share": settings.document_sample,
+            "frozen": frozen.inputs,
+            "frozen_outputs": frozen.outputs,
+        }
+
+    def windows(self, corpus: Corpus, rows: Longs, order: Longs | None = None) -> Windows:
+        """`rows` has the row of each of the corpus's words, or -1."""
+        return Windows(
+            tokens=corpus.tokens,
+            offsets=corpus.offsets,
+            uses=word_uses(rows, self.keep),
+            window=self._settings.window,
+            fixed=self._settings.fixed_window,
+            order=order,
+            ordered_offsets=None if order is None else offsets_of(np.diff(corpus.offsets)[order]),
+        )
+
+    def make(self, windows: Windows, matrices: dict[str, Matrix]) -> Word2VecKernel:
+        arguments: dict[str, Any] = {**self._arguments, **matrices}
+        return Word2VecKernel(isa=current_isa(), windows=windows, **arguments)
 
 
 class Word2VecJob:
-    def __init__(self, corpus: Corpus, words: Longs, settings: Settings, threads: int) -> None:
-        """`words` are the corpus's ids of the words that get rows."""
-        _require_pairs(corpus, words)
-        counts = counts_of(corpus.vocabulary)[words]
-        keep = keep_probabilities(counts, settings.sample)
-        shares = counts * keep / corpus.n_tokens
+    def __init__(
+        self,
+        corpus: Corpus,
+        rows: Longs,
+        weights: Weights,
+        settings: Settings,
+        frozen: Frozen,
+        threads: int,
+    ) -> None:
+        """`rows` has the row of each of the corpus's words, or -1."""
         self.tokens_per_epoch = corpus.n_tokens
-        self._settings, self._tokens = settings, corpus.tokens
-        self._range_size = _range_size(settings, corpus, threads, float(shares.sum()))
-        uses_in_range = shares * self._range_size
-        self._tallies: list[tuple[float, int]] = []
-        self._predictions = 0
-        self.inputs, self.outputs = _initial_weights(len(words), settings, threads)
-        self._kernel = Word2VecKernel(
-            isa=current_isa(),
-            architecture=settings.architecture,
-            tokens=corpus.tokens,
-            offsets=corpus.offsets,
-            uses=word_uses(len(corpus.vocabulary), words, keep),
-            noise=noise_table(counts, settings.ns_exponent)._columns,
-            window=settings.window,
-            negative=settings.negative,
-            inputs=self.inputs,
-            outputs=self.outputs,
-            vector_size=settings.vector_size,
-            n_hot=int(np.count_nonzero(uses_in_range >= _HOT_USES)) if threads > 1 else 0,
-        )
+        self._corpus, self._rows, self._weights, self._settings = corpus, rows, weights, settings
+        self._kernels = Kernels(weights, settings, frozen)
+        counts, known = counts_of(corpus.vocabulary), rows >= 0
+        counts = np.bincount(rows[known], counts[known], len(weights.vocabulary))
+        rates = use_rates(weights, counts * self._kernels.keep / corpus.n_tokens)
+        self._range_size = range_size(corpus, weights, settings, rates, threads)
+        self._in_rounds = settings.deterministic and threads > 1
+        if self._in_rounds:
+            require_memory(
+                threads * replica_bytes(weights, settings, rates, self._range_size),
+                f"deterministic training on {threads} threads",
+                "use fewer threads",
+            )
+            self._matrices = [self._replicas() for _ in range(threads)]
+            self._stage_size = self._range_size * threads
+        else:
+            n_hot = count_hot_rows(weights, rates, self._range_size) if threads > 1 else {}
+            self._matrices = [{n: Matrix(m, n_hot.get(n, 0)) for n, m in weights.matrices.items()}]
+            self._stage_size = self._range_size * threads * _RANGES_BETWEEN_RESTS
+        self._step, self._loss, self._predictions = 0, 0.0, 0  # of the current epoch
+        self._has_learned = False
 
-    def stages(self, epoch: int) -> Iterator[Iterable[Task]]:
+    def stages(self, epoch: int) -> Iterator[Stage]:
         settings, n_tokens = self._settings, self.tokens_per_epoch
-        stream = random_stream(settings.seed, _EPOCH_STREAM, epoch)
-        step = -settings.learning_rate * (1 - FINAL_RATE_SHARE) / (settings.epochs * n_tokens)
-        rate = settings.learning_rate + step * epoch * n_tokens
+        stream = random_stream(settings.seed, EPOCH_STREAM, epoch)
+        step = -settings.learning_rate * (1 - FINAL_RATE_SHARE) / (len(settings.epochs) * n_tokens)
+        rate = settings.learning_rate + step * (epoch - settings.epochs.start) * n_tokens
+        windows = self._kernels.windows(self._corpus, self._rows, self._order(epoch))
+        kernels = [self._kernels.make(windows, matrices) for matrices in self._matrices]
+        tallies: list[tuple[float, int]] = []
 
-        def task(span: slice) -> Task:
-            self._tallies.append(self._kernel.train(span.start, span.stop, stream, rate, step))
-            unload(self._tokens)
-            yield span.stop - span.start
+        def task(number: int, begin: int) -> Task:
+            end = min(begin + self._range_size, n_tokens)
+            tallies.append(kernels[number % len(kernels)].train(begin, end, stream, rate, step))
+            unload(self._corpus.tokens)
+            yield end - begin
 
-        self._tallies.clear()
-        yield map(task, slices(n_tokens, self._range_size))
+        while self._step < n_tokens:
+            stop = min(self._step + self._stage_size, n_tokens)
+            yield (task(*work) for work in enumerate(range(self._step, stop, self._range_size)))
+            if self._in_rounds:
+                yield self._combine_replicas()
+            self._loss += math.fsum(loss for loss, _ in tallies)  # exact, so in any order
+            self._predictions += sum(predictions for _, predictions in tallies)
+            self._step = stop
+            tallies.clear()
+            if stop < n_tokens:
+                yield None
 
     def finish(self, epoch: int) -> float:
-        loss = math.fsum(loss for loss, _ in self._tallies)
-        predictions = sum(predictions for _, predictions in self._tallies)
-        self._predictions += predictions
-        rate = self._settings.learning_rate
-        if not (math.isfinite(loss) and _is_finite(self.inputs) and _is_finite(self.outputs)):
+        loss, rate = self._loss / max(1, self._predictions), self._settings.learning_rate
+        self._has_learned |= self._predictions > 0
+        self._step, self._loss, self._predictions = 0, 0.0, 0
+        if not (math.isfinite(loss) and self._weights.are_finite()):
             raise InputError(f"epoch {epoch + 1} diverged; lower learning_rate from {rate:g}")
-        loss /= max(1, predictions)
-        guessing = (self._settings.negative + 1) * math.log(2)
-        if epoch + 1 == self._settings.epochs and loss > 2 * guessing:
+        if epoch == self._settings.epochs[-1] and loss > 2 * self._loss_of_guessing():
             warn(f"the vectors predict worse than chance; lower learning_rate from {rate:g}")
-        return loss
-
-    def release_weights(self) -> tuple[Floats, Floats]:
-        """The input and output vectors without their padding. This ends the job."""
-        if not self._predictions:
+        if epoch == self._settings.epochs[-1] and not self._has_learned:
             warn(
                 "nothing was learned, since no two words that were kept met in a window; "
                 "set sample=0, lower min_count or use more text"
             )
-        size = self._settings.vector_size
-        return squeeze_padding(self.inputs, size), squeeze_padding(self.outputs, size)
+        return loss
 
+    def store(self, contents: Contents) -> None:
+        contents.tensors.update(self._weights.matrices)
+        contents.values["tally"] = self._step, self._loss, self._predictions, self._has_learned
 
-def _require_pairs(corpus: Corpus, words: Longs) -> None:
-    """Refuses a corpus in which no document has two of the words."""
-    kept = np.zeros(len(corpus.vocabulary), bool)
-    kept[words] = True
-    last_document = -1
-    for span in slices(corpus.n_tokens, 2**14):
-        positions = span.start + np.flatnonzero(kept[corpus.tokens[span]])
-        documents = np.searchsorted(corpus.offsets, positions, side="right")
-        if (np.diff(documents, prepend=last_document) == 0).any():
-            return
-        last_document = documents[-1] if len(documents) else last_document
-    raise InputError(
-        "no document has two words to learn from; check that the text is split into tokens, "
-        "that a line holds more than one word, and that min_count leaves enough of them"
-    )
+    def restore(self, contents: Contents) -> None:
+        step, loss, predictions, has_learned = contents.values["tally"]
+        if not 0 <= step < self.tokens_per_epoch:
+            raise InputError("its place lies outside the corpus")
+        self._step, self._loss, self._predictions = int(step), float(loss), int(predictions)
+        self._has_learned = bool(has_learned)
+        for name, matrix in self._weights.matrices.items():
+            matrix[:] = contents.tensor(name, np.float32, *matrix.shape)
 
+    def _order(self, epoch: int) -> Longs | None:
+        if not self._settings.shuffle:
+            return None
+        stream = random_stream(self._settings.seed, _ORDER_STREAM, epoch)
+        return np.random.default_rng(stream).permutation(len(self._corpus))
 
-def _range_size(settings: Settings, corpus: Corpus, threads: int, kept_share: float) -> int:
-    longest = max(
-        int(np.diff(corpus.offsets[run.start : run.stop + 1]).max())
-        for run in slices(len(corpus), 2**20)
-    )
-    context, targets = min(settings.window + 1, longest), settings.negative + 1
-    rows = context * targets if settings.architecture == "skipgram" else 2 * (context + targets)
-    # A score has a fixed cost too, and so has a token that is dropped.
-    cost = rows * (padded_width(settings.vector_size) + 32) * kept_share + 32
-    return max(1, min(int(_RANGE_COST / cost), corpus.n_tokens // (threads * _RANGES_PER_THREAD)))
+    def _replicas(self) -> dict[str, Matrix]:
+        """Copies fill from the front, so memory is taken only for the rows that one round uses."""
+        return {
+            name: Matrix(m, 0, padded_matrix(len(m) + 1, m.shape[1]), np.zeros(len(m), np.int32))
+            for name, m in self._weights.matrices.items()
+        }
 
+    def _combine_replicas(self) -> Iterator[Task]:
+        isa, n_parts = current_isa(), _COMBINE_PARTS * len(self._matrices)
 
-def _initial_weights(n_words: int, settings: Settings, threads: int) -> tuple[Floats, Floats]:
-    """Uniform noise: within 1/size of zero for inputs, and within 1/sqrt(size) for outputs.
+        def task(name: str, rows: slice) -> Task:
+            combine(isa, [replica[name] for replica in self._matrices], rows.start, rows.stop)
+            yield 0
 
-    Other tools start outputs at zero, a saddle point that takes part of the first epoch to leave.
-    Inputs stay small, because a rare word's vector keeps much of its start.
-    """
-    size = settings.vector_size
-    require_memory(
-        2 * n_words * padded_width(size) * 4,
-        f"{n_words:,} words with vector_size={size}",
-        "raise min_count or lower vector_size",
-    )
-    inputs, outputs = padded_matrix(n_words, size), padded_matrix(n_words, size)
+        for name, matrix in self._weights.matrices.items():
+            yield from (task(name, rows) for rows in slices(len(matrix), len(matrix) // n_parts))
 
-    def initialise(rows: slice) -> None:
-        generator = np.random.default_rng(random_stream(settings.seed, _WEIGHTS_STREAM, rows.start))
-        for matrix, bound in ((inputs, 1 / size), (outputs, size**-0.5)):
-            block = generator.random(dtype=np.float32, out=matrix[rows])
-            block -= 0.5
-            block *= 2 * bound
-            block[:, size:] = 0
-
-    with Workers(threads) as workers:
-        workers.each(initialise, slices(n_words, _INITIALISE_FLOATS // size))
-    return inputs, outputs
-
-
-def _is_finite(matrix: Floats) -> bool:
-    """One pass with no copy, and not by BLAS, whose threads would spin on into the next epoch."""
-    return math.isfinite(np.einsum("ij,ij->", matrix, matrix))
+    def _loss_of_guessing(self) -> float:
+        if self._weights.shape.loss == "negative":
+            return (self._settings.negative + 1) * math.log(2)
+        return math.log(2 * len(self._weights.vocabulary))

@@ -21,14 +21,18 @@ _FORMAT = "fastembed"
 _DTYPES = {"U8": "u1", "U16": "<u2", "I32": "<i4", "I64": "<i8", "F32": "<f4", "F64": "<f8"}
 _LENGTH_BYTES = 8
 _MAX_HEADER_BYTES = 100_000_000  # safetensors' own limit
+_VALUES, _MAX_VALUES_BYTES = "values", 2**20  # more, as of long word lists, go into this tensor
 
 
 def write_contents(path: str | os.PathLike[str], contents: Contents) -> None:
     tensors = {name: np.ascontiguousarray(tensor) for name, tensor in contents.tensors.items()}
+    values = as_json(contents.values)
+    if len(text := json.dumps(values)) > _MAX_VALUES_BYTES:
+        values, tensors[_VALUES] = {}, np.frombuffer(text.encode(), np.uint8)
     manifest = json.dumps(
         {
             "kind": contents.kind,
-            "values": as_json(contents.values),
+            "values": values,
             "tensors": {name: _describe(tensor) for name, tensor in tensors.items()},
             "checksums": {name: _checksum(tensor) for name, tensor in tensors.items()},
         },
@@ -61,6 +65,8 @@ def read_contents(path: str | os.PathLike[str], *, mmap: bool, verify: bool) -> 
             for name, tensor in tensors.items():
                 if (verify or tensor.ndim < 2) and _checksum(tensor) != manifest["checksums"][name]:
                     raise ValueError(f"the tensor {name!r} fails its checksum")
+            if _VALUES in tensors:
+                manifest["values"] = json.loads(tensors.pop(_VALUES).tobytes())
             return Contents(str(manifest["kind"]), dict(manifest["values"]), tensors, version)
         except FastembedError:
             raise

@@ -14,6 +14,7 @@ from .._arrays import (
     padded_matrix,
     positions_of,
 )
+from .._errors import InputError
 from .._native.gibbs import TopicCounts
 from ..corpus.selection import document_runs
 
@@ -73,5 +74,19 @@ class SparseCounts:
             self.native.add_runs(assignments, offsets[run.start : run.stop + 1], rows[run])
 
     def pack(self) -> Packed:
-        places = positions_of(self._starts[:-1], self._lengths.astype(np.int64))
+        places = self._places()
         return Packed(self._topics[places], self._counts[places], self._lengths)
+
+    def reorder(self, topics: Ids) -> None:
+        """Puts each list into the order in which an earlier `pack` had the same topics."""
+        places = self._places()
+        rows = np.repeat(np.arange(len(self._lengths)) << 16, self._lengths)
+        now = np.argsort(rows + self._topics[places])
+        wanted = np.argsort(rows + topics) if len(topics) == len(places) else None
+        if wanted is None or not np.array_equal(self._topics[places[now]], topics[wanted]):
+            raise InputError("its lists of topics are not those of its assignments")
+        self._counts[places[wanted]] = self._counts[places[now]]
+        self._topics[places] = topics
+
+    def _places(self) -> Longs:
+        return positions_of(self._starts[:-1], self._lengths.astype(np.int64))

@@ -10,7 +10,7 @@ from .._errors import InputError
 from .._lazy import lazy
 from ..corpus import Corpus
 from ..storage import Contents
-from .priors import MAX_PRIOR, MIN_PRIOR, Priors
+from .priors import Priors
 from .topics import Topics
 
 
@@ -49,21 +49,18 @@ class Fit:
 
     def store(self, contents: Contents) -> None:
         self.corpus._store(contents)
-        _store_counts(contents, "word_counts", self.topics.word_counts)
-        _store_counts(contents, "document_counts", self.document_counts)
-        contents.tensors["alpha"] = self.topics.priors.alpha
-        contents.values.update(eta=self.topics.priors.eta, n_columns=self.n_columns)
+        store_counts(contents, "word_counts", self.topics.word_counts)
+        store_counts(contents, "document_counts", self.document_counts)
+        self.topics.priors.store(contents)
+        contents.values["n_columns"] = self.n_columns
 
     @classmethod
     def from_contents(cls, contents: Contents) -> "Fit":
         corpus = Corpus._from_contents(contents, None)
-        priors = Priors(contents.tensor("alpha", np.float64, None), float(contents.values["eta"]))
-        values = np.append(priors.alpha, priors.eta)
-        if len(values) < 2 or not ((values >= MIN_PRIOR) & (values <= MAX_PRIOR)).all():
-            raise InputError("its priors are out of range")
+        priors = Priors.from_contents(contents)
         n_topics = len(priors.alpha)
-        words = _restore_counts(contents, "word_counts", len(corpus.vocabulary), n_topics)
-        documents = _restore_counts(contents, "document_counts", len(corpus), n_topics)
+        words = restore_counts(contents, "word_counts", (len(corpus.vocabulary), n_topics))
+        documents = restore_counts(contents, "document_counts", (len(corpus), n_topics))
         return cls(Topics(words, priors), corpus, documents, contents.values["n_columns"])
 
 
@@ -73,18 +70,20 @@ def unnamed_columns(corpus: Corpus) -> int | None:
     return len(corpus.vocabulary) if numbered else None
 
 
-def _store_counts(contents: Contents, name: str, matrix: Any) -> None:
+def store_counts(contents: Contents, name: str, matrix: Any) -> None:
     contents.tensors[f"{name}.offsets"] = matrix.indptr.astype(np.int64)
     contents.tensors[f"{name}.topics"] = matrix.indices.astype(np.int32, copy=False)
     contents.tensors[f"{name}.counts"] = matrix.data
 
 
-def _restore_counts(contents: Contents, name: str, n_rows: int, n_topics: int) -> Any:
+def restore_counts(
+    contents: Contents, name: str, shape: tuple[int, int], dtype: type = np.float32
+) -> Any:
     from scipy import sparse
 
-    topics = contents.ids(f"{name}.topics", np.int32, n_topics)
-    counts = contents.tensor(f"{name}.counts", np.float32, len(topics))
+    topics = contents.ids(f"{name}.topics", np.int32, shape[1])
+    counts = contents.tensor(f"{name}.counts", dtype, len(topics))
     if not (np.isfinite(counts) & (counts >= 0)).all():
         raise InputError(f"the tensor '{name}.counts' holds what is no count")
     offsets = contents.offsets(f"{name}.offsets", len(topics))
-    return sparse.csr_matrix((counts, topics, offsets), (n_rows, n_topics))
+    return sparse.csr_matrix((counts, topics, offsets), shape)

@@ -12,20 +12,25 @@ from .._arrays import Longs, TopicIds, padded_vector, padded_width, slices
 from .._errors import InputError
 from .._machine import current_isa, require_memory
 from .._native.gibbs import GibbsKernel
+from .._options import integer, one_of
 from .._threads import Task
 from .._training import random_stream
 from ..corpus.encoding import Encoded
 from ..corpus.selection import counts_of
 from ..corpus.spool import unload
+from ..storage import Contents
 from .count_tables import DenseCounts, Packed, SparseCounts
+from .fit import restore_counts, store_counts
 from .layout import Deal, Layout, tokens_by_step
 from .priors import Evidence, Priors, document_evidence, totals_term, word_evidence
 from .seeds import Seeds
 from .start import loosened
 
+MAX_PARTITIONS = 1024
 BURN_IN, PRIOR_INTERVAL = 20, 10
 START_STREAM, _SWEEP_STREAM, _WARM_UP_STREAM = 0, 1, 2
 
+_SIDES = ("documents", "words")
 _MAX_COUNT = 2**31 - 1
 _RANGE_COST = 2**27  # tokens times topics in one native call
 _MIN_BLOCK_TOKENS = 2**14
@@ -49,7 +54,18 @@ def choose_sampler(lengths: Longs, n_topics: int) -> str:
 
 def choose_partitions(n_tokens: int, threads: int) -> int:
     """One for each thread, unless blocks would be too small to be worth a round."""
-    return max(1, min(threads, math.isqrt(n_tokens // _MIN_BLOCK_TOKENS)))
+    return max(1, min(threads, MAX_PARTITIONS, math.isqrt(n_tokens // _MIN_BLOCK_TOKENS)))
+
+
+def resumed_start(
+    saved: Contents, settings: Settings, n_topics: int, n_tokens: int
+) -> tuple[Settings, TopicIds]:
+    """The settings and assignments to make the job with that will restore a checkpoint."""
+    sampler, partitions = saved.values.get("sampler"), saved.values.get("partitions", 0)
+    one_of("dense", "sparse").check("the checkpoint's sampler", sampler)
+    integer(1, MAX_PARTITIONS).check("the checkpoint's partitions", partitions)
+    assignments = saved.ids("assignments", np.uint16, n_topics, n_tokens)
+    return replace(settings, sampler=str(sampler), partitions=partitions), assignments
 
 
 class GibbsJob:
@@ -122,8 +138,31 @@ class GibbsJob:
                 Priors(documents.better_prior(self.priors.alpha), eta), documents, words
             )
         if epoch in self._settings.averaged[:-1]:
-            self._add_to_sums([self._document_counts.pack(), self._word_counts.pack()])
+            self._add_to_sums([table.pack() for table in self._tables()])
         return -self._log_likelihood / self.tokens_per_epoch
+
+    def store(self, contents: Contents) -> None:
+        settings = self._settings
+        contents.values.update(sampler=settings.sampler, partitions=settings.partitions)
+        contents.values["log_likelihood"] = self._log_likelihood
+        contents.tensors["assignments"] = self.assignments()
+        self.priors.store(contents)
+        for side, table, total in zip(_SIDES, self._tables(), self._sums, strict=True):
+            if isinstance(table, SparseCounts):  # the order within a list decides later draws
+                contents.tensors[f"{side}.order"] = table.pack().topics
+            if not isinstance(total, int):
+                store_counts(contents, f"{side}.sums", total)
+
+    def restore(self, contents: Contents) -> None:
+        """Into a job that was made from `resumed_start`."""
+        for number, (side, table) in enumerate(zip(_SIDES, self._tables(), strict=True)):
+            if isinstance(table, SparseCounts):
+                table.reorder(contents.ids(f"{side}.order", np.int32, self._n_topics))
+            if f"{side}.sums.counts" in contents.tensors:
+                shape = (len(self._lengths), self._n_words)[number], self._n_topics
+                self._sums[number] = restore_counts(contents, f"{side}.sums", shape, np.float64)
+        self._bind_kernel(Priors.from_contents(contents, self._n_topics))
+        self._log_likelihood = float(contents.values["log_likelihood"])
 
     def assignments(self) -> TopicIds:
         return self._layout.restore(self._assignments)
@@ -134,13 +173,16 @@ class GibbsJob:
         This ends the job: each table goes as soon as it has been read, to keep the peak low.
         """
         del self._kernel, self._others
-        packed = [self._document_counts.pack(), self._word_counts.pack()]
+        packed = [table.pack() for table in self._tables()]
         del self._document_counts, self._word_counts
         self._assignments = self.assignments()
         self._add_to_sums(packed)
         n_sweeps = len(self._settings.averaged)
         documents, words = ((total / n_sweeps).astype(np.float32) for total in self._sums)
         return self._assignments, documents, words
+
+    def _tables(self) -> tuple[DenseCounts | SparseCounts, ...]:
+        return self._document_counts, self._word_counts
 
     def _add_to_sums(self, packed: list[Packed]) -> None:
         for side, deal in enumerate([self._documents, self._words]):

@@ -1,5 +1,6 @@
 """Latent Dirichlet allocation (Blei et al. 2003) by collapsed Gibbs sampling."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from numbers import Real
@@ -7,6 +8,7 @@ from numbers import Real
 import numpy as np
 
 from .._arrays import Doubles, TopicIds, read_only
+from .._checkpoint import checkpoint_option
 from .._errors import InputError, warn
 from .._options import SWITCH, Rule, integer, one_of, option, real
 from .._training import Epoch, random_stream, train
@@ -14,7 +16,15 @@ from ..corpus import Corpus, Source
 from ..corpus.tokenizers import TextRules
 from ..storage import Contents
 from .fit import Fit, unnamed_columns
-from .gibbs_job import START_STREAM, GibbsJob, Settings, choose_partitions, choose_sampler
+from .gibbs_job import (
+    MAX_PARTITIONS,
+    START_STREAM,
+    GibbsJob,
+    Settings,
+    choose_partitions,
+    choose_sampler,
+    resumed_start,
+)
 from .priors import MAX_PRIOR, MIN_PRIOR, Priors
 from .seeds import SEED_WORDS, Seeds, SeedWords, check_seed_topics
 from .start import WARM_UP_SWEEPS, random_topics
@@ -68,8 +78,9 @@ class LDA(TopicModel):
     average_last: int = option(1, integer(1), "give the mean of this many final sweeps")
     sampler: str = option("auto", one_of("auto", "dense", "sparse"), "auto, dense or sparse")
     partitions: int | None = option(
-        None, integer(1, 1024).or_none(), "fixes the result for any number of threads"
+        None, integer(1, MAX_PARTITIONS).or_none(), "fixes the result for any number of threads"
     )
+    checkpoint: str | os.PathLike[str] | None = checkpoint_option()
 
     _KIND = "lda"
     _RECORD = Sweep
@@ -110,7 +121,7 @@ class LDA(TopicModel):
                     "any, call partial_fit()"
                 )
         self._sample(corpus, self._assignments, fit.topics.priors, self.history_, fit.n_columns)
-        self._note_options()
+        self._note_fit(self._text_rules)
         return self
 
     def _check_before_reading(self) -> None:
@@ -138,6 +149,11 @@ class LDA(TopicModel):
         """Goes on from the topics that are `known` for the first tokens. Others start at random."""
         sweeps = range(len(history), len(history) + self.iterations)
         settings = self._settings(corpus, sweeps)
+        checkpoint = None
+        if self.checkpoint:
+            checkpoint = self._open_checkpoint(self.checkpoint, corpus, history, every_epoch=False)
+        if saved := checkpoint and checkpoint.saved:  # perhaps from a machine with other CPUs
+            settings, known = resumed_start(saved, settings, self.n_topics, corpus.n_tokens)
         seeds = Seeds.of(self.seed_words, self.seed_weight, corpus.vocabulary)
         stream = random_stream(settings.seed, START_STREAM, sweeps.start)
         start = random_topics(corpus._encoded, self.n_topics, stream)
@@ -146,11 +162,18 @@ class LDA(TopicModel):
         job = GibbsJob(corpus._encoded, start, priors, seeds, settings)
         del start
         threads = min(self._n_threads(), settings.partitions)
-        if not history:
+        if not history and not saved:
             with job.warming_up():
                 warm_up = range(WARM_UP_SWEEPS)
                 train(job, warm_up, threads=threads, progress=self.progress, label="warm-up")
-        epochs = train(job, sweeps, threads=threads, progress=self.progress, label=self._KIND)
+        epochs = train(
+            job,
+            sweeps,
+            threads=threads,
+            progress=self.progress,
+            label=self._KIND,
+            checkpoint=checkpoint,
+        )
 
         assignments, documents, words = job.release()
         self._adopt(Fit(Topics(words, job.priors), corpus, documents, n_columns))

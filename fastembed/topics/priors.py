@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Array, Doubles, Longs
+from .._errors import InputError
+from ..storage import Contents
 
 MIN_PRIOR, MAX_PRIOR = 1e-6, 1e6
 
@@ -19,6 +21,17 @@ class Priors:
     alpha: Doubles
     """For each topic."""
     eta: float
+
+    def store(self, contents: Contents) -> None:
+        contents.tensors["alpha"], contents.values["eta"] = self.alpha, self.eta
+
+    @classmethod
+    def from_contents(cls, contents: Contents, n_topics: int | None = None) -> "Priors":
+        alpha, eta = contents.tensor("alpha", np.float64, n_topics), float(contents.values["eta"])
+        values = np.append(alpha, eta)
+        if len(values) < 2 or not ((values >= MIN_PRIOR) & (values <= MAX_PRIOR)).all():
+            raise InputError("its priors are out of range")
+        return cls(alpha.copy(), eta)
 
 
 @dataclass(frozen=True)
@@ -88,6 +101,6 @@ def totals_term(totals: Longs, eta_sum: float) -> float:
     return -float(_log_gamma(totals + eta_sum).sum())
 
 
-def _log_gamma(values: Doubles) -> Doubles:
+def _log_gamma(values: Array) -> Doubles:
     """For the few values here, importing SciPy's would cost more time and memory than it saves."""
     return np.fromiter(map(math.lgamma, values.tolist()), np.float64, len(values))

@@ -8,17 +8,11 @@ import numpy as np
 
 from .._arrays import Longs, TopicIds, slices
 from .._errors import InputError, warn
-from .._options import Rule
+from .._options import Rule, is_word_list
 from ..corpus import Key, Vocabulary
 from ..corpus.selection import counts_of
 
 SeedWords = Mapping[int, Collection[Key]] | Sequence[Collection[Key]] | None
-
-
-def _is_word_list(words: object) -> bool:
-    if isinstance(words, str | bytes) or not isinstance(words, Collection):
-        return False
-    return all(isinstance(word, str | int | np.integer) for word in words)
 
 
 def _by_topic(seed_words: Any) -> dict[Any, Any]:
@@ -31,7 +25,7 @@ SEED_WORDS = Rule(
     "a list of word lists, or a dict from topic numbers to word lists",
     (Mapping, list, tuple),
     lambda value: all(
-        isinstance(topic, int | np.integer) and topic >= 0 and _is_word_list(words)
+        isinstance(topic, int | np.integer) and topic >= 0 and is_word_list(words)
         for topic, words in _by_topic(value).items()
     ),
     lambda text: [words.replace(",", " ").split() for words in text.split(";")],

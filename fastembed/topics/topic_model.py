@@ -27,7 +27,7 @@ MAX_TOPICS = 65_535
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class TopicModel(Model):
+class TopicModel(Model[Floats]):
     n_topics: int = option(20, integer(1, MAX_TOPICS), "the number of topics")
     min_count: int = option(1, integer(0), "leave out rarer words")
     min_df: float = option(1, DOCUMENT_BOUND, "leave out words in fewer documents (5, or 0.01)")

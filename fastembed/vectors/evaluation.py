@@ -63,7 +63,12 @@ class _Spellings:
 
 
 def score_analogies(
-    keys: list[Key], candidates: Candidates, path: Location, decoding: Decoding, ignore_case: bool
+    keys: list[Key],
+    candidates: Candidates,
+    path: Location,
+    decoding: Decoding,
+    ignore_case: bool,
+    method: str,
 ) -> AnalogyScore:
     sections, questions = read_analogies(path, decoding)
     spellings = _Spellings(keys, ignore_case)
@@ -74,7 +79,8 @@ def score_analogies(
             f"{path}: no question has all its words among the first {len(keys):,} keys"
         )
     correct = np.zeros(len(rows), bool)
-    correct[answered] = _answers(rows[answered, :3], candidates, spellings) == rows[answered, 3]
+    answers = _answers(rows[answered, :3], candidates, spellings, method)
+    correct[answered] = answers == rows[answered, 3]
 
     names = np.array(sections, object)
     n_correct, n_answered = Counter(names[correct]), Counter(names[answered])
@@ -85,11 +91,11 @@ def score_analogies(
     return AnalogyScore(int(correct.sum()), int(answered.sum()), len(rows), by_section)
 
 
-def _answers(given: Longs, candidates: Candidates, spellings: _Spellings) -> Longs:
-    """For each row (a, b, c), the nearest word to b - a + c that is no spelling of those three."""
-    a, b, c = (unit_rows(candidates.matrix[rows]) for rows in given.T)
+def _answers(given: Longs, candidates: Candidates, spellings: _Spellings, method: str) -> Longs:
+    """For each row (a, b, c), the best word that is no spelling of those three."""
+    triples = unit_rows(candidates.matrix[given.ravel()]).reshape(len(given), 3, -1)
     most_spellings = int(np.bincount(spellings.winners).max())
-    nearest, _ = candidates.nearest(unit_rows(b - a + c), 3 * most_spellings - 2, given)
+    nearest, _ = candidates.analogies(triples, method, 3 * most_spellings - 2, given)
     words = np.where(nearest >= 0, spellings.winners[nearest], -1)
     words[(words[:, :, None] == given[:, None, :]).any(axis=2)] = -1
     return np.take_along_axis(words, (words >= 0).argmax(axis=1)[:, None], 1)[:, 0]

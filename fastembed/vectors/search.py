@@ -10,6 +10,9 @@ from .._native.neighbours import keep_best
 
 _BLOCK_FLOATS = 2**20
 _BLOCK_QUERIES = 512
+_COSMUL_EPSILON = 1e-6  # as in gensim
+
+ANALOGY_METHODS = ("3cosadd", "3cosmul")
 
 
 def inverse_lengths(matrix: Floats) -> Floats:
@@ -38,10 +41,18 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.matrix if self.rows is None else self.rows)
 
+    def analogies(
+        self, triples: Floats, method: str, topn: int, banned: Longs
+    ) -> tuple[Longs, Floats]:
+        """As `nearest`, for queries of three unit vectors: a is to b as c is to what?"""
+        a, b, c = triples.swapaxes(0, 1)
+        return self.nearest(unit_rows(b - a + c) if method == "3cosadd" else triples, topn, banned)
+
     def nearest(self, queries: Floats, topn: int, banned: Longs) -> tuple[Longs, Floats]:
         """For each unit query, the best rows outside its row of `banned`, and their cosines.
 
         Of equal scores the earlier row wins. Places left over have row -1 and score NaN.
+        A query of three vectors is scored by 3CosMul instead.
         """
         size = min(topn + banned.shape[1], len(self))
         rows, scores = self._shortlists(queries, size)
@@ -50,7 +61,8 @@ class Candidates:
         order = np.lexsort((rows, -scores))[:, :topn]
         rows, scores = np.take_along_axis(rows, order, 1), np.take_along_axis(scores, order, 1)
         spare = scores == -np.inf
-        scores = scores.clip(-1, 1)  # rounding can take a cosine just past one
+        if queries.ndim == 2:
+            scores = scores.clip(-1, 1)  # rounding can take a cosine just past one
         rows[spare], scores[spare] = -1, np.nan
         return rows, scores
 
@@ -68,6 +80,15 @@ class Candidates:
             chosen: slice | Array = span if self.rows is None else self.rows[span]
             block, scales = self.matrix[chosen], self.scales[chosen]
             for batch in slices(len(queries), _BLOCK_QUERIES):
-                dots = queries[batch] @ block.T
-                keep_best(isa, dots, scales, span.start, scores[batch], found[batch])
+                if queries.ndim == 2:
+                    dots, factors = queries[batch] @ block.T, scales
+                else:
+                    dots, factors = _cosmul(queries[batch], block, scales), np.ones_like(scales)
+                keep_best(isa, dots, factors, span.start, scores[batch], found[batch])
         return found if self.rows is None else self.rows[found], scores
+
+
+def _cosmul(triples: Floats, block: Floats, scales: Floats) -> Floats:
+    """Levy and Goldberg's (2014) b * c / a, on cosines moved into 0 to 1."""
+    a, b, c = (((terms @ block.T * scales + 1) / 2).clip(min=0) for terms in triples.swapaxes(0, 1))
+    return np.asarray(b * c / (a + _COSMUL_EPSILON), np.float32)

@@ -3,19 +3,22 @@
 import os
 import reprlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._arrays import Array, Floats, Longs, read_only
-from .._errors import InputError, InputTypeError
+from .._errors import InputError, InputTypeError, UnknownKeyError, warn
 from .._files import Decoding, Location
 from .._lazy import lazy
 from .._options import LOCATION, SWITCH, integer, one_of
+from .._plots import plot_map
 from ..corpus import Key, Vocabulary
-from ..storage import Contents, write_contents
+from ..storage import Contents, is_model_file, read_contents, write_contents
+from .alignment import Alignment, best_rotation
 from .evaluation import (
     DEFAULT_RESTRICT,
     AnalogyScore,
@@ -23,9 +26,10 @@ from .evaluation import (
     score_analogies,
     score_similarity,
 )
-from .formats import FORMATS, read_vectors, write_vectors
+from .formats import FORMATS, READ_FORMATS, read_vectors, write_vectors
 from .handover import EmbeddingTable, from_keyed_vectors, to_keyed_vectors
-from .search import Candidates, inverse_lengths, unit_rows
+from .search import ANALOGY_METHODS, Candidates, inverse_lengths, unit_rows
+from .subwords import Subwords
 
 Term = Key | Array
 """Only an array of floats is a raw vector. Everything else is a key."""
@@ -50,6 +54,7 @@ class Vectors:
     """
 
     _KIND = "vectors"
+    _subwords: Subwords | None = None
 
     def __init__(self, keys: Iterable[Key], matrix: ArrayLike) -> None:
         self._vocabulary = keys if isinstance(keys, Vocabulary) else Vocabulary(keys)
@@ -62,10 +67,12 @@ class Vectors:
             )
 
     @classmethod
-    def _of(cls, vocabulary: Vocabulary, matrix: Floats) -> "Vectors":
+    def _of(
+        cls, vocabulary: Vocabulary, matrix: Floats, subwords: Subwords | None = None
+    ) -> "Vectors":
         """Takes over a checked matrix that nothing will write to again."""
         vectors = cls.__new__(cls)
-        vectors._vocabulary, vectors._matrix = vocabulary, matrix
+        vectors._vocabulary, vectors._matrix, vectors._subwords = vocabulary, matrix, subwords
         return vectors
 
     @classmethod
@@ -81,15 +88,29 @@ class Vectors:
         """Opens another tool's file, which may be compressed (docs/formats.md).
 
         Args:
-            format: one that `export` takes; by default, the file's contents decide.
+            format: one that `export` takes, or "fasttext"; by default, the file's contents decide.
             limit: read only this many rows.
             encoding, errors: how keys are decoded, as for `open`.
         """
         LOCATION.check("path", path)
-        one_of(*FORMATS).or_none().check("format", format)
+        one_of(*READ_FORMATS).or_none().check("format", format)
         integer(0).or_none().check("limit", limit)
-        keys, matrix = read_vectors(path, format, limit, Decoding(encoding, errors))
-        return cls._of(Vocabulary(keys), matrix)
+        rows, subwords = read_vectors(path, format, limit, Decoding(encoding, errors))
+        keys, matrix = rows.finish()
+        return cls._of(Vocabulary(keys), matrix, subwords)
+
+    @classmethod
+    def _open(cls, path: Location) -> "Vectors":
+        """The word vectors in a file of any kind."""
+        if not is_model_file(os.fspath(path)):
+            return cls.read(path)
+        contents = read_contents(path, mmap=True, verify=True)
+        if "vectors" not in contents.tensors:
+            raise InputError(f"{path}: holds a {contents.kind}, which has no word vectors")
+        try:
+            return cls._from_contents(contents)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"{path}: cannot restore its vectors: {error}") from error
 
     @classmethod
     def from_gensim(cls, keyed_vectors: Any) -> "Vectors":
@@ -119,11 +140,8 @@ class Vectors:
         return key in self._vocabulary
 
     def __getitem__(self, keys: Key | Iterable[Key]) -> Floats:
-        """A copy of a key's vector, or of the rows of several keys."""
-        if _is_single(keys):
-            vector: Floats = self._matrix[self._vocabulary.index(keys)].copy()  # type: ignore[arg-type]
-            return vector
-        return self._matrix[self._rows(keys)]
+        """A copy of a key's vector, or of several keys'. With subwords, unseen words have one."""
+        return self._look_up([keys])[0] if _is_single(keys) else self._look_up(list(keys))  # type: ignore[arg-type]
 
     def __repr__(self) -> str:
         return f"<Vectors of {len(self):,} keys, {self.vector_size} dimensions>"
@@ -147,16 +165,12 @@ class Vectors:
         The query's own keys and those in `exclude` are left out; `among` limits the search.
         """
         integer(0).check("topn", topn)
-        added, subtracted = _listed(positive), _listed(negative)
+        added, subtracted = listed(positive), listed(negative)
         if not added and not subtracted:
             raise InputError("most_similar needs a positive or a negative key or vector")
         query = self._units(added).sum(axis=0) - self._units(subtracted).sum(axis=0)
-        banned = self._rows(t for t in [*added, *subtracted, *_listed(exclude)] if t in self)
-        rows, scores = self._candidates(among).nearest(unit_rows(query[None]), topn, banned[None])
-        found = rows >= 0
-        return list(
-            zip(self._vocabulary._keys_at(rows[found]), scores[found].tolist(), strict=True)
-        )
+        banned = self._banned([*added, *subtracted, *listed(exclude)])
+        return self._ranking(*self._candidates(among).nearest(unit_rows(query[None]), topn, banned))
 
     def most_similar_batch(
         self,
@@ -172,8 +186,8 @@ class Vectors:
         """
         integer(0).check("topn", topn)
         one_of("raise", "empty").check("missing", missing)
-        terms = _listed(queries)
-        asked = [i for i, t in enumerate(terms) if missing == "raise" or _is_raw(t) or t in self]
+        terms = listed(queries)
+        asked = [i for i, t in enumerate(terms) if missing == "raise" or self._has_vector(t)]
         own_rows = self._vocabulary._find(None if _is_raw(terms[i]) else terms[i] for i in asked)
         found_rows, found_scores = self._candidates(among).nearest(
             self._units([terms[i] for i in asked]), topn, own_rows[:, None]
@@ -187,10 +201,60 @@ class Vectors:
         return Neighbours(rows, scores, keys)
 
     def analogy(
-        self, a: Term, b: Term, c: Term, *, topn: int = 10, among: Iterable[Key] | None = None
+        self,
+        a: Term,
+        b: Term,
+        c: Term,
+        *,
+        topn: int = 10,
+        among: Iterable[Key] | None = None,
+        method: str = "3cosadd",
     ) -> list[tuple[Key, float]]:
-        """`a` is to `b` as `c` is to what? The keys nearest to b - a + c, less those three."""
-        return self.most_similar([b, c], negative=[a], topn=topn, among=among)
+        """`a` is to `b` as `c` is to what? The keys nearest to b - a + c, less those three.
+
+        `method="3cosmul"` multiplies and divides the three cosines, so that none dominates.
+        """
+        integer(0).check("topn", topn)
+        one_of(*ANALOGY_METHODS).check("method", method)
+        triples, banned = self._units([a, b, c])[None], self._banned([a, b, c])
+        return self._ranking(*self._candidates(among).analogies(triples, method, topn, banned))
+
+    def doesnt_match(self, keys: Iterable[Key]) -> Key:
+        """The key that lies furthest from the mean direction of them all."""
+        given: list[Key] = listed(keys)
+        if len(given) < 3:
+            raise InputError("doesnt_match needs a list of three keys or more")
+        units = self._units(given)
+        return given[int(np.argmin(units @ units.mean(axis=0)))]
+
+    def align(self, other: "Vectors", *, anchors: Iterable[Key] | None = None) -> Alignment:
+        """Rotates these vectors onto `other`, by the `anchors` or by all keys that both have."""
+        if not isinstance(other, Vectors):
+            raise InputTypeError(f"align takes Vectors, not {type(other).__name__}")
+        if other.vector_size != self.vector_size:
+            raise InputError(f"cannot align {self.vector_size} dimensions to {other.vector_size}")
+        shared = [key for key in self if key in other]
+        chosen = shared if anchors is None else listed(anchors)
+        if not chosen:
+            raise InputError("align needs anchors, or keys that both sets of vectors have")
+        if len(chosen) < min(self.vector_size, len(self)):
+            warn(
+                f"{len(chosen)} anchors leave a rotation in {self.vector_size} dimensions partly "
+                "arbitrary, and with it the distances of all other keys"
+            )
+        rotation = best_rotation(unit_rows(self[chosen]), unit_rows(other[chosen]))
+        subwords = self._subwords and replace(
+            self._subwords, matrix=self._subwords.matrix @ rotation
+        )
+        turned = Vectors._of(self._vocabulary, self._matrix @ rotation, subwords)
+        cosines = np.einsum("ij,ij->i", unit_rows(turned[shared]), unit_rows(other[shared]))
+        return Alignment(turned, rotation, shared, 1 - cosines.clip(-1, 1))
+
+    def plot(self, keys: Iterable[Key], ax: Any = None) -> Any:
+        """Draws a labelled map of the keys on matplotlib's axes, or new ones, and returns them."""
+        if not (given := listed(keys)):
+            raise InputError("plot needs keys to show")
+        return plot_map(list(map(str, given)), self._units(given), ax)
 
     def evaluate_analogies(
         self,
@@ -199,12 +263,15 @@ class Vectors:
         restrict: int | None = DEFAULT_RESTRICT,
         ignore_case: bool = True,
         encoding: str = "utf-8",
+        method: str = "3cosadd",
     ) -> AnalogyScore:
         """Scores a file of questions in the format of word2vec's questions-words.txt.
 
         Only the first `restrict` keys take part. Questions with other words are skipped.
         """
-        return score_analogies(*self._first(restrict), path, Decoding(encoding), ignore_case)
+        one_of(*ANALOGY_METHODS).check("method", method)
+        keys, candidates = self._first(restrict)
+        return score_analogies(keys, candidates, path, Decoding(encoding), ignore_case, method)
 
     def evaluate_similarity(
         self,
@@ -247,18 +314,20 @@ class Vectors:
         return unit_rows(self._matrix)
 
     def _head(self, count: int | None) -> "Vectors":
-        return Vectors._of(
-            self._vocabulary._take(np.arange(len(self))[:count]), self._matrix[:count]
-        )
+        vocabulary = self._vocabulary._take(np.arange(len(self))[:count])
+        return Vectors._of(vocabulary, self._matrix[:count], self._subwords)
 
     def _store(self, contents: Contents) -> None:
         self._vocabulary._store(contents)
         contents.tensors["vectors"] = self._matrix
+        if self._subwords:
+            self._subwords.store(contents)
 
     @classmethod
     def _from_contents(cls, contents: Contents) -> "Vectors":
         vocabulary = Vocabulary._from_contents(contents)
-        return cls._of(vocabulary, contents.tensor("vectors", np.float32, len(vocabulary), None))
+        matrix = contents.tensor("vectors", np.float32, len(vocabulary), None)
+        return cls._of(vocabulary, matrix, Subwords.from_contents(contents, matrix.shape[1]))
 
     @lazy
     def _scales(self) -> Floats:
@@ -267,8 +336,33 @@ class Vectors:
     def _rows(self, keys: Any) -> Longs:
         return np.array([self._vocabulary.index(key) for key in keys], np.int64)
 
+    def _look_up(self, keys: list[Any]) -> Floats:
+        if self._subwords is None:
+            return self._matrix[self._rows(keys)]
+        unseen = np.array([isinstance(key, str) and key not in self for key in keys], bool)
+        vectors = np.empty((len(keys), self.vector_size), np.float32)
+        vectors[~unseen] = self._matrix[self._rows(compress(keys, ~unseen))]
+        words = list(compress(keys, unseen))
+        vectors[unseen], sizes = self._subwords.of_unseen(words)
+        for word in compress(words, sizes == 0):
+            raise UnknownKeyError(f"neither {reprlib.repr(word)} nor any of its n-grams is known")
+        return vectors
+
+    def _has_vector(self, term: Any) -> bool:
+        if _is_raw(term) or term in self:
+            return True
+        subwords = self._subwords
+        return bool(subwords and isinstance(term, str) and subwords.of_unseen([term])[1][0])
+
+    def _banned(self, terms: list[Any]) -> Longs:
+        return self._rows(term for term in terms if term in self)[None]
+
+    def _ranking(self, rows: Longs, scores: Floats) -> list[tuple[Key, float]]:
+        keys = self._vocabulary._keys_at(rows[rows >= 0])
+        return list(zip(keys, scores[rows >= 0].tolist(), strict=True))
+
     def _candidates(self, among: Iterable[Key] | None) -> Candidates:
-        rows = None if among is None else np.unique(self._rows(_listed(among)))
+        rows = None if among is None else np.unique(self._rows(listed(among)))
         return Candidates(self._matrix, self._scales, rows)
 
     def _first(self, restrict: int | None) -> tuple[list[Key], Candidates]:
@@ -280,7 +374,7 @@ class Vectors:
         vectors = np.empty((len(terms), self.vector_size), np.float32)
         for vector, term in zip(vectors, terms, strict=True):
             if not _is_raw(term):
-                vector[:] = self._matrix[self._vocabulary.index(term)]
+                vector[:] = self._look_up([term])[0]
             elif term.shape == vector.shape:
                 vector[:] = _finite_floats("a raw vector", term)
             else:
@@ -296,7 +390,7 @@ def _is_single(keys: object) -> bool:
     return isinstance(keys, str | bytes) or not isinstance(keys, Iterable)
 
 
-def _listed(terms: Any) -> list[Any]:
+def listed(terms: Any) -> list[Any]:
     return [terms] if _is_single(terms) or (_is_raw(terms) and terms.ndim < 2) else list(terms)
 
 

@@ -8,27 +8,17 @@ import pytest
 import fastembed as fe
 from fastembed._native.word2vec import Word2VecKernel
 from fastembed.embeddings import word2vec_job
-from tests.helpers import group_of, planted_documents, refused
+from tests.helpers import assert_groups_are_recovered, refused
+from tests.helpers import small_word2vec as small
 
 architectures = pytest.mark.parametrize("architecture", ["skipgram", "cbow"])
-
-
-def small(**options):
-    return fe.Word2Vec(**({"vector_size": 20, "sample": 0, "min_count": 1, "threads": 1} | options))
-
-
-@pytest.fixture(scope="module")
-def planted():
-    return fe.Corpus(planted_documents())
 
 
 @architectures
 @pytest.mark.parametrize("threads", [1, 2, 16])
 def test_planted_groups_are_recovered(isa, planted, architecture, threads):
     model = small(architecture=architecture, threads=threads).fit(planted)
-    neighbours = model.vectors_.most_similar_batch(model.vocabulary_, topn=9).keys
-    for word, nearest in zip(model.vocabulary_, neighbours, strict=True):
-        assert {group_of(other) for other in nearest} == {group_of(word)}
+    assert_groups_are_recovered(model.vectors_)
     assert model.history_[-1].loss < model.history_[0].loss < 6 * np.log(2)
     assert [epoch.tokens for epoch in model.history_] == [planted.n_tokens] * 5
 
@@ -110,16 +100,6 @@ def test_integer_tokens_are_labels():
     assert np.array_equal(vectors[7], vectors.matrix[0])
     with refused(KeyError, 1):
         vectors[1]
-
-
-def test_transform_is_the_mean_of_known_words(planted):
-    model = small().fit(planted)
-    pooled = model.transform(["g0w1 unknown g1w2 g0w1", "", "unknown"])
-    np.testing.assert_allclose(
-        pooled[0], model.vectors_[["g0w1", "g1w2", "g0w1"]].mean(0), atol=1e-6
-    )
-    assert pooled.shape == (3, 20)
-    assert not pooled[1:].any()
 
 
 @pytest.mark.parametrize(

@@ -1,115 +1,267 @@
 """The C kernels against their NumPy twin, and the twin against calculus."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
 import fastembed as fe
-from fastembed._arrays import padded_matrix
-from fastembed._native.word2vec import Word2VecKernel
+from fastembed._arrays import offsets_of, padded_matrix, padded_width
+from fastembed._native.word2vec import Matrix, Windows, Word2VecKernel, WordLists, combine
 from fastembed.corpus.sampling import keep_probabilities, word_uses
+from fastembed.embeddings.tree import Tree
 from tests.helpers import fit_probability
+from tests.twins import scoring
 from tests.twins import word2vec as twin
 
 STREAM = 2**63 + 12345
+LONG = (700, 1, 0, 1100)
 
-architectures = pytest.mark.parametrize("architecture", ["skipgram", "cbow"])
+architectures = pytest.mark.parametrize("combination", ["each", "mean"])
+combinations = pytest.mark.parametrize("combination", ["each", "mean", "concat"])
+losses = pytest.mark.parametrize("loss", ["negative", "hierarchical", "softmax"])
 
 
-def random_setup(architecture, size=5, window=3, negative=5, words=9, lengths=(40, 0, 1, 2, 37)):
+def random_setup(
+    combination,
+    size=5,
+    window=3,
+    negative=5,
+    words=9,
+    lengths=(40, 0, 1, 2, 37),
+    loss="negative",
+    parts=(),
+    **changes,
+):
     """So few words that they repeat within windows and among negatives. One word has no row."""
     generator = np.random.default_rng(size)
-    setup = {
-        "architecture": architecture,
-        "tokens": generator.integers(words + 1, size=sum(lengths), dtype=np.int32),
-        "offsets": np.cumsum([0, *lengths]),
-        "uses": word_uses(
-            words + 1, generator.permutation(words), generator.uniform(0.6, 1, words)
-        ),
-        "noise": fe.AliasTable(generator.uniform(1, 3, words))._columns,
-        "window": window,
-        "negative": negative,
-        "vector_size": size,
-    }
-    for name in ("inputs", "outputs"):
-        setup[name] = padded_matrix(words, size)
-        setup[name][:] = 0
-        setup[name][:, :size] = generator.normal(0, size**-0.25, (words, size))
-    return setup
+    is_concat, stride = combination == "concat", padded_width(size)
+
+    def matrix(n_rows, n_places=1, biases=0):
+        values = np.zeros((n_rows, n_places, stride))
+        values[..., :size] = generator.normal(
+            0, (size * n_places) ** -0.25, (n_rows, n_places, size)
+        )
+        rows = padded_matrix(n_rows, n_places * stride + 16 * biases)
+        rows[:] = 0
+        rows[:, : n_places * stride] = values.reshape(n_rows, -1)
+        rows[:, n_places * stride :][:, :1] = generator.normal(size=(n_rows, int(biases)))
+        return rows
+
+    n_places = 2 * window + ("documents" in parts) if is_concat else 1
+    setup = twin.Setup(
+        combination=combination,
+        loss=loss,
+        vector_size=size,
+        tokens=generator.integers(words + 1, size=sum(lengths), dtype=np.int32),
+        offsets=np.cumsum([0, *lengths]),
+        uses=word_uses(generator.permutation(words + 1) - 1, generator.uniform(0.6, 1, words)),
+        window=window,
+        fixed=is_concat or window == 0,
+        noise=fe.AliasTable(generator.uniform(1, 3, words))._columns,
+        negative=negative,
+        matrices={
+            "inputs": matrix(words + is_concat),
+            "outputs": matrix(words - (loss == "hierarchical"), n_places, loss == "softmax"),
+        },
+    )
+    if loss == "hierarchical":  # counts that double give paths of up to three blocks
+        setup.paths = Tree.of(2 ** (np.arange(words) % 16)).paths
+    if "ngrams" in parts:
+        offsets = offsets_of(generator.integers(6, size=words))
+        setup.bags = generator.integers(7, size=offsets[-1], dtype=np.int32), offsets
+        setup.matrices["ngrams"] = matrix(7)
+    if "documents" in parts:
+        setup.matrices["documents"] = matrix(len(lengths))
+    return replace(setup, **changes)
 
 
-def assert_matches_twin(isa, setup, rate=0.03):
-    n_tokens = len(setup["tokens"])
+def native(isa, setup, matrices=None, n_hot=0):
+    order = setup.order
+    windows = Windows(
+        **{name: getattr(setup, name) for name in ("tokens", "offsets", "uses", "window", "fixed")},
+        order=order,
+        ordered_offsets=None if order is None else offsets_of(np.diff(setup.offsets)[order]),
+    )
+    plain = "combination loss vector_size noise negative sample_share frozen frozen_outputs"
+    return Word2VecKernel(
+        isa=isa,
+        windows=windows,
+        bags=setup.bags and WordLists(*setup.bags),
+        paths=setup.paths and WordLists(*setup.paths),
+        **{name: getattr(setup, name) for name in plain.split()},
+        **(matrices or {n: Matrix(m, min(n_hot, len(m))) for n, m in setup.matrices.items()}),
+    )
+
+
+def in_float64(setup):
+    return replace(setup, matrices={n: m.astype(np.float64) for n, m in setup.matrices.items()})
+
+
+def assert_close(setup, matrices):
+    for name, expected in matrices.items():
+        np.testing.assert_allclose(setup.matrices[name], expected, atol=2e-5)
+        assert not setup.matrices[name][expected == 0].any()  # the padding
+
+
+def assert_matches_twin(isa, setup, rate=0.03, n_hot=0):
+    n_tokens = len(setup.tokens)
     schedule = STREAM, rate, -rate / 2 / n_tokens
-    expected = setup | {name: setup[name].astype(np.float64) for name in ("inputs", "outputs")}
-    loss, predictions = twin.train_epoch(expected, *schedule)
+    expected = in_float64(setup)
+    loss, predictions = twin.train(expected, *schedule)
     assert predictions > 0
 
-    result = Word2VecKernel(isa=isa, **setup).train(0, n_tokens, *schedule)
+    result = native(isa, setup, n_hot=n_hot).train(0, n_tokens, *schedule)
 
     assert result == (pytest.approx(loss, rel=1e-5), predictions)
-    for name in ("inputs", "outputs"):
-        np.testing.assert_allclose(setup[name], expected[name], atol=2e-5)
-        assert not setup[name][:, setup["vector_size"] :].any()
+    assert_close(setup, expected.matrices)
 
 
 @architectures
 @pytest.mark.parametrize("size", [1, 3, 4, 7, 8, 9, 15, 16, 17, 33, 64, 67, 100, 301])
-def test_every_vector_size_matches_the_twin(isa, architecture, size):
-    assert_matches_twin(isa, random_setup(architecture, size=size))
+def test_every_vector_size_matches_the_twin(isa, combination, size):
+    assert_matches_twin(isa, random_setup(combination, size=size))
 
 
 @architectures
 @pytest.mark.parametrize("negative", [1, 2, 3, 4, 6, 11, 12, 20])
 @pytest.mark.parametrize("window", [1, 5, 13])
-def test_every_block_shape_matches_the_twin(isa, architecture, window, negative):
-    assert_matches_twin(isa, random_setup(architecture, 19, window, negative), rate=0.01)
+def test_every_block_shape_matches_the_twin(isa, combination, window, negative):
+    assert_matches_twin(isa, random_setup(combination, 19, window, negative), rate=0.01)
+
+
+@combinations
+@losses
+@pytest.mark.parametrize(("size", "words"), [(3, 2), (16, 16), (37, 35)])
+@pytest.mark.parametrize("parts", [(), ["ngrams"], ["documents"]], ids=str)
+def test_every_input_matches_the_twin_with_every_loss(isa, combination, loss, size, words, parts):
+    setup = random_setup(
+        combination, size, words=words, loss=loss, parts=parts, lengths=(1, 0, 140)
+    )
+    assert_matches_twin(isa, setup, rate=0.01)
+
+
+@combinations
+@losses
+@pytest.mark.parametrize("what", ["some", "inputs", "outputs"])
+def test_frozen_rows_stay_exactly_as_they_are(isa, combination, loss, what):
+    setup = random_setup(combination, 19, loss=loss, frozen_outputs=what == "outputs")
+    inputs, outputs = (setup.matrices[name].copy() for name in ("inputs", "outputs"))
+    flags = {"some": np.arange(len(inputs)) % 2, "inputs": 1, "outputs": 0}[what]
+    setup.frozen = np.full(len(inputs), flags, np.uint8)
+    assert_matches_twin(isa, setup, n_hot=3)
+    assert np.array_equal((setup.matrices["inputs"] == inputs).all(axis=1), setup.frozen)
+    assert np.array_equal(setup.matrices["outputs"], outputs) == (what == "outputs")
+
+
+@architectures
+def test_fixed_windows_in_shuffled_documents_match_the_twin(isa, combination):
+    setup = random_setup(
+        combination, words=50, lengths=[300, 0, 5, 1, 250, 9], parts=["documents"], fixed=True
+    )
+    assert_matches_twin(isa, replace(setup, order=np.array([4, 1, 5, 0, 3, 2])))
+
+
+def test_a_document_alone_matches_the_twin(isa):
+    assert_matches_twin(isa, random_setup("each", 19, window=0, parts=["documents"]))
+
+
+@pytest.mark.parametrize("share", [0.1, 1])
+def test_document_samples_match_the_twin(isa, share):
+    setup = random_setup("mean", 19, words=50, lengths=[300, 0, 2, 1, 25], sample_share=share)
+    setup.tokens[setup.uses[setup.tokens, 0] == 0] = setup.uses[:, 0].argmax()
+    assert_matches_twin(isa, setup, rate=0.01, n_hot=10)
+
+
+@combinations
+def test_inference_is_training_on_one_document(isa, combination):
+    setup = random_setup(combination, 19, lengths=[9, 0, 1, 600], parts=["documents"])
+    setup.frozen, setup.frozen_outputs = np.ones(len(setup.matrices["inputs"]), np.uint8), True
+    expected = in_float64(setup)
+    for number, (begin, end) in enumerate(pairwise(setup.offsets)):
+        own = expected.matrices | {"documents": expected.matrices["documents"][number:]}
+        alone = replace(
+            setup, tokens=setup.tokens[begin:end], offsets=[0, end - begin], matrices=own
+        )
+        twin.train(alone, STREAM, 0.03, -0.01 / max(1, end - begin))
+    native(isa, setup).infer(0, 4, STREAM, 0.03, -0.01)
+    assert_close(setup, expected.matrices)
+
+
+@architectures
+@losses
+def test_replicas_are_combined_as_in_the_twin(isa, combination, loss):
+    setup = random_setup(combination, 19, words=300, lengths=[384], loss=loss, parts=["ngrams"])
+    replicas = [
+        {
+            name: Matrix(m, 0, padded_matrix(len(m) + 1, m.shape[1]), np.zeros(len(m), np.int32))
+            for name, m in setup.matrices.items()
+        }
+        for _ in range(3)
+    ]
+    setup.matrices["outputs"] /= (
+        2  # hundreds of tiny steps on a large bias would mostly be rounding
+    )
+    for _ in range(2):  # the second round shows that the first has freed its slots
+        base, twins = in_float64(setup), [in_float64(setup) for _ in replicas]
+        for first, replica, expected in zip((0, 128, 256), replicas, twins, strict=True):
+            native(isa, setup, replica).train(first, first + 128, STREAM, 0.003, 0)
+            twin.train(expected, STREAM, 0.003, 0, range(first, first + 128))
+        assert all(np.array_equal(m, base.matrices[name]) for name, m in setup.matrices.items())
+        for name, matrix in base.matrices.items():
+            combine(isa, [replica[name] for replica in replicas], 0, len(matrix))
+            assert_close(setup, {name: twin.combine(matrix, [t.matrices[name] for t in twins])})
 
 
 @architectures
 @pytest.mark.parametrize("words", [1, 2])
-def test_negatives_that_equal_the_centre_are_skipped(isa, architecture, words):
-    assert_matches_twin(isa, random_setup(architecture, negative=8, words=words), rate=0.01)
+def test_negatives_that_equal_the_centre_are_skipped(isa, combination, words):
+    assert_matches_twin(isa, random_setup(combination, negative=8, words=words), rate=0.01)
 
 
 @architectures
-def test_saturated_scores_match_the_twin(isa, architecture):
-    setup = random_setup(architecture, lengths=[12])
-    setup["inputs"] *= 8
-    setup["outputs"] *= 8
+def test_saturated_scores_match_the_twin(isa, combination):
+    setup = random_setup(combination, lengths=[12])
+    for matrix in setup.matrices.values():
+        matrix *= 8
     assert_matches_twin(isa, setup, rate=1e-4)
 
 
 @architectures
-def test_limited_steps_match_the_twin(isa, architecture):
-    assert_matches_twin(isa, random_setup(architecture, lengths=[8]), rate=2)
+def test_limited_steps_match_the_twin(isa, combination):
+    assert_matches_twin(isa, random_setup(combination, lengths=[8]), rate=2)
 
 
 @architectures
-def test_interleaved_runs_match_the_twin(isa, architecture):
-    setup = random_setup(architecture, negative=2, words=200, lengths=[700, 3, 0, 2100, 600])
-    assert twin.visiting_order(len(setup["tokens"]))[twin.ORDER_RUN] > twin.ORDER_RUN
+def test_interleaved_runs_match_the_twin(isa, combination):
+    setup = random_setup(combination, negative=2, words=200, lengths=[700, 3, 0, 2100, 600])
+    assert twin.visiting_order(len(setup.tokens))[twin.ORDER_RUN] > twin.ORDER_RUN
     assert_matches_twin(isa, setup)
 
 
 @architectures
 @pytest.mark.parametrize("n_hot", [1, 40, 200])
-def test_a_lone_thread_loses_nothing_by_its_copies_of_hot_rows(isa, architecture, n_hot):
-    setup = random_setup(architecture, 19, words=200, lengths=[700, 1, 0, 1100])
-    assert_matches_twin(isa, setup | {"n_hot": n_hot})
+def test_a_lone_thread_loses_nothing_by_its_copies_of_hot_rows(isa, combination, n_hot):
+    assert_matches_twin(isa, random_setup(combination, 19, words=200, lengths=LONG), n_hot=n_hot)
+
+
+@losses
+def test_nor_by_copies_of_hot_ngrams_nodes_and_biases(isa, loss):
+    setup = random_setup("mean", 19, words=200, lengths=LONG, loss=loss, parts=["ngrams"])
+    assert_matches_twin(isa, setup, rate=0.003, n_hot=40)
 
 
 @architectures
-def test_cutting_the_work_anywhere_changes_nothing(isa, architecture):
-    whole, cut = (random_setup(architecture, lengths=[1500, 0, 7, 1400]) for _ in range(2))
-    _, predictions = Word2VecKernel(isa=isa, **whole).train(0, 2907, STREAM, 0.02, -1e-6)
-    kernel = Word2VecKernel(isa=isa, **cut)
+def test_cutting_the_work_anywhere_changes_nothing(isa, combination):
+    whole, cut = (random_setup(combination, lengths=[1500, 0, 7, 1400]) for _ in range(2))
+    _, predictions = native(isa, whole).train(0, 2907, STREAM, 0.02, -1e-6)
+    kernel = native(isa, cut)
     bounds = [0, 1, 2, 2, 511, 513, 1500, 1503, 2560, 2906, 2907]
     parts = [kernel.train(begin, end, STREAM, 0.02, -1e-6) for begin, end in pairwise(bounds)]
     assert sum(count for _, count in parts) == predictions
-    assert np.array_equal(whole["inputs"], cut["inputs"])
+    assert np.array_equal(whole.matrices["inputs"], cut.matrices["inputs"])
 
 
 @pytest.mark.parametrize("n_tokens", [1, 511, 2048, 5000, 123_457])
@@ -117,50 +269,71 @@ def test_an_epoch_visits_every_token_once(n_tokens):
     assert sorted(twin.visiting_order(n_tokens)) == list(range(n_tokens))
 
 
-@architectures
-def test_the_twin_steps_down_the_gradient(architecture):
-    generator = np.random.default_rng(0)
-    weights = generator.normal(size=(2, 6, 4))
-    context, targets, labels = [0, 1, 1, 4], [2, 3, 5, 3], np.array([1, 0, 0, 0])
+@combinations
+@losses
+def test_the_twin_steps_down_the_gradient(combination, loss):
+    setup = in_float64(random_setup(combination, size=3, window=2, words=6, loss=loss))
+    inputs, outputs = setup.matrices.values()
+    context, targets = [0, 1, 1, 4], [(2, 1), (3, 0), (0, loss == "hierarchical"), (3, 0)]
+    rows, labels = np.array(targets).T
 
-    def loss(weights):
-        inputs = weights[0, context]
-        inputs = inputs.mean(axis=0) if architecture == "cbow" else inputs
-        return twin.logistic_loss(inputs, weights[1, targets], labels)
+    def objective():
+        combine = {"each": np.array, "mean": lambda x: [x.mean(0)], "concat": lambda x: [x.ravel()]}
+        hidden = np.array(combine[combination](inputs[context]))
+        if loss != "softmax":
+            return scoring.logistic_loss(hidden, outputs[rows], labels)
+        return sum(scoring.softmax_loss([*row, 1, *[0] * 15], outputs, 2) for row in hidden)
 
-    gradient = np.zeros_like(weights)
-    for index in np.ndindex(weights.shape):
-        nudge = np.zeros_like(weights)
-        nudge[index] = 1e-6
-        gradient[index] = (loss(weights + nudge) - loss(weights - nudge)) / 2e-6
-    if architecture == "cbow":
-        gradient[0] *= len(context)  # each word gets the undivided gradient
+    gradients = [np.zeros_like(inputs), np.zeros_like(outputs)]
+    for matrix, gradient in zip((inputs, outputs), gradients, strict=True):
+        for index in np.ndindex(matrix.shape):
+            for nudge in (1e-6, -1e-6):
+                matrix[index] += nudge
+                gradient[index] += objective() / nudge / 2
+                matrix[index] -= nudge
+    if combination == "mean":
+        gradients[0] *= len(context)  # each word gets the undivided gradient
 
-    moved = weights.copy()
-    reported, _ = twin.STEPS[architecture](*moved, context, targets, 1e-7)
-    assert reported == pytest.approx(loss(weights))
-    np.testing.assert_allclose((weights - moved) / 1e-7, gradient, atol=1e-5)
+    before, expected = [inputs.copy(), outputs.copy()], objective()
+    window = twin.Window(0, context[:2], 2, context[2:])
+    assert twin.train_window(setup, inputs, window, targets, 1e-7)[0] == pytest.approx(expected)
+    for old, new, gradient in zip(before, (inputs, outputs), gradients, strict=True):
+        np.testing.assert_allclose((old - new) / 1e-7, gradient, atol=1e-5)
 
 
-def test_the_subsampling_rule():
-    keep = keep_probabilities(np.array([9000, 990, 10]), sample=0.01)
-    assert keep == pytest.approx([(1 / 90) ** 0.5 + 1 / 90, (10 / 99) ** 0.5 + 10 / 99, 1])
+def test_a_document_sample_is_an_unbiased_mean():
+    setup = in_float64(random_setup("mean", words=5, lengths=[30], sample_share=0.1))
+    words = setup.matrices["inputs"]
+    sample, means = twin._Sample(setup, words, STREAM), []
+    for stream in range(400):
+        sample.draw(0, twin.mix_bits(stream))
+        means.append(sample.mean)
+    error = np.mean(means, axis=0) - words[setup.uses[setup.tokens, 1]].mean(axis=0)
+    assert (np.abs(error) <= 4 * np.std(means, axis=0) / 400**0.5).all()
+
+
+def test_the_subsampling_rules():
+    counts = np.array([9000, 990, 10])
+    paper = [(1 / 90) ** 0.5, (10 / 99) ** 0.5, 1]
+    assert keep_probabilities(counts, 0.01, "paper") == pytest.approx(paper)
+    assert keep_probabilities(counts, 0.01) == pytest.approx(np.add(paper, [1 / 90, 10 / 99, 0]))
     assert keep_probabilities(np.array([9000, 1]), sample=0).tolist() == [1, 1]
+
+
+def one_word(n_tokens, keep, **options):
+    setup = random_setup("mean", words=1, lengths=[n_tokens], **options)
+    return replace(setup, tokens=setup.tokens * 0, uses=word_uses(np.array([0]), np.array([keep])))
 
 
 @pytest.mark.parametrize("keep", [0.003, 0.2, 0.9])
 def test_the_kernel_keeps_tokens_at_the_given_rate(keep):
     n_tokens = 400_000
-    setup = random_setup("cbow", words=1, lengths=[n_tokens])
-    setup["tokens"][:] = 0
-    setup["uses"] = word_uses(2, np.array([0]), np.array([keep]))
-    _, kept = Word2VecKernel(isa="portable", **setup).train(0, n_tokens, STREAM, 0, 0)
+    _, kept = native("portable", one_word(n_tokens, keep)).train(0, n_tokens, STREAM, 0, 0)
     assert fit_probability([kept, n_tokens - kept], [keep, 1 - keep]) > 1e-3
 
 
 def test_the_radius_is_uniform_and_independent_of_subsampling():
-    uses = word_uses(1, np.array([0]), np.array([0.3]))
-    found = twin.windows(np.zeros(30_000, int), np.array([0, 30_000]), uses, 7, STREAM)
-    radii = Counter(len(context) // 2 for _, context in list(found.values())[7:-7])
+    found = twin.windows(one_word(30_000, 0.3, window=7), STREAM)
+    radii = Counter(len(window.before) for window in list(found.values())[7:])
     assert sorted(radii) == [1, 2, 3, 4, 5, 6, 7]
     assert fit_probability(list(radii.values()), np.ones(7)) > 1e-3

@@ -5,6 +5,7 @@ beside it the answers that the release which wrote it gave.
 """
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -17,13 +18,28 @@ from fastembed.storage.contents import FORMAT_VERSION
 FOLDER = Path(__file__).with_name("released")
 TEXTS = ["The tea and the cake", "A bolt, a nut", "", "More tea in Zürich", "nut bolt nut"]
 TEXT_RULES = {"tokenizer": "words", "stop_words": ["the", "a"]}
+SMALL = {"vector_size": 3, "min_count": 1, "sample": 0, **TEXT_RULES}
 MAKERS = {
     "corpus": lambda: fe.Corpus(TEXTS, **TEXT_RULES),
     "vectors": lambda: fe.Vectors([10**12, -1], [[1, 2, 3], [0.5, 0, -4]]),
-    "word2vec": lambda: fe.Word2Vec(vector_size=3, min_count=1, sample=0, **TEXT_RULES).fit(TEXTS),
+    "word2vec": lambda: fe.Word2Vec(**SMALL).fit(TEXTS),
+    "glove": lambda: fe.GloVe(vector_size=3, min_count=1, pooling="idf", **TEXT_RULES).fit(TEXTS),
+    "doc2vec": lambda: fe.Doc2Vec(**SMALL, architecture="dm").fit(TEXTS, tags=list("abcde")),
+    "doc2vecc": lambda: fe.Doc2VecC(**SMALL).fit(TEXTS),
+    "phrases": lambda: fe.Phrases(min_count=1, scoring="npmi", **TEXT_RULES).fit(TEXTS),
+    "word2vec.tree": lambda: fe.Word2Vec(**SMALL, loss="hierarchical", subwords=(2, 3)).fit(TEXTS),
+    "word2vec.concat": lambda: fe.Word2Vec(
+        **SMALL, architecture="cbow", combine="concat", window=1, loss="softmax"
+    ).fit(TEXTS),
     "lda": lambda: fe.LDA(n_topics=2, iterations=30, seed_words={1: ["tea"]}, **TEXT_RULES).fit(
         TEXTS
     ),
+}
+
+
+RESUMERS = {
+    "word2vec": lambda path: fe.Word2Vec(**SMALL, loss="hierarchical", threads=1, checkpoint=path),
+    "lda": lambda path: fe.LDA(n_topics=2, iterations=30, sampler="sparse", checkpoint=path),
 }
 
 
@@ -37,8 +53,15 @@ def answers(saved):
         return [list(saved), saved.tokenizer, sorted(saved.stop_words)], []
     if isinstance(saved, fe.Vectors):
         return [list(saved), saved.matrix.tolist()], []
-    exact = [list(saved.vocabulary_), [epoch.loss for epoch in saved.history_], repr(saved)]
-    return exact, saved.transform(TEXTS).tolist()
+    defaults = type(saved)().get_params()
+    options = {name: repr(v) for name, v in saved.get_params().items() if v != defaults[name]}
+    exact = [list(saved.vocabulary_), [epoch.loss for epoch in saved.history_], options]
+    if isinstance(saved, fe.Phrases):
+        return [*exact, list(saved.transform(TEXTS))], []
+    close = saved.transform(TEXTS).tolist()
+    if getattr(saved, "loss", "negative") != "negative":
+        close.append([chance for _, chance in saved.predict_word(["tea", None], topn=3)])
+    return exact, close
 
 
 @pytest.mark.parametrize("kind", ["corpus", "vectors", *MODELS])
@@ -55,8 +78,21 @@ def test_a_released_file_gives_its_answers(path, mmap):
     np.testing.assert_allclose(close, expected_close, atol=1e-5)
 
 
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.checkpoint")), ids=lambda path: path.stem)
+def test_a_released_checkpoint_resumes(path, tmp_path):
+    """Each was saved at the end of its run, so all that the model says comes from the file."""
+    model = RESUMERS[path.stem.split("-")[0]](shutil.copy(path, tmp_path)).fit(TEXTS)
+    expected_losses, expected_close = json.loads(path.with_suffix(".resumed").read_text())
+    assert [epoch.loss for epoch in model.history_] == expected_losses
+    np.testing.assert_allclose(answers(model)[1], expected_close, atol=1e-5)
+
+
 if __name__ == "__main__":
     for kind, make in MAKERS.items():
         if not path_of(kind).exists():
             (made := make()).save(path_of(kind))
             path_of(kind).with_suffix(".json").write_text(json.dumps(answers(made)) + "\n")
+    for kind, make in RESUMERS.items():
+        if not (path := path_of(kind).with_suffix(".checkpoint")).exists():
+            exact, close = answers(make(path).fit(TEXTS))
+            path.with_suffix(".resumed").write_text(json.dumps([exact[1], close]) + "\n")

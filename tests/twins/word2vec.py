@@ -1,69 +1,48 @@
-"""Skip-gram and CBOW with negative sampling, in float64, making the kernel's random choices."""
+"""The word2vec kernel in float64, making the same random choices. Its rows are padded alike."""
 
 import math
-from itertools import pairwise
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count, pairwise, takewhile
+from typing import NamedTuple
 
 import numpy as np
 
 from .random import alias_draw, mix_bits, random_bits
+from .scoring import step_each, step_logistic, step_softmax
 
-BLOCK_INPUTS, BLOCK_OUTPUTS, MAX_SCORE, MAX_STEP = 10, 6, 30, 1
 ORDER_LANES, ORDER_RUN, SHARING_RUNS = 256, 128, 16
+SAMPLE_USES, USUAL_SAMPLE, LINE_FLOATS = 8, 256, 16
 
 
-def logistic_loss(inputs, outputs, labels):
-    """Of every input against every output, whose label is 1 or 0."""
-    return np.logaddexp(0, _scores(inputs, outputs) * (1 - 2 * labels)).sum()
+@dataclass
+class Setup:
+    """What the native kernel is made of."""
+
+    combination: str
+    loss: str
+    vector_size: int
+    tokens: np.ndarray
+    offsets: np.ndarray
+    uses: np.ndarray
+    window: int
+    fixed: bool
+    noise: np.ndarray
+    negative: int
+    matrices: dict
+    order: np.ndarray | None = None
+    bags: tuple | None = None
+    paths: tuple | None = None
+    sample_share: float = 0
+    frozen: np.ndarray | None = None
+    frozen_outputs: bool = False
 
 
-def logistic_errors(inputs, outputs, labels):
-    """The loss's derivative by each score, negated."""
-    scores = _scores(inputs, outputs)
-    return (labels - 1 / (1 + np.exp(-scores))) * (np.abs(scores) < MAX_SCORE)
-
-
-def _limited(errors, n_sharing=1):
-    return errors / max(1, np.abs(errors).sum() * math.sqrt(n_sharing) / MAX_STEP)
-
-
-def _scores(inputs, outputs):
-    return (inputs @ outputs.T).clip(-MAX_SCORE, MAX_SCORE)
-
-
-def _output_blocks(targets):
-    """The centre comes first. A negative that equals it is left out."""
-    for first in range(0, len(targets), BLOCK_OUTPUTS):
-        block = range(first, min(first + BLOCK_OUTPUTS, len(targets)))
-        block = [j for j in block if j == 0 or targets[j] != targets[0]]
-        yield [targets[j] for j in block], np.array([float(j == 0) for j in block])
-
-
-def skipgram_step(inputs, outputs, context, targets, rate):
-    loss = 0
-    for rows, labels in _output_blocks(targets):
-        for first in range(0, len(context), BLOCK_INPUTS):
-            words, before = context[first : first + BLOCK_INPUTS], outputs[rows]
-            loss += logistic_loss(inputs[words], before, labels)
-            errors = _limited(rate * logistic_errors(inputs[words], before, labels))
-            for word, error in zip(words, errors, strict=True):
-                np.add.at(outputs, rows, np.outer(error, inputs[word]))
-                inputs[word] += error @ before
-    return loss, len(context)
-
-
-def cbow_step(inputs, outputs, context, targets, rate):
-    loss, mean, gradient = 0, inputs[context].mean(axis=0), 0
-    for rows, labels in _output_blocks(targets):
-        loss += logistic_loss(mean, outputs[rows], labels)
-        errors = _limited(rate * logistic_errors(mean, outputs[rows], labels), len(context))
-        for row, error in zip(rows, errors, strict=True):
-            gradient = gradient + error * outputs[row]
-            outputs[row] += error * mean
-    np.add.at(inputs, context, gradient)
-    return loss, 1
-
-
-STEPS = {"skipgram": skipgram_step, "cbow": cbow_step}
+class Window(NamedTuple):
+    document: int
+    before: list
+    centre: int
+    after: list
 
 
 def visiting_order(n_tokens):
@@ -73,33 +52,149 @@ def visiting_order(n_tokens):
     return [*interleaved.swapaxes(0, 1).ravel().tolist(), *range(whole, n_tokens)]
 
 
-def windows(tokens, offsets, uses, window, stream):
-    """By position: the centre's row, and its context's rows."""
-    found = {}
-    for begin, end in pairwise(offsets.tolist()):
-        draws = {position: random_bits(stream, position) for position in range(begin, end)}
-        kept = [
-            position for position, draw in draws.items() if draw >> 33 < uses[tokens[position], 0]
-        ]
-        rows = uses[tokens[kept], 1].tolist()
-        for i, position in enumerate(kept):
-            radius = 1 + (draws[position] % 2**32 * window >> 32)
-            after = rows[i + 1 : i + 1 + radius]
-            if context := rows[max(0, i - radius) : i] + after[-1:] + after[:-1]:
-                found[position] = rows[i], context
+def windows(setup, stream):
+    """By position, in the documents as they are visited."""
+    documents = [setup.tokens[begin:end] for begin, end in pairwise(setup.offsets)]
+    found, positions = {}, count()
+    for document in range(len(documents)) if setup.order is None else setup.order:
+        tokens = [(next(positions), *setup.uses[token].tolist()) for token in documents[document]]
+        kept = [(at, row) for at, keep, row in tokens if random_bits(stream, at) >> 33 < keep]
+        rows = [row for _, row in kept]
+        for i, (position, row) in enumerate(kept):
+            drawn = 1 + (random_bits(stream, position) % 2**32 * setup.window >> 32)
+            radius = setup.window if setup.fixed else drawn
+            if len(kept) > 1 or "documents" in setup.matrices:
+                before, after = rows[max(0, i - radius) : i], rows[i + 1 : i + 1 + radius]
+                found[position] = Window(document, before, row, after)
     return found
 
 
-def train_epoch(setup, stream, rate, rate_step):
-    """Takes the native kernel's arguments, and returns its result."""
-    examples = windows(setup["tokens"], setup["offsets"], setup["uses"], setup["window"], stream)
-    train, negative, tally = STEPS[setup["architecture"]], setup["negative"], np.zeros(2)
-    for step, position in enumerate(visiting_order(len(setup["tokens"]))):
-        if position in examples:
-            centre, context = examples[position]
-            first = (step // (ORDER_RUN * SHARING_RUNS) * ORDER_RUN + step % ORDER_RUN) * negative
-            draws = (random_bits(mix_bits(stream), first + j) for j in range(negative))
-            noise = [alias_draw(setup["noise"], bits) for bits in draws]
-            now = rate + step * rate_step
-            tally += train(setup["inputs"], setup["outputs"], context, [centre, *noise], now)
+def train(setup, stream, rate, rate_step, steps=None):
+    """Returns the native kernel's result. `steps` are whole runs, or else all."""
+    examples, order, tally = windows(setup, stream), visiting_order(len(setup.tokens)), np.zeros(2)
+    for first in (steps or range(len(order)))[::ORDER_RUN]:
+        with _word_rows(setup) as words:
+            sample = _Sample(setup, words, 2**64 - 1 - stream)
+            for step, position in enumerate(order[first : first + ORDER_RUN], first):
+                if window := examples.get(position):
+                    sample.use(window.document, position)
+                    targets = _targets(setup, window.centre, stream, step)
+                    now = rate + step * rate_step
+                    tally += train_window(setup, words, window, targets, now, sample)
+            sample.end()
     return tuple(tally)
+
+
+def train_window(setup, words, window, targets, rate, sample=None):
+    """Its loss, and the number of predictions in that."""
+    inputs, sinks = _inputs(setup, words, window)
+    outputs, learns = setup.matrices["outputs"], not setup.frozen_outputs
+
+    def predict(combined, n_sharing):
+        if setup.loss != "softmax":
+            return step_logistic(combined, outputs, targets, rate, n_sharing, learns)
+        hidden = np.concatenate([combined, np.eye(LINE_FLOATS)[0]])
+        loss, gradient = step_softmax(hidden, outputs, window.centre, rate, learns)
+        return loss, gradient[: len(combined)]
+
+    if setup.combination == "each" and setup.loss != "softmax":
+        return step_each(inputs, sinks, outputs, targets, rate, learns), len(inputs)
+    if setup.combination == "each":
+        total = 0
+        for row, sink in zip(inputs, sinks, strict=True):
+            loss, gradient = predict(row.copy(), 1)
+            total, sink[:] = total + loss, sink + gradient
+        return total, len(inputs)
+    if setup.combination == "concat":
+        loss, gradient = predict(np.concatenate(inputs), 1)
+        steps = np.split(gradient, len(inputs))
+    else:
+        loss, gradient = predict(
+            np.mean(inputs, axis=0) + (sample.mean if sample else 0), len(inputs)
+        )
+        steps = [gradient] * len(inputs)
+        if sample:
+            sample.gradient = sample.gradient + gradient
+    for sink, step in zip(sinks, steps, strict=True):
+        sink += step
+    return loss, 1
+
+
+def combine(base, replicas):
+    """Each adds what the earlier ones have not already done in its direction."""
+    total = np.zeros_like(base)
+    for change in (replica - base for replica in replicas):
+        done, wanted = (change * total).sum(axis=1), (change**2).sum(axis=1)
+        total += change * (1 - done / wanted.clip(min=1e-30)).clip(0, 1)[:, None]
+    return base + total
+
+
+def _inputs(setup, words, window):
+    """In the kernel's order, with where their updates go."""
+    document, before, _, after = window
+    own = [None] if "documents" in setup.matrices else []
+    if setup.combination == "concat":
+        padding = [len(words) - 1] * setup.window
+        ids = (padding + before)[-setup.window :] + (after + padding)[: setup.window] + own
+    else:
+        ids = before + own + after if own else before + after[-1:] + after[:-1]
+    rows = [setup.matrices["documents"][document] if i is None else words[i] for i in ids]
+    frozen = [i is not None and setup.frozen is not None and setup.frozen[i] for i in ids]
+    return rows, [row.copy() if flag else row for row, flag in zip(rows, frozen, strict=True)]
+
+
+def _targets(setup, centre, stream, step):
+    if setup.loss == "hierarchical":
+        branches, offsets = setup.paths
+        return [divmod(branch, 2) for branch in branches[offsets[centre] : offsets[centre + 1]]]
+    first = (step // (ORDER_RUN * SHARING_RUNS) * ORDER_RUN + step % ORDER_RUN) * setup.negative
+    draws = (random_bits(mix_bits(stream), first + j) for j in range(setup.negative))
+    noise = (alias_draw(setup.noise, bits) for bits in draws)
+    return [(centre, 1), *((row, 0) for row in noise if row != centre)]
+
+
+@contextmanager
+def _word_rows(setup):
+    """With subwords these are means, whose change in a run goes whole to each of their parts."""
+    own = setup.matrices["inputs"]
+    if setup.bags is None:
+        yield own
+        return
+    ngrams, bags = setup.matrices["ngrams"], np.split(setup.bags[0], setup.bags[1][1:-1])
+    before = own.copy()
+    for word, bag in enumerate(bags):
+        before[word] = np.vstack([own[word], ngrams[bag]]).mean(axis=0)
+    yield (words := before.copy())
+    own += words - before
+    for bag, change in zip(bags, words - before, strict=False):
+        np.add.at(ngrams, bag, change)
+
+
+class _Sample:
+    """Doc2VecC's few words of the document."""
+
+    def __init__(self, setup, words, stream):
+        self.setup, self.words, self.stream = setup, words, stream
+        self.rows, self.document, self.uses = [], None, 0
+        self.weight = self.mean = self.gradient = 0
+
+    def use(self, document, position):
+        if self.setup.sample_share and (document != self.document or self.uses == SAMPLE_USES):
+            self.end()
+            self.draw(document, random_bits(self.stream, position))
+        self.uses += 1
+
+    def draw(self, document, stream):
+        tokens = self.setup.tokens[slice(*self.setup.offsets[document : document + 2])]
+        share = min(self.setup.sample_share, USUAL_SAMPLE / len(tokens))
+        fractions = np.array([(random_bits(stream, i) >> 11) / 2**53 for i in range(512)])
+        gaps = 1 + np.log(1 - fractions) // (math.log1p(-share) if share < 1 else -1e300)
+        places = takewhile(lambda place: place < len(tokens), np.cumsum(gaps).astype(int) - 1)
+        self.rows = self.setup.uses[tokens[list(places)], 1]
+        self.document, self.uses, self.weight = document, 0, 1 / (share * len(tokens))
+        self.mean = self.weight * self.words[self.rows].sum(axis=0)
+
+    def end(self):
+        for row in self.rows:
+            self.words[row] += self.weight * self.gradient
+        self.gradient = 0

@@ -148,7 +148,7 @@ def test_of_a_repeated_key_the_first_row_wins(write):
         ("<html>\n<p>Not found</p>\n", ["no vectors", "<html>"]),
         ("", ["empty"]),
         (pickle.dumps(ROWS), ["pickle"]),
-        (struct.pack("<2i", 793712314, 12), ["fastText", ".vec"]),
+        (struct.pack("<2i", 793712314, 12), ["fastText", "cut short"]),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(write, content, mentions):

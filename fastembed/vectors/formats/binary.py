@@ -43,16 +43,20 @@ def _take_rows(data: bytes, rows: Rows, decoding: Decoding) -> bytes:
     start, room, size = 0, rows.room, 4 * rows.width
     while len(keys) < room and 0 <= (space := data.find(b" ", start)) < len(data) - size:
         key = data[start:space].lstrip(b"\n")  # word2vec.c ends each row with one; others do not
-        try:
-            keys.append(key.decode(decoding.encoding, decoding.errors))
-        except UnicodeError as error:
-            raise InputError(
-                f"{rows.path}: key {len(rows) + len(keys) + 1:,}, {reprlib.repr(key)}, is not "
-                f"valid {decoding.encoding}; word2vec.c cuts long words even inside a character, "
-                "so pass errors='replace', or name the file's encoding"
-            ) from error
+        keys.append(decode_key(rows.path, key, len(rows) + len(keys) + 1, decoding))
         start = space + 1 + size
         vectors.append(data[space + 1 : start])
     values = np.frombuffer(b"".join(vectors), "<f4").astype(np.float32, copy=False)
     rows.add(keys, values.reshape(-1, rows.width))
     return data[start:]
+
+
+def decode_key(path: Location, key: bytes, number: int, decoding: Decoding) -> str:
+    try:
+        return key.decode(decoding.encoding, decoding.errors)
+    except UnicodeError as error:
+        raise InputError(
+            f"{path}: key {number:,}, {reprlib.repr(key)}, is not valid {decoding.encoding}; "
+            "word2vec.c cuts long words even inside a character, so pass errors='replace', or "
+            "name the file's encoding"
+        ) from error

@@ -5,40 +5,40 @@ from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 
-from ..._arrays import Floats
 from ..._errors import InputError
 from ..._files import Decoding, Location, raw_pieces
 from ...storage import starts_model_file
+from ..subwords import Subwords
+from . import fasttext
 from .binary import read_binary
-from .rows import Header
+from .rows import Header, Rows
 from .text import read_projector, read_text
 
 _HEAD_PIECES = 16
-_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _NUMERIC = re.compile(rb"[-+.,0-9eE]+|[-+]?(nan|inf\w*)", re.IGNORECASE)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 
 def read_vectors(
     path: Location, format: str | None, limit: int | None, decoding: Decoding
-) -> tuple[list[str], Floats]:
+) -> tuple[Rows, Subwords | None]:
     if format == "projector" or (format is None and Path(path).is_dir()):
-        return read_projector(Path(path), limit, decoding).finish()
+        return read_projector(Path(path), limit, decoding), None
     with closing(raw_pieces(path)) as rest:
         head = b"".join(islice(rest, _HEAD_PIECES))
         _refuse_models(path, head)
         pieces = chain([head], rest)
+        if format == "fasttext" or head.startswith(fasttext.MAGIC):
+            return fasttext.read_fasttext(path, pieces, limit, decoding)
         if format == "word2vec-binary" or (format is None and _is_binary(head)):
-            return read_binary(path, pieces, limit, decoding).finish()
+            return read_binary(path, pieces, limit, decoding), None
         has_header = None if format is None else format == "word2vec-text"
-        return read_text(path, decoding.recode(pieces, path), limit, has_header).finish()
+        return read_text(path, decoding.recode(pieces, path), limit, has_header), None
 
 
 def _refuse_models(path: Location, head: bytes) -> None:
     if starts_model_file(head):
         raise InputError(f"{path}: a safetensors file; open fastembed's own with fastembed.load")
-    if head.startswith(_FASTTEXT_MAGIC):
-        raise InputError(f"{path}: a whole fastText model; read the .vec file that comes with it")
     if re.match(rb"\x80[\x02-\x05]", head):
         raise InputError(
             f"{path}: a pickle, which could run code; if gensim saved it, load it with gensim and "

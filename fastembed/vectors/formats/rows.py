@@ -12,6 +12,7 @@ from ..._files import Location
 from ..._machine import require_memory
 
 FORMATS = ("word2vec-binary", "word2vec-text", "glove", "projector")
+READ_FORMATS = (*FORMATS, "fasttext")
 PROJECTOR_VECTORS, PROJECTOR_KEYS = "vectors.tsv", "metadata.tsv"
 
 _HEADER = re.compile(rb"[ \t]*(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*\n")

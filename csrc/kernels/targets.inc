@@ -1,0 +1,122 @@
+/* The output rows that each window of a batch is scored against. */
+#pragma once
+
+#include "logistic.inc"
+#include "order.h"
+#include "thread_rows.inc"
+#include "word2vec.h"
+
+/* How many windows early a row is fetched. */
+enum { WINDOWS_AHEAD = 2 };
+
+/* This many runs in a row, which lie far apart in the corpus, use the same sets of negatives. Their
+ * rows then stay in this core's cache, where sharing among neighbours would cost accuracy. */
+enum { SHARING_RUNS = 16, GROUP_STEPS = SHARING_RUNS * ORDER_RUN };
+
+/* About half of the tokens pass subsampling, so this is how often a drawn negative is used. */
+enum { NEGATIVE_USES = SHARING_RUNS / 2 };
+
+/* The uses of a hot row between two merges. */
+enum { OUTPUT_PERIOD = 32 };
+
+typedef struct {
+    thread_rows outputs;
+    float **rows; /* window w has rows[starts[w] .. starts[w + 1]); for FE_SOFTMAX, each has all */
+    int64_t *starts;
+    uint8_t
+        *positives;    /* for FE_HIERARCHICAL, at each block's first row: the labels of the block */
+    uint64_t *draws;   /* for the negatives of a group of runs */
+    float **negatives; /* and their rows */
+} target_rows;
+
+static inline target_rows target_rows_new(scratch *memory, const fe_word2vec *model) {
+    const int64_t longest = model->loss == FE_NEGATIVE ? model->negative + 1 : model->paths.longest;
+    const int64_t capacity = model->loss == FE_SOFTMAX ? round_up(model->outputs.count, LANES)
+                                                       : (ORDER_RUN + WINDOWS_AHEAD) * longest;
+    target_rows t = {.outputs = thread_rows_new(memory, model->outputs, OUTPUT_PERIOD, capacity)};
+    t.rows = scratch_zeros(memory, capacity, sizeof *t.rows);
+    t.positives = scratch_zeros(memory, capacity, sizeof *t.positives);
+    t.starts = scratch_zeros(memory, ORDER_RUN + WINDOWS_AHEAD, sizeof *t.starts);
+    t.draws = scratch_zeros(memory, ORDER_RUN * model->negative, sizeof *t.draws);
+    t.negatives = scratch_zeros(memory, ORDER_RUN * model->negative, sizeof *t.negatives);
+    float *spare = scratch_zeros(memory, model->outputs.stride, sizeof *spare);
+    for (int64_t i = 0; !memory->failed && i < capacity; i++)
+        t.rows[i] = spare; /* for loops that look ahead, or fill a vector */
+    return t;
+}
+
+/* One set of negatives for each place in a run. */
+static void draw_negatives(target_rows *t, const fe_word2vec *model, uint64_t stream,
+                           int64_t group) {
+    const fe_alias_table noise = model->noise;
+    const int64_t count = ORDER_RUN * model->negative;
+    for (int64_t j = 0; j < count; j++) { /* on its own, so that the table's misses overlap */
+        t->draws[j] = random_bits(stream, (uint64_t)(group * count + j));
+        __builtin_prefetch(noise.columns + alias_column(noise, t->draws[j]));
+    }
+    thread_rows outputs = t->outputs;
+    for (int64_t j = 0; j < count; j++)
+        t->negatives[j] = use_row(&outputs, alias_draw(noise, t->draws[j]), NEGATIVE_USES);
+    t->outputs = fetch_due_rows(outputs);
+}
+
+/* The centre, and then negatives that all its context words share (Ji et al. 2016), less any that
+ * is the centre itself. `shift` is how far the batch's positions lie from its steps. */
+static void find_samples(target_rows *t, int negative, const fe_window_batch *batch,
+                         int64_t shift) {
+    thread_rows outputs = t->outputs;
+    float **rows = t->rows;
+    int64_t count = 0;
+    for (int w = 0; w < batch->n_windows; w++) {
+        const fe_window window = batch->windows[w];
+        float *const centre = use_row(&outputs, batch->rows[window.centre], 1);
+        float *const *set =
+            t->negatives + (uint64_t)(window.position - shift) % ORDER_RUN * negative;
+        rows[count++] = centre;
+        for (int j = 0; j < negative; j++) {
+            float *const row = set[j];
+            rows[count] = row;
+            count += row != centre;
+        }
+        t->starts[w + 1] = count;
+    }
+    t->outputs = fetch_due_rows(outputs);
+}
+
+/* The branches that lead from the tree's root to the centre. */
+static void find_paths(target_rows *t, fe_word_lists paths, const fe_window_batch *batch) {
+    thread_rows outputs = t->outputs;
+    int64_t count = 0;
+    for (int w = 0; w < batch->n_windows; w++) {
+        const int32_t word = batch->rows[batch->windows[w].centre];
+        const int64_t end = paths.offsets[word + 1];
+        for (int64_t first = paths.offsets[word]; first < end; first += BLOCK_OUTPUTS) {
+            const int size = (int)min_i64(BLOCK_OUTPUTS, end - first);
+            int positives = 0;
+            for (int o = 0; o < size; o++) {
+                positives |= (paths.items[first + o] & 1) << o;
+                t->rows[count + o] = use_row(&outputs, paths.items[first + o] >> 1, 1);
+            }
+            t->positives[count] = (uint8_t)positives;
+            count += size;
+        }
+        t->starts[w + 1] = count;
+    }
+    t->outputs = fetch_due_rows(outputs);
+}
+
+static void find_all_words(target_rows *t) {
+    for (int32_t row = 0; row < t->outputs.weights.count; row++)
+        t->rows[row] = use_row(&t->outputs, row, OUTPUT_PERIOD);
+    t->outputs = fetch_due_rows(t->outputs);
+}
+
+/* Points the block at window w's targets from `first` on. */
+static inline void aim_block(output_block *block, const target_rows *t, fe_loss loss, int w,
+                             int64_t first) {
+    const int64_t begin = t->starts[w], end = t->starts[w + 1];
+    block->rows = t->rows + first;
+    block->upcoming = t->rows + t->starts[w + WINDOWS_AHEAD] + (first - begin);
+    block->count = (int)min_i64(BLOCK_OUTPUTS, end - first);
+    block->positives = loss == FE_NEGATIVE ? first == begin : t->positives[first];
+}

@@ -1,0 +1,80 @@
+"""Which words get vectors."""
+
+import reprlib
+from collections.abc import Collection, Container
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._arrays import Array, Longs, slices
+from .._errors import InputError, warn
+from ..corpus import Corpus, Key, Vocabulary
+from ..corpus.selection import counts_of, frequent_words
+
+
+@dataclass(frozen=True)
+class WordChoice:
+    min_count: int
+    max_size: int | None
+    keep_words: Collection[Key]
+    stop_words: frozenset[Key]
+
+    def choose(
+        self, found: Vocabulary, known: Vocabulary | None = None, given: Container[Key] = ()
+    ) -> tuple[Vocabulary, Longs]:
+        """The model's vocabulary, and the row there of each word `found` in the corpus, or -1.
+
+        `known` words come first. A kept word that is not found gets a row if its vector is `given`.
+        """
+        counts = counts_of(found)
+        rows = np.full(len(found), -1) if known is None else known._find(found)
+        wanted = np.zeros(len(found), bool)
+        wanted[[found.index(word) for word in self.keep_words if word in found]] = True
+        if known is None and not wanted.any():
+            fresh = frequent_words(found, self.min_count, self.stop_words)
+        else:
+            fresh = np.flatnonzero((rows < 0) & (wanted | (counts >= self.min_count)))
+            fresh = fresh[[word not in self.stop_words for word in found._keys_at(fresh)]]
+        absent = self._absent_words(found, known or (), given)
+        n_known = len(known or ())
+        fresh = self._within_limit(fresh, wanted[fresh], n_known, len(absent))
+        rows[fresh] = n_known + np.arange(len(fresh))
+        if known is None and not absent:
+            return found._take(fresh), rows
+
+        totals = np.zeros(n_known + len(fresh) + len(absent), np.int64)
+        totals[:n_known] = counts_of(known) if known else 0
+        totals[rows[rows >= 0]] += counts[rows >= 0]
+        return Vocabulary([*(known or ()), *found._keys_at(fresh), *absent], totals), rows
+
+    def _absent_words(
+        self, found: Vocabulary, known: Container[Key], given: Container[Key]
+    ) -> list[Key]:
+        missing = {word for word in self.keep_words if word not in found and word not in known}
+        absent = sorted(missing, key=repr)
+        if unknown := [word for word in absent if word not in given]:
+            warn(f"keep_words that are not in the corpus get no vector: {reprlib.repr(unknown)}")
+        return [word for word in absent if word in given]
+
+    def _within_limit(self, fresh: Longs, wanted: Array, n_known: int, n_absent: int) -> Longs:
+        if self.max_size is None:
+            return fresh
+        room = max(0, self.max_size - n_known) - n_absent
+        if wanted.sum() > room:
+            raise InputError(f"max_vocab_size={self.max_size} leaves no room for all keep_words")
+        return np.sort(fresh[np.argsort(~wanted, kind="stable")[:room]])
+
+
+def require_pairs(corpus: Corpus, rows: Longs) -> None:
+    """Refuses a corpus in which no document has two words that have rows."""
+    last_document = -1
+    for span in slices(corpus.n_tokens, 2**14):
+        positions = span.start + np.flatnonzero(rows[corpus.tokens[span]] >= 0)
+        documents = np.searchsorted(corpus.offsets, positions, side="right")
+        if (np.diff(documents, prepend=last_document) == 0).any():
+            return
+        last_document = documents[-1] if len(documents) else last_document
+    raise InputError(
+        "no document has two words to learn from; check that the text is split into tokens, "
+        "that a line holds more than one word, and that min_count leaves enough of them"
+    )

@@ -1,0 +1,5 @@
+"""Words that belong together, joined into one token."""
+
+from .phrases import Phrases
+
+__all__ = ["Phrases"]

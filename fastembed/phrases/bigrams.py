@@ -1,0 +1,118 @@
+"""Counting and joining neighbouring tokens of an encoded corpus. A bigram is one 64-bit key."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._arrays import Array, Ids, Longs, offsets_of
+from .._lazy import lazy
+from .._threads import Workers
+from ..corpus.selection import document_runs
+from ..corpus.spool import Spool
+
+_RUN_TOKENS = 2**20
+_FILTER_BITS = 22
+
+
+@dataclass(frozen=True)
+class Text:
+    tokens: Ids
+    offsets: Longs
+
+    def run(self, documents: slice) -> "Text":
+        offsets = self.offsets[documents.start : documents.stop + 1]
+        return Text(self.tokens[offsets[0] : offsets[-1]], offsets - offsets[0])
+
+    def bigrams(self) -> Longs:
+        """The key of the bigram that starts at each token, or -1 at a document's end."""
+        keys = self.tokens.astype(np.int64) << 32
+        keys[:-1] |= self.tokens[1:]
+        keys[self.offsets[self.offsets > 0] - 1] = -1
+        return keys
+
+
+def words_of(keys: Longs) -> tuple[Longs, Longs]:
+    return keys >> 32, keys & (2**32 - 1)
+
+
+def count_bigrams(
+    text: Text, eligible: Array, threads: int, advance: Callable[[int], object]
+) -> tuple[Longs, Longs]:
+    """The sorted keys of the bigrams of two eligible words, and their counts."""
+
+    def count(documents: slice) -> tuple[int, tuple[Longs, Longs]]:
+        run = text.run(documents)
+        keys, fit = run.bigrams()[:-1], eligible[run.tokens]
+        keys = keys[fit[:-1] & fit[1:] & (keys >= 0)]
+        keys.sort()
+        starts = _starts(keys)
+        return len(run.tokens), (keys[starts], np.diff(starts, append=len(keys)))
+
+    tables: list[tuple[Longs, Longs]] = []
+    with Workers(threads) as workers:
+        for n_tokens, table in workers.map(count, document_runs(text.offsets, _RUN_TOKENS)):
+            tables.append(table)
+            # Merging only when the rest outweighs the first keeps the total work linear.
+            if sum(len(keys) for keys, _ in tables[1:]) > 2 * len(tables[0][0]):
+                tables = [_merged(tables)]
+            advance(n_tokens)
+    return _merged(tables)
+
+
+def _starts(keys: Longs) -> Longs:
+    return np.flatnonzero(np.diff(keys, prepend=-1))
+
+
+def _merged(tables: list[tuple[Longs, Longs]]) -> tuple[Longs, Longs]:
+    keys, counts = map(np.concatenate, zip(*tables, strict=True))
+    order = np.argsort(keys, kind="stable")  # which finds the sorted runs
+    keys = keys[order]
+    starts = _starts(keys)
+    return keys[starts], np.diff(offsets_of(counts[order])[np.append(starts, len(keys))])
+
+
+@dataclass(frozen=True, eq=False)
+class Joins:
+    """The bigrams that one pass joins."""
+
+    keys: Longs
+    """Sorted."""
+    phrases: Ids
+    """The token that each becomes."""
+
+    def apply(self, text: Text, threads: int) -> Text:
+        """From the left, so that of two overlapping bigrams the first is joined."""
+        lengths = [np.zeros(0, np.int64)]
+        with Workers(threads) as workers, Spool(np.int32) as tokens:
+            runs = map(text.run, document_runs(text.offsets, _RUN_TOKENS // 4))
+            for joined in workers.map(self._apply, runs):
+                tokens.append(joined.tokens)
+                lengths.append(np.diff(joined.offsets))
+            return Text(tokens.finish(), offsets_of(np.concatenate(lengths)))
+
+    @lazy
+    def _filter(self) -> Array:
+        """Rules out nearly all other bigrams, at far less cost than a search."""
+        marks = np.zeros(2**_FILTER_BITS, bool)
+        marks[_hashes(self.keys)] = True
+        return marks
+
+    def _apply(self, text: Text) -> Text:
+        keys = text.bigrams()
+        starts = np.flatnonzero(self._filter[_hashes(keys)])
+        places = np.searchsorted(self.keys, keys[starts]) % max(1, len(self.keys))
+        found = self.keys[places] == keys[starts]
+        starts, places = starts[found], places[found]
+        chain_starts = np.maximum.accumulate(np.where(np.diff(starts, prepend=-2) > 1, starts, 0))
+        first = (starts - chain_starts) % 2 == 0
+        starts, tokens = starts[first], text.tokens.copy()
+        tokens[starts] = self.phrases[places[first]]
+        return Text(
+            np.delete(tokens, starts + 1), text.offsets - np.searchsorted(starts, text.offsets)
+        )
+
+
+def _hashes(keys: Longs) -> Longs:
+    mixed = keys.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return (mixed >> np.uint64(64 - _FILTER_BITS)).view(np.int64)

@@ -1,0 +1,105 @@
+"""Vectors of character n-grams, from which any spelling gets a vector (Bojanowski et al. 2017)."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass
+
+import numpy as np
+
+from .._arrays import Floats, Ids, Longs, offsets_of, slices
+from .._errors import InputError
+from .._files import to_utf8
+from .._lazy import lazy
+from .._native.ngrams import hash_ngrams
+from ..corpus import Key
+from ..storage import Contents
+
+MAX_NGRAM, MAX_BUCKETS = 64, 2**28
+
+_MAX_CHARACTERS = 256  # of a word, which bounds the work for one that is really a blob of data
+_RUN_WORDS = 2**14
+
+
+def spell(words: Iterable[Key]) -> list[bytes]:
+    return [to_utf8(str(word)[:_MAX_CHARACTERS]) for word in words]
+
+
+@dataclass(frozen=True)
+class NgramRule:
+    shortest: int
+    longest: int
+    n_buckets: int = 2_000_000
+
+    def buckets(self, spellings: Sequence[bytes]) -> tuple[Ids, Longs]:
+        """The buckets of all words' n-grams, and the offsets that cut them by word."""
+        bounds = offsets_of(np.fromiter(map(len, spellings), np.int64) + 2)
+        return hash_ngrams(b"".join(b"<%b>" % word for word in spellings), bounds, *astuple(self))
+
+
+@dataclass(frozen=True, eq=False)
+class Subwords:
+    rule: NgramRule
+    matrix: Floats
+    buckets: Ids | None
+    """Each row's bucket, since only those that were trained have rows; None if all have."""
+
+    def of_known(self, spellings: Sequence[bytes], own_rows: Floats) -> Floats:
+        """For each word, the mean of its own row and its n-grams' rows."""
+        vectors, sizes = self._sums(spellings)
+        vectors += own_rows
+        vectors /= sizes[:, None] + 1
+        return vectors
+
+    def of_unseen(self, words: Iterable[Key]) -> tuple[Floats, Longs]:
+        """For each word, the mean of its n-grams' rows, and how many of those there are."""
+        vectors, sizes = self._sums(spell(words))
+        vectors /= sizes[:, None].clip(min=1)
+        return vectors, sizes
+
+    def store(self, contents: Contents) -> None:
+        contents.values["subwords"] = astuple(self.rule)
+        contents.tensors["subwords.vectors"] = self.matrix
+        if self.buckets is not None:
+            contents.tensors["subwords.buckets"] = self.buckets
+
+    @classmethod
+    def from_contents(cls, contents: Contents, size: int) -> "Subwords | None":
+        if "subwords" not in contents.values:
+            return None
+        rule = NgramRule(*map(int, contents.values["subwords"]))
+        if not (
+            0 <= rule.shortest <= rule.longest <= MAX_NGRAM and 0 < rule.n_buckets <= MAX_BUCKETS
+        ):
+            raise InputError("its rule for subwords is out of range")
+        buckets = None
+        if "subwords.buckets" in contents.tensors:
+            buckets = contents.ids("subwords.buckets", np.int32, rule.n_buckets)
+        n_rows = rule.n_buckets if buckets is None else len(buckets)
+        return cls(rule, contents.tensor("subwords.vectors", np.float32, n_rows, size), buckets)
+
+    @lazy
+    def _index(self) -> tuple[Ids, Longs]:
+        assert self.buckets is not None
+        order = np.argsort(self.buckets)
+        return self.buckets[order], order
+
+    def _bags(self, spellings: Sequence[bytes]) -> tuple[Ids | Longs, Longs]:
+        buckets, offsets = self.rule.buckets(spellings)
+        if self.buckets is None:
+            return buckets, offsets
+        known, rows = self._index
+        places = np.searchsorted(known, buckets)
+        found = places < len(known)
+        found[found] = known[places[found]] == buckets[found]
+        return rows[places[found]], offsets_of(found)[offsets]
+
+    def _sums(self, spellings: Sequence[bytes]) -> tuple[Floats, Longs]:
+        from scipy import sparse
+
+        sums = np.empty((len(spellings), self.matrix.shape[1]), np.float32)
+        sizes = np.empty(len(spellings), np.int64)
+        for run in slices(len(spellings), _RUN_WORDS):
+            rows, offsets = self._bags(spellings[run])
+            shape = len(offsets) - 1, len(self.matrix)
+            bags = sparse.csr_matrix((np.ones(len(rows), np.float32), rows, offsets), shape)
+            sums[run], sizes[run] = bags @ self.matrix, np.diff(offsets)
+        return sums, sizes

@@ -1,0 +1,51 @@
+"""The Python in the manual runs, page by page, and its links lead somewhere."""
+
+import gzip
+import re
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import fastembed as fe
+from tests.helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+WORDS = ["king", "queen", "man", "woman", "the", "and", *(f"w{n}" for n in range(300))]
+
+pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+@pytest.fixture
+def named_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = np.random.default_rng(0).choice(WORDS, (200, 30))
+    Path("corpus.txt").write_text("".join(" ".join(line) + "\n" for line in lines))
+    Path("questions-words.txt").write_text(": royal\nman king woman queen\n")
+    Path("wordsim353.tsv").write_text("king\tqueen\t9\nman\tthe\t1\nman\twoman\t8\n")
+    Path("crawl-300d.vec.gz").write_bytes(gzip.compress(b"1 2\nking 0.5 1\n"))
+    Path("docword.kos.txt.gz").write_bytes(gzip.compress(b"1\n1\n1\n1 1 3\n"))
+    Path("vocab.kos.txt").write_text("king\n")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```python" in page.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_the_code_runs(page, named_files):
+    names = {"fe": fe}
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", fe.FastembedWarning)
+        for block in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+            exec(block, names)
+    assert names.keys() - {"fe", "__builtins__"}
+
+
+@pages
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

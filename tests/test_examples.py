@@ -1,0 +1,31 @@
+"""The examples at a small size, and the docstrings' examples."""
+
+import doctest
+import importlib
+import pkgutil
+
+import fastembed as fe
+from examples import classify, node_embeddings, recommend
+from tests.helpers import group_of, planted_documents
+
+
+def test_recommendations_beat_best_sellers():
+    rates = recommend.hit_rates(recommend.generated_baskets(3000, n_aisles=20, aisle_size=15))
+    assert rates["word2vec"] > max(0.4, 2 * rates["best sellers"])
+
+
+def test_node_embeddings_find_hidden_edges():
+    assert node_embeddings.edge_score(node_embeddings.generated_edges(500, 25)) > 0.85
+
+
+def test_the_classifier_learns_planted_labels(write):
+    rows = [f"{group_of(words[0])},{' '.join(words)}\n" for words in planted_documents()]
+    assert classify.accuracy(write("".join(["label,text\n", *rows]), "t.csv"), 10, 6) > 0.95
+
+
+def test_docstrings():
+    names = [module.name for module in pkgutil.walk_packages(fe.__path__, "fastembed.")]
+    modules = [importlib.import_module(name) for name in names if "__main__" not in name]
+    results = [doctest.testmod(module) for module in modules]
+    assert sum(result.attempted for result in results) > 10
+    assert not any(result.failed for result in results)

@@ -1,0 +1,58 @@
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from gensim.models.phrases import Phrases as GensimPhrases
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fastembed as fe
+from tests.helpers import refused
+
+corpora = st.lists(st.lists(st.sampled_from("aabbcdef"), max_size=12), min_size=1, max_size=12)
+
+
+@given(corpora.filter(any), corpora, st.sampled_from([-0.31, 0.01, 0.23]))
+def test_npmi_agrees_with_gensim(documents, others, threshold):
+    options = {"min_count": 1, "threshold": threshold, "scoring": "npmi"}
+    ours, theirs = fe.Phrases(**options).fit(documents), GensimPhrases(documents, **options)
+    assert ours.phrases_ == pytest.approx(theirs.export_phrases())
+    others = [*documents, *others, ["new", "a", "b"]]
+    assert list(ours.transform(others)) == [theirs[document] for document in others]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_the_papers_score_over_many_runs(monkeypatch, threads):
+    monkeypatch.setattr("fastembed.phrases.bigrams._RUN_TOKENS", 64)
+    documents = (np.random.default_rng(0).zipf(1.3, (400, 9)) % 40).astype(str).tolist()
+    words = Counter(word for document in documents for word in document)
+    pairs = Counter(pair for document in documents for pair in pairwise(document))
+    scores = {f"{a}+{b}": (n - 2) / (words[a] * words[b]) * 3600 for (a, b), n in pairs.items()}
+    model = fe.Phrases(min_count=2, threshold=1.1, separator="+", threads=threads).fit(documents)
+    assert model.phrases_ == pytest.approx({key: s for key, s in scores.items() if s > 1.1})
+    assert list(model.phrases_.values()) == sorted(model.phrases_.values(), reverse=True)
+    joined = model.transform(documents)
+    assert joined.n_tokens < 3600
+    assert ["+".join(tokens).split("+") for tokens in joined] == documents
+
+
+def test_passes_make_longer_phrases_and_a_sound_corpus():
+    texts = [f"The New York Times w{n} reported w{n + 1}" for n in range(20)] + ["new_york"]
+    corpus = fe.Corpus(texts, tokenizer=lambda text: text.lower().split(), stop_words=["the"])
+    joined = fe.Phrases(scoring="npmi", passes=2).fit_transform(corpus)
+    assert joined[0] == ["new_york_times", "w0", "reported", "w1"]
+    assert joined[20] == ["new_york"]
+    counted = Counter(token for tokens in joined for token in tokens)
+    assert dict(zip(joined.vocabulary, joined.vocabulary.counts, strict=True)) == counted
+    assert (np.diff(joined.vocabulary.counts) <= 0).all()
+    assert "new_york_times" in fe.Word2Vec(sample=0).fit(joined).vectors_
+
+
+def test_what_has_no_phrases_is_refused():
+    with refused(TypeError, "str"):
+        fe.Phrases().fit([[1, 2]] * 9)
+    with refused(ValueError, "word order"):
+        fe.Phrases().fit(fe.Corpus.from_counts([[9, 9]], ["a", "b"]))
+    with refused(ValueError, "npmi", "threshold"):
+        fe.Phrases(scoring="npmi", threshold=10).fit(["a b"])
