@@ -43,7 +43,7 @@ def read_scored_pairs(
         if math.isfinite(score):
             pairs.append(tuple(cells[:2]))
             scores.append(score)
-        elif index > 0 or len(cells) != 3 or not any(map(str.isalpha, cells[2])):
+        elif index > 0 or len(cells) != 3 or not _is_title(cells[2]):
             raise InputError(
                 f"{path}, line {number}: expected two words and a score such as 7.5, "
                 f"not {reprlib.repr(line)}"
@@ -51,6 +51,12 @@ def read_scored_pairs(
     if not pairs:
         raise InputError(f"{path}: holds no pairs")
     return pairs, scores
+
+
+def _is_title(cell: str) -> bool:
+    """As opposed to a number that is malformed or missing."""
+    is_missing = cell.lower() in ("nan", "na", "n/a", "null", "none", "inf", "infinity")
+    return cell[:1].isalpha() and not is_missing
 
 
 def _content_lines(path: Location, decoding: Decoding) -> Iterator[tuple[int, str]]:

@@ -14,7 +14,7 @@ VECTORS = fe.Vectors(KEYS, np.random.default_rng(0).normal(size=(300, 12)))
 
 
 @pytest.mark.filterwarnings("ignore:Call to deprecated")  # within gensim
-def test_3cosmul_agrees_with_gensim(isa, write):
+def test_3cosmul_agrees_with_gensim(write):
     theirs, questions = VECTORS.to_gensim(), []
     for a, b, c in np.reshape(KEYS[:30], (10, 3)).tolist():
         expected = dict(theirs.most_similar_cosmul([b, c], [a]))

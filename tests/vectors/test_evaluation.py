@@ -84,3 +84,9 @@ def test_pairs_as_people_save_them(vectors, write, text):
 def test_a_bad_file_is_named(vectors, write, method, text, mention):
     with refused(ValueError, "file.txt", mention):
         getattr(vectors, method)(write(text))
+
+
+@pytest.mark.parametrize("score", ["NaN", "n/a", "#DIV/0!", "-inf"])
+def test_a_first_row_with_a_missing_score_is_no_header(write, score):
+    with refused(ValueError, "line 1"):
+        fe.Vectors(["a", "b"], np.eye(2)).evaluate_similarity(write(f"a\tb\t{score}\na\ta\t1\n"))
