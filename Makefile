@@ -12,7 +12,7 @@ demo: .venv/built
 test: .venv/built .venv/has-test
 	$(BIN)/python -m pytest $(ARGS)
 
-lint: .venv/built .venv/has-lint
+lint: .venv/built .venv/has-lint .venv/has-neural .venv/has-ray
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

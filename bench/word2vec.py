@@ -46,7 +46,7 @@ def run_gensim(path, options):
 def run_fasttext(path, options):
     import fasttext
 
-    names = {"dim": "vector_size", "ws": "window", "neg": "negative", "t": "sample", "seed": "seed"}
+    names = {"dim": "vector_size", "ws": "window", "neg": "negative", "t": "sample"}
     names |= {"minCount": "min_count", "epoch": "epochs", "lr": "learning_rate"}
     names |= {"model": "architecture", "thread": "threads"}
     settings = {theirs: options[ours] for theirs, ours in names.items()}

@@ -13,12 +13,14 @@ from ._version import __version__
 from .corpus import ENGLISH_STOP_WORDS, AliasTable, Corpus, Vocabulary
 from .embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
 from .phrases import Phrases
-from .topics import LDA, compare_topic_counts
+from .topics import LDA, LSI, PLSI, VariationalLDA, compare_topic_counts
 from .vectors import Vectors
 
 __all__ = [
     "ENGLISH_STOP_WORDS",
     "LDA",
+    "LSI",
+    "PLSI",
     "AliasTable",
     "Corpus",
     "Doc2Vec",
@@ -27,6 +29,7 @@ __all__ = [
     "FastembedWarning",
     "GloVe",
     "Phrases",
+    "VariationalLDA",
     "Vectors",
     "Vocabulary",
     "Word2Vec",

@@ -14,12 +14,13 @@ from ._arrays import Array, slices
 from ._errors import InputError
 from ._options import Rule, option
 from ._training import Epoch, Progress, history_from, history_to
+from .corpus import Corpus
 from .storage import Contents, read_contents, write_contents
 
 KIND = "checkpoint"
+WORK_PER_SAVE = 20  # so that saving takes at most a twentieth of the time
 
 _START = "starting model"
-_WORK_PER_SAVE = 20  # so that saving takes at most a twentieth of the time
 
 
 def checkpoint_option() -> Any:
@@ -79,7 +80,7 @@ class Checkpoint:
             contents.values["reached"] = _mark([*self._past, *progress.history])
         job.store(contents)
         write_contents(self._path, contents)
-        self._due = start + (_WORK_PER_SAVE + 1) * (time.perf_counter() - start)
+        self._due = start + (WORK_PER_SAVE + 1) * (time.perf_counter() - start)
 
     def _read(self) -> Contents | None:
         saved = read_contents(self._path, mmap=True, verify=True)
@@ -117,6 +118,12 @@ def checksum(arrays: Iterable[Array]) -> int:
         for span in slices(len(flat), 2**24):
             total = zlib.crc32(flat[span].view(np.uint8).data, total)
     return total
+
+
+def corpus_checksum(corpus: Corpus) -> int:
+    words = Contents(KIND)
+    corpus.vocabulary._store(words)
+    return checksum([corpus.tokens, corpus.offsets, *words.tensors.values()])
 
 
 def _mark(history: Sequence[Epoch]) -> int:

@@ -1,5 +1,6 @@
 """Errors: each is a `FastembedError`, and also the built-in that a caller would catch."""
 
+import importlib
 import os
 import sys
 import warnings
@@ -50,6 +51,10 @@ class TooLargeError(FastembedError, MemoryError):
     pass
 
 
+class ClusterError(FastembedError, ValueError, RuntimeError):
+    pass
+
+
 class FileError(FastembedError, OSError):
     def __str__(self) -> str:
         return f"{self.filename}: {self.strerror}"
@@ -74,6 +79,17 @@ def naming_file(path: str | os.PathLike[str], remedy: str = "") -> Iterator[None
         kinds = {FileNotFoundError: MissingFileError, PermissionError: ForbiddenFileError}
         reason = "; ".join(filter(None, [error.strerror or str(error), remedy]))
         raise kinds.get(type(error), FileError)(error.errno, reason, os.fspath(path)) from error
+
+
+def require_extra(extra: str, package: str) -> None:
+    """Imports an optional package, or says how to get it."""
+    try:
+        importlib.import_module(package)
+    except ImportError as error:
+        raise MissingExtraError(
+            f"this needs {package}, the extra {extra!r}: run pip install {package}, or "
+            f"pip install '.[{extra}]' in a clone of this project"
+        ) from error
 
 
 def warn(message: str) -> None:

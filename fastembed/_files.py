@@ -47,16 +47,39 @@ def open_bytes(location: Location) -> Iterator[BinaryIO]:
         raise
 
 
+@dataclass(frozen=True)
+class ByteRange:
+    """A part of a plain file, as a `Location` for `raw_pieces`."""
+
+    path: Path
+    start: int
+    stop: int
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
+
+    def __str__(self) -> str:
+        return f"{self.path} from byte {self.start:,}" if self.start else str(self.path)
+
+
 def raw_pieces(location: Location) -> Generator[bytes, None, None]:
     with open_bytes(location) as file:
-        while piece := file.read(PIECE_BYTES):
+        left = sys.maxsize
+        if isinstance(location, ByteRange):
+            left = location.stop - file.seek(location.start)
+        while piece := file.read(min(PIECE_BYTES, left)):
+            left -= len(piece)
             yield piece
+
+
+def is_packed(location: Location) -> bool:
+    return Path(os.fspath(location).lower()).suffix in _PACKED_SUFFIXES
 
 
 def plain_suffix(location: Location) -> str:
     """The extension in lower case, under any that names a compression."""
     path = Path(os.fspath(location).lower())
-    return Path(path.stem).suffix if path.suffix in _PACKED_SUFFIXES else path.suffix
+    return Path(path.stem).suffix if is_packed(path) else path.suffix
 
 
 def is_url(location: Location) -> bool:

@@ -12,11 +12,17 @@ from .corpus.tokenizers import TOKENIZER, Tokenizer
 from .embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
 from .phrases import Phrases
 from .storage import read_contents
-from .topics import LDA
+from .topics import LDA, LSI, PLSI, VariationalLDA
 from .vectors import Vectors
 
 MODELS: dict[str, type[Model[Any]]] = {
-    model._KIND: model for model in (Word2Vec, GloVe, Doc2Vec, Doc2VecC, LDA, Phrases)
+    model._KIND: model
+    for model in (Word2Vec, GloVe, Doc2Vec, Doc2VecC, LDA, VariationalLDA, PLSI, LSI, Phrases)
+}
+_NEURAL_MODELS = {
+    "sentence-classifier": "SentenceClassifier",
+    "tree-classifier": "TreeClassifier",
+    "skip-thoughts": "SkipThoughts",
 }
 
 
@@ -47,6 +53,12 @@ def load(
             return Corpus._from_contents(contents, tokenizer)
         if contents.kind in MODELS:
             return MODELS[contents.kind]._from_contents(contents, tokenizer)
+        if contents.kind in _NEURAL_MODELS:
+            from . import neural  # only now, since it imports PyTorch
+
+            return getattr(neural, _NEURAL_MODELS[contents.kind])._from_contents(
+                contents, tokenizer
+            )
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path}: cannot restore this {contents.kind}: {error}") from error
     raise InputError(f"{path}: holds a {contents.kind!r}, which needs a newer fastembed")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from ._arrays import Array
-from ._checkpoint import Checkpoint, checksum
+from ._checkpoint import Checkpoint
 from ._errors import InputError, InputTypeError, NotFittedError
 from ._machine import current_isa, usable_cpus
 from ._options import SEED, SWITCH, THREADS, check_options, option, options_of
@@ -20,12 +20,13 @@ from .corpus.tokenizers import STOP_WORDS, TOKENIZER, StopWords, TextRules, Toke
 from .storage import Contents, as_json, write_contents
 from .storage.atomic import require_writable
 
-_ModelT = TypeVar("_ModelT", bound="Model[Any]")
+_ModelT = TypeVar("_ModelT", bound="BaseModel")
+_UnsupervisedT = TypeVar("_UnsupervisedT", bound="Model[Any]")
 _Output = TypeVar("_Output")
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Model(ABC, Generic[_Output]):
+class BaseModel(ABC):
     tokenizer: Tokenizer | None = option(
         None, TOKENIZER.or_none(), "how text is split: whitespace (the default) or words"
     )
@@ -45,19 +46,6 @@ class Model(ABC, Generic[_Output]):
         def __post_init__(self) -> None:
             self.vocabulary_: Vocabulary
             self.history_: list[Epoch]
-
-    def fit(self: _ModelT, X: Source, y: object = None) -> _ModelT:
-        """Learns afresh from the documents. If it fails, an earlier fit stays as it was."""
-        self._fit_documents(X)
-        return self
-
-    def fit_transform(self, X: Source, y: object = None) -> _Output:
-        """Fits the documents and transforms them, reading them only once."""
-        return self.transform(self._fit_documents(X))
-
-    @abstractmethod
-    def transform(self, X: Source) -> _Output:
-        """One result for each document, such as a row of features."""
 
     def plot_loss(self, ax: Any = None) -> Any:
         """Draws `history_` on matplotlib's axes, or on new ones, and returns them."""
@@ -108,10 +96,6 @@ class Model(ABC, Generic[_Output]):
         return model
 
     @abstractmethod
-    def _fit(self, corpus: Corpus, rules: TextRules) -> None:
-        """Trains, and sets the learned attributes only when all went well."""
-
-    @abstractmethod
     def _n_features(self) -> int: ...
 
     @abstractmethod
@@ -122,17 +106,11 @@ class Model(ABC, Generic[_Output]):
     def _restore(self, contents: Contents) -> None:
         """Takes back what `_store` added, checking whatever C will index with."""
 
-    def _fit_documents(self, X: Source, check: Callable[[Corpus], None] | None = None) -> Corpus:
-        self._check_before_reading()
-        corpus, rules = self._read_training(X)
-        if check:
-            check(corpus)
-        self._fit(corpus, rules)
-        self._note_fit(rules)
-        return corpus
+    def _own_rules(self) -> TextRules:
+        return TextRules.of(self.tokenizer or "whitespace", self.stop_words)
 
     def _read_training(self, X: Source) -> tuple[Corpus, TextRules]:
-        rules = TextRules.of(self.tokenizer or "whitespace", self.stop_words)
+        rules = self._own_rules()
         if isinstance(X, Corpus):
             rules = TextRules(self.tokenizer or X.tokenizer, X.stop_words | rules.stop_words)
         return self._read(X, rules), rules
@@ -154,20 +132,18 @@ class Model(ABC, Generic[_Output]):
     def _open_checkpoint(
         self,
         path: str | os.PathLike[str],
-        corpus: Corpus,
+        corpus: int,
         past: Sequence[Epoch],
         *,
         every_epoch: bool,
-        threads: int | None = None,
+        run: dict[str, Any] | None = None,
         inputs: dict[str, int] | None = None,
     ) -> Checkpoint:
-        """`threads` is given where the result depends on it, and `inputs` are further checksums."""
-        options = {"model": self._KIND} | self._saved_options() | {"threads": threads}
+        """`corpus` and `inputs` are checksums, and `run` is what else the result depends on."""
+        options = {"model": self._KIND} | self._saved_options() | {"threads": None} | (run or {})
         del options["progress"]
-        words = Contents(self._KIND)
-        corpus.vocabulary._store(words)
-        read = {"corpus": checksum([corpus.tokens, corpus.offsets, *words.tensors.values()])}
-        return Checkpoint(path, options, read | (inputs or {}), past, every_epoch=every_epoch)
+        checksums = {"corpus": corpus} | (inputs or {})
+        return Checkpoint(path, options, checksums, past, every_epoch=every_epoch)
 
     def _read_new(self, X: Source) -> Corpus:
         """Documents for a fitted model, split as its training text was."""
@@ -235,6 +211,37 @@ class Model(ABC, Generic[_Output]):
             if repr(getattr(self, entry.name)) != repr(entry.default)
         ]
         return f"{type(self).__name__}({', '.join(changed)})"
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Model(BaseModel, Generic[_Output]):
+    """A model that learns from documents alone."""
+
+    def fit(self: _UnsupervisedT, X: Source, y: object = None) -> _UnsupervisedT:
+        """Learns afresh from the documents. If it fails, an earlier fit stays as it was."""
+        self._fit_documents(X)
+        return self
+
+    def fit_transform(self, X: Source, y: object = None) -> _Output:
+        """Fits the documents and transforms them, reading them only once."""
+        return self.transform(self._fit_documents(X))
+
+    @abstractmethod
+    def transform(self, X: Source) -> _Output:
+        """One result for each document, such as a row of features."""
+
+    @abstractmethod
+    def _fit(self, corpus: Corpus, rules: TextRules) -> None:
+        """Trains, and sets the learned attributes only when all went well."""
+
+    def _fit_documents(self, X: Source, check: Callable[[Corpus], None] | None = None) -> Corpus:
+        self._check_before_reading()
+        corpus, rules = self._read_training(X)
+        if check:
+            check(corpus)
+        self._fit(corpus, rules)
+        self._note_fit(rules)
+        return corpus
 
 
 def _numbered(option: Any) -> Any:

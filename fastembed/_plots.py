@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Floats
-from ._errors import MissingExtraError
+from ._errors import require_extra
 
 
 def plot_map(labels: Sequence[str], units: Floats, ax: Any) -> Any:
@@ -34,8 +34,7 @@ def plot_losses(losses: Sequence[float], ax: Any) -> Any:
 
 
 def _new_axes() -> Any:
-    try:
-        from matplotlib import pyplot
-    except ImportError as error:
-        raise MissingExtraError("pictures need matplotlib: pip install matplotlib") from error
+    require_extra("plot", "matplotlib")
+    from matplotlib import pyplot
+
     return pyplot.subplots(layout="constrained")[1]

@@ -3,16 +3,13 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from ._arrays import Doubles
 from ._progress import progress_bar
 from ._threads import Task, Workers
-
-if TYPE_CHECKING:
-    from ._checkpoint import Checkpoint
 
 Stage = Iterable[Task] | None
 """Tasks that run side by side; or None, which says that the job could be saved right now."""
@@ -25,6 +22,15 @@ class Epoch:
     loss: float
     tokens: int
     seconds: float
+
+    @classmethod
+    def of(cls, epoch: "Epoch") -> "Epoch":
+        """The same record, with a subclass's names for its loss."""
+        return cls(*astuple(epoch))
+
+
+AfterEpoch = Callable[[list[Epoch]], bool]
+"""Gets the history while the weights rest, and stops training by returning True."""
 
 
 def history_to(history: Sequence[Epoch]) -> Doubles:
@@ -58,6 +64,14 @@ class Job(Protocol):
         """The epoch's loss. Raises if the weights are no longer finite."""
 
 
+class Keeper(Protocol):
+    """A checkpoint."""
+
+    def resume(self, job: Any) -> Progress: ...
+
+    def offer(self, job: Any, progress: Progress, is_last: bool = False) -> None: ...
+
+
 def train(
     job: Job,
     epochs: range,
@@ -65,15 +79,11 @@ def train(
     threads: int,
     progress: bool | None,
     label: str,
-    after_epoch: Callable[[list[Epoch]], bool] | None = None,
-    checkpoint: "Checkpoint | None" = None,
+    after_epoch: AfterEpoch | None = None,
+    checkpoint: Keeper | None = None,
 ) -> list[Epoch]:
-    """Runs the given epochs, or what a checkpoint has left of them. The job must then be resumable.
-
-    `after_epoch` gets the history while the weights rest, and stops training by returning True.
-    """
-    resumable: Any = job
-    state = checkpoint.resume(resumable) if checkpoint else Progress()
+    """Runs the given epochs, or what a checkpoint has left of them, if the job is resumable."""
+    state = checkpoint.resume(job) if checkpoint else Progress()
     remaining = epochs[len(state.history) :]
     total = len(remaining) * job.tokens_per_epoch - state.tokens
     with progress_bar(progress, label, total) as bar, Workers(threads) as workers:
@@ -84,13 +94,13 @@ def train(
                     state.tokens += workers.run(stage, bar.advance)
                 elif checkpoint:
                     state.seconds = time.perf_counter() - start
-                    checkpoint.offer(resumable, state)
+                    checkpoint.offer(job, state)
             record = Epoch(job.finish(epoch), state.tokens, time.perf_counter() - start)
             state.history.append(record)
             state.tokens, state.seconds = 0, 0
             bar.annotate(f"pass {epoch + 1}/{epochs.stop}, loss {record.loss:.4f}")
             if checkpoint:
-                checkpoint.offer(resumable, state, is_last=epoch == epochs[-1])
+                checkpoint.offer(job, state, is_last=epoch == epochs[-1])
             if after_epoch and after_epoch(state.history):
                 break
     return state.history

@@ -6,6 +6,9 @@ from hypothesis import HealthCheck, settings
 
 import fastembed as fe
 
+os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system, this keeps Ray to loopback
+
 settings.register_profile(
     "seeded",
     derandomize=True,

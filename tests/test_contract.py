@@ -28,6 +28,9 @@ QUICK = {
     "doc2vecc": {"vector_size": 10, "epochs": 3},
     "phrases": {"threshold": 1, "passes": 2},
     "lda": {"n_topics": 5, "iterations": 30, "average_last": 3},
+    "variational-lda": {"n_topics": 5, "iterations": 5},
+    "plsi": {"n_topics": 5, "iterations": 30},
+    "lsi": {"n_topics": 3},
 }
 ENDLESS = {
     "word2vec": {"epochs": 10**6},
@@ -36,6 +39,9 @@ ENDLESS = {
     "doc2vecc": {"epochs": 10**6},
     "phrases": {"passes": 100},
     "lda": {"iterations": 10**6},
+    "variational-lda": {"iterations": 10**6},
+    "plsi": {"iterations": 10**6},
+    "lsi": {"n_topics": 700},
 }
 DOCUMENTS = planted_documents(n_groups=3, n_documents=150)
 TEXTS = [" ".join(document) for document in DOCUMENTS]
@@ -119,7 +125,8 @@ def test_every_kind_of_source_gives_the_same_model(model, write):
 
 
 def test_fit_starts_afresh(model):
-    assert_same(clone(model).fit(["other words"] * 50).fit(TEXTS), model.fit(TEXTS))
+    others = [f"other words {n % 7}" for n in range(50)]
+    assert_same(clone(model).fit(others).fit(TEXTS), model.fit(TEXTS))
 
 
 def test_a_document_gets_the_same_row_in_any_batch(model):
@@ -170,7 +177,7 @@ def test_a_failure_reaches_the_caller_and_leaves_nothing(model, tmp_path, monkey
     with monkeypatch.context() as patched:
         if culprit == "worker":
             run, map_ = Workers.run, Workers.map
-            if isinstance(model, fe.Phrases):  # which counts through `map`
+            if isinstance(model, fe.Phrases | fe.LSI):  # which work through `map`
                 patched.setattr(Workers, "map", lambda w, _, items: map_(w, lambda _: 1 / 0, items))
             patched.setattr(Workers, "run", lambda w, tasks, *a: run(w, map(failing, tasks), *a))
         with pytest.raises(ZeroDivisionError):
@@ -183,21 +190,24 @@ def test_a_failure_reaches_the_caller_and_leaves_nothing(model, tmp_path, monkey
 
 
 def test_ctrl_c_stops_training(kind):
+    # LSI ends when it has converged, so it needs documents that make that slow.
+    noise = "fe.Corpus(np.random.default_rng(0).integers(9000, size=(9000, 20)))"
     program = f"""
 import signal, threading
+import numpy as np
+import fastembed as fe
 from fastembed._loading import MODELS
 from tests.test_contract import TEXTS
 signal.signal(signal.SIGINT, signal.default_int_handler)
 model = MODELS[{kind!r}](**{ENDLESS[kind]}, threads=2, progress=True)
 try:
-    model.fit(TEXTS * 200)
+    model.fit({noise if kind == "lsi" else "TEXTS * 200"})
 except KeyboardInterrupt:
     print(threading.active_count(), hasattr(model, "history_"))
 """
     with python("-c", program) as process:
-        while ("phrases" if kind == "phrases" else "loss") not in (
-            line := process.stderr.readline()
-        ):
+        sign = {"phrases": "phrases", "lsi": "M tokens"}.get(kind, "loss")
+        while sign not in (line := process.stderr.readline()):
             assert line
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=60)[0] == "1 False\n"

@@ -12,6 +12,7 @@ import fastembed as fe
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXTRAS = {"neural": "torch", "distributed": "ray"}
 WORDS = ["king", "queen", "man", "woman", "the", "and", *(f"w{n}" for n in range(300))]
 
 pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -33,6 +34,8 @@ def named_files(tmp_path, monkeypatch):
     "page", [page for page in PAGES if "```python" in page.read_text("utf-8")], ids=lambda p: p.name
 )
 def test_the_code_runs(page, named_files):
+    if page.stem in EXTRAS:
+        pytest.importorskip(EXTRAS[page.stem])
     names = {"fe": fe}
     with warnings.catch_warnings():
         warnings.simplefilter("error", fe.FastembedWarning)

@@ -18,9 +18,10 @@ static void word_probabilities(const fe_topics *model, int32_t word, int width, 
  */
 static inline vec renew_belief(const float *alpha, const float *probabilities, float amount,
                                int width, float *belief, float *counts, float *weights) {
+    const float own = amount < 1 ? amount : 1;
     vec total = vec_zero(), moved = vec_zero();
     for (int k = 0; k < width; k += LANES) {
-        const vec others = vec_max(vec_load(counts + k) - vec_load(belief + k), vec_zero());
+        const vec others = vec_max(vec_load(counts + k) - vec_load(belief + k) * own, vec_zero());
         const vec weight = (others + vec_load(alpha + k)) * vec_load(probabilities + k);
         vec_store(weights + k, weight);
         total += weight;

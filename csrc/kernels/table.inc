@@ -1,4 +1,5 @@
 /* Every kernel, for the instruction set whose file includes this one. */
+#include "em.inc"
 #include "fold_in.inc"
 #include "gibbs_dense.inc"
 #include "gibbs_sparse.inc"
@@ -15,4 +16,7 @@ const fe_kernels KERNEL_TABLE = {
     .gibbs_dense = sample_dense,
     .gibbs_sparse = sample_sparse,
     .fold_in = fold_in,
+    .count_topics = count_topics,
+    .weigh_words = weigh_words,
+    .fit_documents = fit_documents,
 };

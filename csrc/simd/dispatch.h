@@ -1,6 +1,7 @@
 /* The kernels, compiled once for each instruction set, and the choice among them at run time. */
 #pragma once
 
+#include "../kernels/em.h"
 #include "../kernels/fold_in.h"
 #include "../kernels/gibbs.h"
 #include "../kernels/glove.h"
@@ -14,6 +15,9 @@ typedef struct {
     fe_neighbours_kernel *neighbours;
     fe_gibbs_kernel *gibbs_dense, *gibbs_sparse;
     fe_fold_in_kernel *fold_in;
+    fe_count_topics_kernel *count_topics;
+    fe_weigh_words_kernel *weigh_words;
+    fe_fit_documents_kernel *fit_documents;
 } fe_kernels;
 
 /* NULL if this build or this CPU lacks the instruction set. */

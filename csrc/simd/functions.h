@@ -19,6 +19,30 @@ SPECIALISED vec vec_exp(vec x) {
     return (vec)((uvec)series + ((uvec)shifted << MANTISSA_BITS));
 }
 
+/* To float32's precision, for normal x > 0. */
+SPECIALISED vec vec_log(vec x) {
+    /* x = 2^exponent * mantissa, with the mantissa between the roots of a half and of two. */
+    const ivec exponent = ((ivec)x - (ivec)vec_splat(0.70710678f)) >> MANTISSA_BITS;
+    const vec mantissa = (vec)((uvec)x - ((uvec)exponent << MANTISSA_BITS));
+    const vec ratio = (mantissa - 1) / (mantissa + 1), square = ratio * ratio;
+    vec series = vec_splat(2.0f / 7);
+    series = vec_fma(series, square, vec_splat(2.0f / 5));
+    series = vec_fma(series, square, vec_splat(2.0f / 3));
+    series = vec_fma(series, square, vec_splat(2));
+    return vec_fma(__builtin_convertvector(exponent, vec), vec_splat(0.693147181f), series * ratio);
+}
+
+/* To float32's precision, for x > 0: the series of exp(digamma(x + 4)), and four steps down. */
+SPECIALISED vec vec_digamma(vec x) {
+    const vec middle = x + 3.5f, inverse = 1 / middle, square = inverse * inverse;
+    vec series = vec_splat(0.0032f); /* 10313 / 2903040, less a share for the terms left out */
+    series = vec_fma(series, square, vec_splat(-37.0f / 5760));
+    series = vec_fma(series, square, vec_splat(1.0f / 24));
+    const vec small = vec_min(x, vec_splat(1e8f)), ends = small * (small + 3);
+    const vec steps = (2 * small + 3) * (2 * ends + 2) / (ends * (ends + 2));
+    return vec_log(vec_fma(series, inverse, middle)) - steps;
+}
+
 /* A sum of logarithms for the price of a product: mantissas multiply, and exponents add. */
 typedef struct {
     vec mantissa;

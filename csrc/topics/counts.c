@@ -1,7 +1,8 @@
 #include "counts.h"
 
 fe_status fe_add_runs(fe_topic_counts lists, int32_t n_topics, const uint16_t *assignments,
-                      const int64_t *offsets, const int32_t *owners, int64_t n_runs) {
+                      const int32_t *amounts, const int64_t *offsets, const int32_t *owners,
+                      int64_t n_runs) {
     scratch memory = {0};
     open_list list = open_list_new(&memory, n_topics);
     for (int64_t run = 0; run < n_runs && !memory.failed; run++) {
@@ -9,7 +10,7 @@ fe_status fe_add_runs(fe_topic_counts lists, int32_t n_topics, const uint16_t *a
             continue;
         open_list_load(&list, lists, owners[run]);
         for (int64_t i = offsets[run]; i < offsets[run + 1]; i++)
-            open_list_add(&list, assignments[i], 1);
+            open_list_add(&list, assignments[i], amounts ? amounts[i] : 1);
         open_list_store(&list, lists, owners[run], n_topics);
     }
     return scratch_release(&memory);

@@ -66,9 +66,11 @@ static inline open_list open_list_new(scratch *memory, int32_t n_topics) {
     return list;
 }
 
-/* Adds run r, assignments[offsets[r] .. offsets[r + 1]), to the sparse list of owners[r]. */
+/* Adds run r, assignments[offsets[r] .. offsets[r + 1]), to the sparse list of owners[r].
+ * Each counts for its amount, or for 1 if `amounts` is NULL. */
 fe_status fe_add_runs(fe_topic_counts lists, int32_t n_topics, const uint16_t *assignments,
-                      const int64_t *offsets, const int32_t *owners, int64_t n_runs);
+                      const int32_t *amounts, const int64_t *offsets, const int32_t *owners,
+                      int64_t n_runs);
 
 /* The placing pass of a counting sort: replaces each key by its cursor, and advances that. */
 void fe_take_places(int64_t *keys, int64_t n_keys, int64_t *cursors);

@@ -11,7 +11,9 @@ class TopicCounts:
         starts: Longs | None = None,
         lengths: Ids | None = None,
     ) -> None: ...
-    def add_runs(self, assignments: TopicIds, offsets: Longs, owners: Ids) -> None: ...
+    def add_runs(
+        self, assignments: TopicIds, offsets: Longs, owners: Ids, amounts: Ids | None = None
+    ) -> None: ...
 
 class GibbsKernel:
     """See csrc/kernels/gibbs.h. The layout of the counts decides which sampler runs."""

@@ -6,7 +6,13 @@ from .kernels cimport fe_gibbs, fe_kernels, fe_topic_counts, kernels_for
 
 cdef extern from "topics/counts.h" nogil:
     fe_status fe_add_runs(
-        fe_topic_counts, int32_t, const uint16_t *, const int64_t *, const int32_t *, int64_t
+        fe_topic_counts,
+        int32_t,
+        const uint16_t *,
+        const int32_t *,
+        const int64_t *,
+        const int32_t *,
+        int64_t,
     )
     void fe_take_places(int64_t *, int64_t, int64_t *)
 
@@ -33,16 +39,24 @@ cdef class TopicCounts:
             self.table = fe_topic_counts(&counts[0], &topics[0], &starts[0], &lengths[0])
 
     def add_runs(
-        self, const uint16_t[::1] assignments, const int64_t[::1] offsets, const int32_t[::1] owners
+        self,
+        const uint16_t[::1] assignments,
+        const int64_t[::1] offsets,
+        const int32_t[::1] owners,
+        const int32_t[::1] amounts=None,
     ):
         cdef int64_t n_runs = owners.shape[0]
         cdef fe_status status
         require(self.table.topics != NULL, "sparse lists")
         require(offsets.shape[0] == n_runs + 1, "an owner per run")
         require(offsets[n_runs] <= assignments.shape[0], "runs within the assignments")
+        cdef const int32_t *each = NULL
+        if amounts is not None:
+            require(amounts.shape[0] == assignments.shape[0], "an amount per assignment")
+            each = &amounts[0]
         with nogil:
             status = fe_add_runs(
-                self.table, self.n_topics, &assignments[0], &offsets[0], &owners[0], n_runs
+                self.table, self.n_topics, &assignments[0], each, &offsets[0], &owners[0], n_runs
             )
         check(status)
 

@@ -118,7 +118,25 @@ cdef extern from "simd/dispatch.h" nogil:
         const float *amounts
         int64_t size
 
+    ctypedef struct fe_em:
+        const int64_t *offsets
+        const int32_t *others
+        const float *amounts
+        int32_t n_topics
+        int64_t stride
+        float *counts
+        float *weights
+        const float *other_weights
+        const float *prior
+
     ctypedef struct fe_kernels:
+        double count_topics(const fe_em *, int64_t, int64_t) noexcept nogil
+        fe_status weigh_words(
+            const fe_em *, const float *, bint, int64_t, int64_t, double *
+        ) noexcept nogil
+        fe_status fit_documents(
+            const fe_em *, bint, int64_t, int64_t, double *, double *
+        ) noexcept nogil
         fe_status gibbs_dense(
             const fe_gibbs *, int64_t *, uint64_t, int64_t, int64_t, double *
         ) noexcept nogil

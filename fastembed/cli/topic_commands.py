@@ -4,6 +4,7 @@ import argparse
 
 from .._errors import InputError
 from .._loading import load
+from ..topics.mixture_model import MixtureModel
 from ..topics.topic_model import TopicModel
 from .command import Command, Result
 from .documents import declare_reading, read_texts
@@ -17,10 +18,15 @@ def _open_topics(path: str) -> TopicModel:
 
 
 def list_topics(model: TopicModel, topn: int, relevance: float) -> Result:
+    if relevance != 1 and not isinstance(model, MixtureModel):
+        raise InputError(f"--relevance needs probabilities, which {type(model).__name__} lacks")
     result = Result([], [])
     for topic in range(model.n_topics):
-        words = model.top_words(topic, topn, relevance=relevance)
-        listed = [{"word": word, "probability": probability} for word, probability in words]
+        if isinstance(model, MixtureModel):
+            name, words = "probability", model.top_words(topic, topn, relevance=relevance)
+        else:
+            name, words = "weight", model.top_words(topic, topn)
+        listed = [{"word": word, name: value} for word, value in words]
         result.data.append({"topic": topic, "words": listed})
         result.lines.append(f"{topic}\t{' '.join(str(word) for word, _ in words)}")
     return result
@@ -54,6 +60,8 @@ def _declare_report(parser: argparse.ArgumentParser) -> None:
 
 def _report(arguments: argparse.Namespace) -> Result:
     model = _open_topics(arguments.model)
+    if not isinstance(model, MixtureModel):
+        raise InputError(f"the report needs probabilities, which {type(model).__name__} lacks")
     texts = read_texts(arguments) if arguments.sources else None
     model.report(arguments.output, texts=texts, labels=arguments.labels)
     return Result({"output": arguments.output}, [arguments.output])

@@ -6,11 +6,14 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
+from .._errors import InputError
 from .._loading import MODELS
 from .._model import Model
 from .._options import options_of
-from ..embeddings import Doc2Vec
+from ..corpus.files import FileOptions
+from ..embeddings import Doc2Vec, Word2Vec
 from ..storage.atomic import require_writable
+from ..topics import LDA
 from .command import Command, Result, add_flags, given
 from .documents import declare_documents, read_documents
 
@@ -19,6 +22,12 @@ def _declare(model_class: type[Model[Any]], parser: argparse.ArgumentParser) -> 
     declare_documents(parser)
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the file to write")
     add_flags(parser, "training", options_of(model_class))
+    if model_class in (Word2Vec, LDA):
+        group = parser.add_argument_group("on a Ray cluster")
+        group.add_argument("--workers", type=int, metavar="N", help="processes to train in")
+        group.add_argument("--ray-address", metavar="ADDRESS", help="by default, a local cluster")
+        if model_class is LDA:
+            group.add_argument("--gather", action="store_true", help="keep each document's topics")
 
 
 def _run(model_class: type[Model[Any]], arguments: argparse.Namespace) -> Result:
@@ -26,6 +35,27 @@ def _run(model_class: type[Model[Any]], arguments: argparse.Namespace) -> Result
     model = model_class(**given(arguments, options_of(model_class)))
     model._check_before_reading()
     require_writable(arguments.output)
+    on_cluster = getattr(arguments, "workers", None) is not None
+    sizes = (_fit_on_cluster if on_cluster else _fit_here)(model, arguments)
+    model.save(arguments.output)
+    seconds = time.perf_counter() - start
+    facts = {
+        "output": arguments.output,
+        **sizes,
+        "words": len(model.vocabulary_),
+        "seconds": seconds,
+        "history": [asdict(epoch) for epoch in model.history_],
+    }
+    summary = (
+        f"{arguments.output}: {len(model.vocabulary_):,} words from {sizes['tokens']:,} tokens "
+        f"in {seconds:.1f} s; loss {model.history_[-1].loss:.4f}"
+    )
+    return Result(facts, [summary])
+
+
+def _fit_here(model: Model[Any], arguments: argparse.Namespace) -> dict[str, int]:
+    if getattr(arguments, "ray_address", None):
+        raise InputError("--ray-address needs --workers")
     corpus = read_documents(
         arguments,
         tokenizer=model.tokenizer or "whitespace",
@@ -37,21 +67,21 @@ def _run(model_class: type[Model[Any]], arguments: argparse.Namespace) -> Result
         model.fit(corpus, tags=corpus.ids)
     else:
         model.fit(corpus)
-    model.save(arguments.output)
-    seconds = time.perf_counter() - start
-    facts = {
-        "output": arguments.output,
-        "documents": len(corpus),
-        "tokens": corpus.n_tokens,
-        "words": len(model.vocabulary_),
-        "seconds": seconds,
-        "history": [asdict(epoch) for epoch in model.history_],
-    }
-    summary = (
-        f"{arguments.output}: {len(model.vocabulary_):,} words from {corpus.n_tokens:,} tokens "
-        f"in {seconds:.1f} s; loss {model.history_[-1].loss:.4f}"
+    return {"documents": len(corpus), "tokens": corpus.n_tokens}
+
+
+def _fit_on_cluster(model: Any, arguments: argparse.Namespace) -> dict[str, int]:
+    from .. import distributed  # only now, since it imports Ray
+
+    distributed.fit(
+        model,
+        arguments.sources,
+        workers=arguments.workers,
+        address=arguments.ray_address,
+        gather=getattr(arguments, "gather", False),
+        **given(arguments, options_of(FileOptions)),
     )
-    return Result(facts, [summary])
+    return {"tokens": model.history_[-1].tokens}
 
 
 COMMANDS = [

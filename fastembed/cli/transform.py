@@ -11,7 +11,7 @@ from .._table import Table
 from ..corpus import Corpus
 from ..phrases import Phrases
 from ..storage.atomic import replacing, require_writable
-from ..topics.topic_model import TopicModel
+from ..topics.mixture_model import MixtureModel
 from .command import Command, Result
 from .documents import declare_documents, read_documents
 
@@ -26,14 +26,16 @@ def _declare(parser: argparse.ArgumentParser) -> None:
 def _run(arguments: argparse.Namespace) -> Result:
     model = load(arguments.model, mmap=True, verify=True)
     if not isinstance(model, Model):
-        raise InputError(f"{arguments.model}: holds a {type(model).__name__}, which is no model")
+        raise InputError(
+            f"{arguments.model}: holds a {type(model).__name__}, which this command cannot apply"
+        )
     if arguments.output:
         require_writable(arguments.output)
     model.set_params(threads=arguments.threads, progress=None)
     corpus = read_documents(arguments, tokenizer=model._text_rules.tokenizer, threads=model.threads)
     if isinstance(model, Phrases):
         return _write_documents(model.transform(corpus), arguments)
-    if isinstance(model, TopicModel):
+    if isinstance(model, MixtureModel):
         table = model.document_table(corpus)
     else:
         features = zip(model.get_feature_names_out(), model.transform(corpus).T, strict=True)

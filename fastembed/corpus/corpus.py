@@ -8,7 +8,7 @@ from typing import Any, Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import Array, Ids, Longs, read_only, slices
+from .._arrays import Array, Ids, Longs, read_only
 from .._errors import InputError, InputTypeError, PositionError
 from .._files import Decoding, Location
 from .._machine import usable_cpus
@@ -18,8 +18,8 @@ from ..storage import Contents, write_contents
 from ..storage.contents import are_offsets
 from .blocks import Block, blocks_of_arrays
 from .count_files import read_counts
-from .counts import count_matrix, encode_counts, is_sparse
-from .encoding import Encoded, encode
+from .counts import MAX_WEIGHT, count_matrix, encode_counts, encode_weights, is_sparse
+from .encoding import Encoded, count_words, encode
 from .files import FileOptions
 from .origin import Origin
 from .selection import select_documents
@@ -99,6 +99,14 @@ class Corpus:
         return cls._of(encode_counts(counts, vocabulary), Origin("counts", PLAIN))
 
     @classmethod
+    def from_weights(cls, weights: Any, vocabulary: Iterable[Key] | None = None) -> "Corpus":
+        """As `from_counts`, for any numbers of 0 or more, such as tf-idf. Gibbs LDA refuses it.
+
+        Each entry above zero is one token, and the vocabulary's counts are sums, rounded up.
+        """
+        return cls._of(encode_weights(weights, vocabulary), Origin("counts", PLAIN))
+
+    @classmethod
     def read_counts(
         cls,
         path: Location,
@@ -120,6 +128,9 @@ class Corpus:
         corpus = cls.__new__(cls)
         corpus._encoded, corpus._origin = encoded, origin
         return corpus
+
+    def _with_ids(self, ids: tuple[Any, ...] | None) -> "Corpus":
+        return Corpus._of(self._encoded, replace(self._origin, ids=ids))
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -166,6 +177,8 @@ class Corpus:
     def _store(self, contents: Contents) -> None:
         self.vocabulary._store(contents)
         contents.tensors.update(tokens=self.tokens, offsets=self.offsets)
+        if self._encoded.weights is not None:
+            contents.tensors["weights"] = self._encoded.weights
         self._origin.store(contents)
 
     @classmethod
@@ -173,14 +186,17 @@ class Corpus:
         vocabulary = Vocabulary._from_contents(contents)
         tokens = contents.ids("tokens", np.int32, len(vocabulary))
         offsets = contents.offsets("offsets", len(tokens))
-        counts = np.zeros(len(vocabulary), np.int64)
-        for span in slices(len(tokens), 2**20):
-            np.add.at(counts, tokens[span], 1)
+        weights = None
+        if "weights" in contents.tensors:
+            weights = contents.tensor("weights", np.float64, len(tokens))
+            if not ((weights > 0) & (weights <= MAX_WEIGHT)).all():
+                raise InputError("its weights are out of range")
+        counts = count_words(tokens, weights, len(vocabulary))
         # The counts size the samplers' tables, so C depends on them.
         if not np.array_equal(counts, contents.tensor("vocabulary.counts", np.int64, None)):
             raise InputError("its counts are not those of its tokens")
         origin = Origin.from_contents(contents, len(offsets) - 1, tokenizer)
-        return cls._of(Encoded(tokens, offsets, vocabulary), origin)
+        return cls._of(Encoded(tokens, offsets, vocabulary, weights), origin)
 
     def __len__(self) -> int:
         return len(self._encoded.offsets) - 1

@@ -5,15 +5,18 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from .._arrays import Longs, offsets_of
+from .._arrays import Array, Longs, offsets_of
 from .._errors import InputError, InputTypeError
 from .._machine import require_memory
 from .._native.pairs import count_documents
-from .encoding import Encoded
-from .selection import document_runs
+from .encoding import Encoded, count_words
+from .selection import document_runs, with_counts
 from .spool import Spool, unload
 from .vocabulary import Key, Vocabulary
+
+MIN_WEIGHT, MAX_WEIGHT = 1e-30, 1e20  # float32 must hold their sums and ratios
 
 
 def is_sparse(value: object) -> bool:
@@ -23,24 +26,51 @@ def is_sparse(value: object) -> bool:
 
 def encode_counts(counts: Any, keys: Iterable[Key] | None) -> Encoded:
     """Repeats each word by its count."""
-    matrix = _checked_counts(counts)
-    n_words = matrix.shape[1]
-    names = Vocabulary._of_packed(np.arange(n_words), None) if keys is None else Vocabulary(keys)
-    if len(names) != n_words:
-        raise InputError(f"the vocabulary has {len(names):,} words for {n_words:,} columns")
-    amounts = matrix.data.astype(np.int64)
-    totals = np.zeros(n_words, np.int64)
-    np.add.at(totals, matrix.indices, amounts)
+    matrix = _checked_matrix(counts)
+    values = matrix.data
+    _refuse_entries(
+        matrix,
+        ~np.isfinite(values) | (values < 0) | (values != values.round()),
+        "whole counts of 0 or more are needed; for tf-idf or other weights use VariationalLDA, "
+        "PLSI or LSI, and Corpus.from_weights",
+    )
+    require_memory(int(4 * values.sum()), f"{values.sum():.3g} counted tokens", "check the counts")
+    amounts = values.astype(np.int64)
     starts = offsets_of(amounts)
     with Spool(np.int32) as tokens:
         for run in document_runs(starts):
             tokens.append(np.repeat(matrix.indices[run], amounts[run]))
-        return Encoded(
-            tokens.finish(), starts[matrix.indptr], names._take(np.arange(n_words), totals)
+        return Encoded(tokens.finish(), starts[matrix.indptr], _columns(matrix, keys))
+
+
+def encode_weights(weights: Any, keys: Iterable[Key] | None) -> Encoded:
+    """Each entry above zero becomes one token."""
+    matrix = _checked_matrix(weights)
+    unfit = ~((matrix.data >= 0) & (matrix.data <= MAX_WEIGHT))
+    _refuse_entries(matrix, unfit, f"weights must be numbers from 0 to {MAX_WEIGHT:g}")
+    matrix.data[matrix.data < MIN_WEIGHT] = 0
+    matrix.eliminate_zeros()
+    tokens, offsets = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int64)
+    return Encoded(tokens, offsets, _columns(matrix, keys), matrix.data)
+
+
+def _columns(matrix: Any, keys: Iterable[Key] | None) -> Vocabulary:
+    n_words = matrix.shape[1]
+    names = Vocabulary._of_packed(np.arange(n_words), None) if keys is None else Vocabulary(keys)
+    if len(names) != n_words:
+        raise InputError(f"the vocabulary has {len(names):,} words for {n_words:,} columns")
+    return with_counts(names, count_words(matrix.indices, matrix.data, n_words))
+
+
+def _refuse_entries(matrix: Any, unfit: Array, rule: str) -> None:
+    for entry in np.flatnonzero(unfit)[:1]:
+        row = np.searchsorted(matrix.indptr, entry, side="right") - 1
+        raise InputError(
+            f"row {row}, column {matrix.indices[entry]} holds {matrix.data[entry]:g}, but {rule}"
         )
 
 
-def _checked_counts(counts: Any) -> Any:
+def _checked_matrix(counts: Any) -> Any:
     from scipy import sparse
 
     if not is_sparse(counts):
@@ -58,15 +88,6 @@ def _checked_counts(counts: Any) -> Any:
     except ValueError as error:
         raise InputError(f"the sparse matrix is malformed: {error}") from None
     matrix.sum_duplicates()
-    values = matrix.data
-    unfit = ~np.isfinite(values) | (values < 0) | (values != values.round())
-    for entry in np.flatnonzero(unfit)[:1]:
-        row = np.searchsorted(matrix.indptr, entry, side="right") - 1
-        raise InputError(
-            f"row {row}, column {matrix.indices[entry]} holds {values[entry]:g}, but Gibbs "
-            "sampling needs whole counts of 0 or more; pass raw counts, not tf-idf or other weights"
-        )
-    require_memory(int(4 * values.sum()), f"{values.sum():.3g} counted tokens", "check the counts")
     return matrix
 
 
@@ -79,20 +100,30 @@ def document_frequencies(encoded: Encoded) -> Longs:
     return np.array(frequencies)
 
 
-def count_matrix(encoded: Encoded) -> Any:
+def count_matrix(encoded: Encoded, dtype: DTypeLike | None = None) -> Any:
     """Documents by words, in CSR form."""
     from scipy import sparse
 
-    parts = [count_rows(encoded, run) for run in document_runs(encoded.offsets)]
-    return sparse.vstack(parts or [count_rows(encoded, slice(0, 0))], format="csr")
+    runs = list(document_runs(encoded.offsets)) or [slice(0, 0)]
+    return sparse.vstack([count_rows(encoded, run, dtype) for run in runs], format="csr")
 
 
-def count_rows(encoded: Encoded, documents: slice) -> Any:
+def count_rows(encoded: Encoded, documents: slice, dtype: DTypeLike | None = None) -> Any:
     from scipy import sparse
 
     offsets = encoded.offsets[documents.start : documents.stop + 1]
-    words = encoded.tokens[offsets[0] : offsets[-1]].copy()  # summing sorts them in place
+    span = slice(offsets[0], offsets[-1])
+    words = encoded.tokens[span].copy()  # summing sorts them in place
+    amounts = np.ones_like(words, np.int64) if encoded.weights is None else encoded.weights[span]
     shape = len(offsets) - 1, len(encoded.vocabulary)
-    counts = sparse.csr_matrix((np.ones(len(words), np.int64), words, offsets - offsets[0]), shape)
+    counts = sparse.csr_matrix((amounts.copy(), words, offsets - offsets[0]), shape)
     counts.sum_duplicates()
-    return counts
+    return counts.astype(dtype) if dtype else counts
+
+
+def without_empty_columns(matrix: Any) -> tuple[Longs, Any]:
+    """The columns of a CSR matrix that have entries, and the matrix of those alone."""
+    used = np.zeros(matrix.shape[1], bool)
+    used[matrix.indices] = True
+    columns, shape = np.cumsum(used)[matrix.indices] - 1, (matrix.shape[0], int(used.sum()))
+    return np.flatnonzero(used), type(matrix)((matrix.data, columns, matrix.indptr), shape)

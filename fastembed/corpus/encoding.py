@@ -10,12 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._arrays import Ids, Longs, offsets_of, slices
+from .._arrays import Doubles, Ids, Longs, offsets_of, slices
 from .._native.lexicon import Lexicon
 from .._threads import Workers
 from .blocks import Block
 from .spool import Spool, unload
 from .vocabulary import Key, PackedWords, Vocabulary
+
+MAX_COUNT = 2**62
 
 _RENUMBER_TOKENS = 2**17
 
@@ -27,6 +29,19 @@ class Encoded:
     tokens: Ids
     offsets: Longs
     vocabulary: Vocabulary
+    weights: Doubles | None = None
+    """How much each token counts for, if not for one. No document then has a word twice."""
+
+
+def count_words(tokens: Ids, weights: Doubles | None, n_words: int) -> Longs:
+    """Sums of weights are rounded up."""
+    if weights is not None:
+        sums = np.ceil(np.bincount(tokens, weights, n_words))
+        return np.asarray(sums.clip(max=MAX_COUNT), np.int64)
+    counts = np.zeros(n_words, np.int64)
+    for span in slices(len(tokens), 2**20):
+        np.add.at(counts, tokens[span], 1)
+    return counts
 
 
 class _Encoder:

@@ -47,7 +47,7 @@ class Files:
 
     def __init__(self, locations: Iterable[Location], options: FileOptions) -> None:
         self._options, self._decoding = options, Decoding(options.encoding, options.errors)
-        self._files = [file for location in locations for file in _files_at(location)]
+        self._files = [file for location in locations for file in files_at(location)]
         self.ids: list[Any] = []
         self.has_cells = options.column is not None
         if options.document == "file":
@@ -90,7 +90,7 @@ def _as_whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
         yield b"\n"
 
 
-def _files_at(location: Location) -> list[Location]:
+def files_at(location: Location) -> list[Location]:
     """A file itself, or all below a folder that are not hidden, in order of their names."""
     if location == "-" or is_url(location):
         return [location]

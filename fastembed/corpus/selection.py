@@ -6,7 +6,7 @@ import numpy as np
 
 from .._arrays import Array, Longs, offsets_of, positions_of
 from .._errors import InputError
-from .encoding import Encoded, rank_by_count
+from .encoding import Encoded, count_words, rank_by_count
 from .spool import Spool
 from .vocabulary import Key, Vocabulary
 
@@ -28,15 +28,14 @@ def select_documents(encoded: Encoded, positions: Longs, keep_columns: bool) -> 
     starts = encoded.offsets[positions]
     lengths = encoded.offsets[positions + 1] - starts
     offsets = offsets_of(lengths)
-    counts = np.zeros(len(encoded.vocabulary), np.int64)
     with Spool(np.int32) as spool:
         for run in document_runs(offsets):
-            ids = encoded.tokens[positions_of(starts[run], lengths[run])]
-            np.add.at(counts, ids, 1)
-            spool.append(ids)
+            spool.append(encoded.tokens[positions_of(starts[run], lengths[run])])
         tokens = spool.finish()
+    weights = None if encoded.weights is None else encoded.weights[positions_of(starts, lengths)]
+    counts = count_words(tokens, weights, len(encoded.vocabulary))
     if keep_columns:
-        return Encoded(tokens, offsets, encoded.vocabulary._take(np.arange(len(counts)), counts))
+        return Encoded(tokens, offsets, with_counts(encoded.vocabulary, counts), weights)
     order, ranks = rank_by_count(counts)
     for run in document_runs(offsets):
         span = slice(offsets[run.start], offsets[run.stop])
@@ -54,7 +53,12 @@ def select_words(encoded: Encoded, new_ids: Array, vocabulary: Vocabulary) -> En
             ids = new_ids[encoded.tokens[offsets[0] : offsets[-1]]]
             lengths[run] = np.diff(offsets_of(ids >= 0)[offsets - offsets[0]])
             spool.append(ids[ids >= 0])
-        return Encoded(spool.finish(), offsets_of(lengths), vocabulary)
+        weights = None if encoded.weights is None else encoded.weights[new_ids[encoded.tokens] >= 0]
+        return Encoded(spool.finish(), offsets_of(lengths), vocabulary, weights)
+
+
+def with_counts(vocabulary: Vocabulary, counts: Longs) -> Vocabulary:
+    return Vocabulary._of_packed(vocabulary._packed, counts)
 
 
 def counts_of(vocabulary: Vocabulary) -> Longs:

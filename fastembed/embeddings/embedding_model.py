@@ -43,12 +43,14 @@ class EmbeddingModel(Model[Floats]):
         if corpus._origin.form == "counts":
             name = type(self).__name__
             raise InputError(f"{name} learns from word order, which counts lack; give it the text")
-        keep_words = () if self.keep_words is None else list(self.keep_words)
-        stop_words = rules.stop_words - corpus.stop_words
-        choice = WordChoice(self.min_count, self.max_vocab_size, keep_words, stop_words)
+        choice = self._word_choice(rules.stop_words - corpus.stop_words)
         vocabulary, rows = choice.choose(corpus.vocabulary, known, given)
         self._require_examples(corpus, rows)
         return vocabulary, rows
+
+    def _word_choice(self, stop_words: frozenset[Key]) -> WordChoice:
+        keep_words = () if self.keep_words is None else list(self.keep_words)
+        return WordChoice(self.min_count, self.max_vocab_size, keep_words, stop_words)
 
     def _require_examples(self, corpus: Corpus, rows: Longs) -> None:
         require_pairs(corpus, rows)

@@ -2,13 +2,13 @@
 
 import os
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .._arrays import Longs
-from .._checkpoint import checkpoint_option
+from .._checkpoint import checkpoint_option, corpus_checksum
 from .._options import SWITCH, integer, option, real
-from .._training import Epoch, random_stream, train
+from .._training import AfterEpoch, Epoch, random_stream, train
 from ..corpus import Corpus, Vocabulary
 from ..storage import Contents
 from .embedding_model import MAX_WINDOW, EmbeddingModel
@@ -74,17 +74,17 @@ class Predictor(EmbeddingModel):
         frozen: Frozen | None = None,
         past: Sequence[Epoch] = (),
         inputs: dict[str, int] | None = None,
-        after_epoch: Callable[[list[Epoch]], bool] | None = None,
+        after_epoch: AfterEpoch | None = None,
     ) -> list[Epoch]:
         """A checkpoint knows the run also by the `past` and by the checksums of `inputs`."""
         threads, checkpoint = self._n_threads(), None
         if self.checkpoint:
             checkpoint = self._open_checkpoint(
                 self.checkpoint,
-                corpus,
+                corpus_checksum(corpus),
                 past,
                 every_epoch=True,
-                threads=threads if settings.deterministic else None,
+                run={"threads": threads} if settings.deterministic else None,
                 inputs=inputs,
             )
         return train(

@@ -10,8 +10,8 @@ import numpy as np
 from .._arrays import Floats, read_only
 from .._errors import InputError, InputTypeError, NotLearnedError
 from .._options import SWITCH, Rule, integer, one_of, option
-from .._training import Epoch
-from ..corpus import Corpus, Key, Source
+from .._training import AfterEpoch, Epoch
+from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.tokenizers import TextRules
 from ..storage import Contents
 from ..vectors import Vectors
@@ -32,6 +32,7 @@ from .start import (
     open_initial_vectors,
     start_from,
 )
+from .weights import Weights
 from .workload import longest_document
 
 _WINDOW = replace(
@@ -176,11 +177,37 @@ class Word2Vec(Predictor, WordModel):
         known = earlier.vectors.vocabulary if earlier else None
         given = open_initial_vectors(self.initial_vectors, self.vector_size)
         vocabulary, rows = self._choose_words(corpus, rules, known, given or ())
-        settings = self._settings_for(corpus, len(past))
+        settings = self._settings_for(vocabulary, lambda: longest_document(corpus), len(past))
         weights, n_known = self._start_weights(vocabulary, settings, earlier), len(known or ())
         inputs = {"initial_vectors": 0 if given is None else start_from(given, weights, n_known)}
         counted = self._pooler.frequencies if earlier else None
         frequencies = Frequencies.of(corpus, rows, len(vocabulary), counted)
+        frozen = frozen_rows(self.freeze, weights, n_known, given)
+
+        def run(after_epoch: AfterEpoch) -> list[Epoch]:
+            return self._train(
+                corpus,
+                rows,
+                weights,
+                settings,
+                frozen=frozen,
+                past=past,
+                inputs=inputs,
+                after_epoch=after_epoch,
+            )
+
+        self._run_and_adopt(run, weights, settings, frequencies, rules, past)
+
+    def _run_and_adopt(
+        self,
+        run: Callable[[AfterEpoch], list[Epoch]],
+        weights: Weights,
+        settings: Settings,
+        frequencies: Frequencies,
+        rules: TextRules,
+        past: Sequence[Epoch],
+    ) -> None:
+        """`run` trains the weights, here or on a cluster."""
 
         def adopt(model: Word2Vec, history: list[Epoch]) -> Word2Vec:
             network = weights.network(release=model is self)
@@ -196,25 +223,16 @@ class Word2Vec(Predictor, WordModel):
             answer = self.callback(adopt(copy.copy(self), history))
             return answer is True or answer is np.True_
 
-        frozen = frozen_rows(self.freeze, weights, n_known, given)
-        history = self._train(
-            corpus,
-            rows,
-            weights,
-            settings,
-            frozen=frozen,
-            past=past,
-            inputs=inputs,
-            after_epoch=after_epoch,
-        )
-        adopt(self, history)
+        adopt(self, run(after_epoch))
 
-    def _settings_for(self, corpus: Corpus, first_epoch: int) -> Settings:
-        if self.subwords and corpus.vocabulary._key_type is int:
+    def _settings_for(
+        self, vocabulary: Vocabulary, longest_document: Callable[[], int], first_epoch: int
+    ) -> Settings:
+        if self.subwords and vocabulary._key_type is int:
             raise InputTypeError("subwords are parts of a spelling, which integer tokens lack")
         settings = self._settings(first_epoch)
         window = settings.window
-        if self.window is None and (window := longest_document(corpus) - 1) > MAX_WINDOW:
+        if self.window is None and (window := longest_document() - 1) > MAX_WINDOW:
             raise InputError(
                 f"window=None takes documents of up to {MAX_WINDOW + 1:,} tokens, but one has "
                 f"{window + 1:,}; give window a number"

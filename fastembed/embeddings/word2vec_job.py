@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Array, Longs, offsets_of, padded_matrix, slices
-from .._errors import InputError, warn
+from .._errors import InputError
 from .._machine import current_isa, require_memory
 from .._native.word2vec import Matrix, Windows, Word2VecKernel, WordLists, combine
 from .._threads import Task
@@ -19,6 +19,7 @@ from ..corpus.selection import counts_of
 from ..corpus.spool import unload
 from ..storage import Contents
 from .settings import Settings
+from .verdict import Verdict
 from .weights import Weights
 from .workload import count_hot_rows, range_size, replica_bytes, use_rates
 
@@ -107,10 +108,14 @@ class Word2VecJob:
             self._matrices = [{n: Matrix(m, n_hot.get(n, 0)) for n, m in weights.matrices.items()}]
             self._stage_size = self._range_size * threads * _RANGES_BETWEEN_RESTS
         self._step, self._loss, self._predictions = 0, 0.0, 0  # of the current epoch
-        self._has_learned = False
+        self._verdict = Verdict(weights, settings)
 
     def stages(self, epoch: int) -> Iterator[Stage]:
-        settings, n_tokens = self._settings, self.tokens_per_epoch
+        return self.stretch(epoch, self._step, self.tokens_per_epoch)
+
+    def stretch(self, epoch: int, start: int, limit: int) -> Iterator[Stage]:
+        """The stages for a part of an epoch's tokens."""
+        settings, n_tokens, self._step = self._settings, self.tokens_per_epoch, start
         stream = random_stream(settings.seed, EPOCH_STREAM, epoch)
         step = -settings.learning_rate * (1 - FINAL_RATE_SHARE) / (len(settings.epochs) * n_tokens)
         rate = settings.learning_rate + step * (epoch - settings.epochs.start) * n_tokens
@@ -119,13 +124,13 @@ class Word2VecJob:
         tallies: list[tuple[float, int]] = []
 
         def task(number: int, begin: int) -> Task:
-            end = min(begin + self._range_size, n_tokens)
+            end = min(begin + self._range_size, limit)
             tallies.append(kernels[number % len(kernels)].train(begin, end, stream, rate, step))
             unload(self._corpus.tokens)
             yield end - begin
 
-        while self._step < n_tokens:
-            stop = min(self._step + self._stage_size, n_tokens)
+        while self._step < limit:
+            stop = min(self._step + self._stage_size, limit)
             yield (task(*work) for work in enumerate(range(self._step, stop, self._range_size)))
             if self._in_rounds:
                 yield self._combine_replicas()
@@ -133,34 +138,33 @@ class Word2VecJob:
             self._predictions += sum(predictions for _, predictions in tallies)
             self._step = stop
             tallies.clear()
-            if stop < n_tokens:
+            if stop < limit:
                 yield None
 
-    def finish(self, epoch: int) -> float:
-        loss, rate = self._loss / max(1, self._predictions), self._settings.learning_rate
-        self._has_learned |= self._predictions > 0
+    def take_tally(self) -> tuple[float, int]:
+        """The loss and the number of predictions, since they were last taken."""
+        tally = self._loss, self._predictions
         self._step, self._loss, self._predictions = 0, 0.0, 0
-        if not (math.isfinite(loss) and self._weights.are_finite()):
-            raise InputError(f"epoch {epoch + 1} diverged; lower learning_rate from {rate:g}")
-        if epoch == self._settings.epochs[-1] and loss > 2 * self._loss_of_guessing():
-            warn(f"the vectors predict worse than chance; lower learning_rate from {rate:g}")
-        if epoch == self._settings.epochs[-1] and not self._has_learned:
-            warn(
-                "nothing was learned, since no two words that were kept met in a window; "
-                "set sample=0, lower min_count or use more text"
-            )
-        return loss
+        return tally
+
+    def finish(self, epoch: int) -> float:
+        return self._verdict.of(epoch, *self.take_tally())
 
     def store(self, contents: Contents) -> None:
         contents.tensors.update(self._weights.matrices)
-        contents.values["tally"] = self._step, self._loss, self._predictions, self._has_learned
+        contents.values["tally"] = (
+            self._step,
+            self._loss,
+            self._predictions,
+            self._verdict.has_learned,
+        )
 
     def restore(self, contents: Contents) -> None:
         step, loss, predictions, has_learned = contents.values["tally"]
         if not 0 <= step < self.tokens_per_epoch:
             raise InputError("its place lies outside the corpus")
         self._step, self._loss, self._predictions = int(step), float(loss), int(predictions)
-        self._has_learned = bool(has_learned)
+        self._verdict.has_learned = bool(has_learned)
         for name, matrix in self._weights.matrices.items():
             matrix[:] = contents.tensor(name, np.float32, *matrix.shape)
 
@@ -186,8 +190,3 @@ class Word2VecJob:
 
         for name, matrix in self._weights.matrices.items():
             yield from (task(name, rows) for rows in slices(len(matrix), len(matrix) // n_parts))
-
-    def _loss_of_guessing(self) -> float:
-        if self._weights.shape.loss == "negative":
-            return (self._settings.negative + 1) * math.log(2)
-        return math.log(2 * len(self._weights.vocabulary))

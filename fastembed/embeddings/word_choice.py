@@ -74,7 +74,11 @@ def require_pairs(corpus: Corpus, rows: Longs) -> None:
         if (np.diff(documents, prepend=last_document) == 0).any():
             return
         last_document = documents[-1] if len(documents) else last_document
-    raise InputError(
+    raise no_pairs()
+
+
+def no_pairs() -> InputError:
+    return InputError(
         "no document has two words to learn from; check that the text is split into tokens, "
         "that a line holds more than one word, and that min_count leaves enough of them"
     )

@@ -12,11 +12,11 @@ from .._options import real
 from .._table import Table
 from ..corpus import Source
 from .lda import LDA
-from .topic_model import TopicModel
+from .mixture_model import MixtureModel
 
 
 def compare_topic_counts(
-    X: Source, n_topics: Iterable[int], *, model: TopicModel | None = None, held_out: float = 0.1
+    X: Source, n_topics: Iterable[int], *, model: MixtureModel | None = None, held_out: float = 0.1
 ) -> Table:
     """Fits a copy of `model` (by default `LDA()`) for each number of topics, and scores it.
 
@@ -25,8 +25,8 @@ def compare_topic_counts(
     """
     real(0, 1, above=True).check("held_out", held_out)
     model = LDA() if model is None else model
-    if not isinstance(model, TopicModel) or not isinstance(n_topics, Iterable):
-        raise InputTypeError("pass a list of topic counts, and a topic model or None as the model")
+    if not isinstance(model, MixtureModel) or not isinstance(n_topics, Iterable):
+        raise InputTypeError("pass a list of topic counts, and a model that has a perplexity")
     models = [replace(model, n_topics=count) for count in n_topics]
     if not models:
         raise InputError("n_topics names no number of topics to try")
@@ -40,7 +40,7 @@ def compare_topic_counts(
     training, unseen = corpus[~is_held_out], corpus[is_held_out]
     measure = "u_mass" if corpus._origin.form == "counts" else "npmi"
 
-    def judge(candidate: TopicModel) -> tuple[Any, ...]:
+    def judge(candidate: MixtureModel) -> tuple[Any, ...]:
         start = time.perf_counter()
         candidate.fit(training)
         seconds = time.perf_counter() - start

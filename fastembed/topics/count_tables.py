@@ -46,10 +46,15 @@ class DenseCounts:
         cells = rows.astype(np.int64) * self._table.shape[1] + topics
         np.add.at(self._table.reshape(-1), cells, np.asarray(amounts, np.int32))
 
+    def add_matrix(self, rows: Ids, changes: Any) -> None:
+        """Row i of a CSR matrix goes to `rows[i]`."""
+        self.add(np.repeat(rows, np.diff(changes.indptr)), changes.indices, changes.data)
+
     def pack(self) -> Packed:
-        present = self._table > 0
-        topics = np.broadcast_to(np.arange(present.shape[1], dtype=np.uint16), present.shape)
-        return Packed(topics[present], self._table[present], present.sum(axis=1))
+        n_rows, width = self._table.shape
+        cells = np.flatnonzero(self._table > 0)
+        lengths = np.diff(np.searchsorted(cells, width * np.arange(n_rows + 1)))
+        return Packed((cells % width).astype(np.uint16), self._table.take(cells), lengths)
 
 
 class SparseCounts:
@@ -72,6 +77,11 @@ class SparseCounts:
     def add_runs(self, assignments: TopicIds, offsets: Longs, rows: Ids) -> None:
         for run in document_runs(offsets):
             self.native.add_runs(assignments, offsets[run.start : run.stop + 1], rows[run])
+
+    def add_matrix(self, rows: Ids, changes: Any) -> None:
+        """Row i of a CSR matrix goes to `rows[i]`."""
+        topics, offsets = changes.indices.astype(np.uint16), changes.indptr.astype(np.int64)
+        self.native.add_runs(topics, offsets, rows, changes.data)
 
     def pack(self) -> Packed:
         places = self._places()

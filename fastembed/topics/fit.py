@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Floats
+from .._arrays import Floats, Longs
 from .._errors import InputError
 from .._lazy import lazy
-from ..corpus import Corpus
+from ..corpus import Corpus, Vocabulary
+from ..corpus.selection import with_counts
 from ..storage import Contents
 from .priors import Priors
 from .topics import Topics
@@ -25,6 +26,15 @@ class Fit:
     """Documents by topics, as a SciPy CSR matrix of float32."""
     n_columns: int | None
     """The width of the unnamed matrix that the model was fitted on, if it was."""
+    is_sampled: bool = False
+    """Whether the counts are of these documents' tokens, and of seed words."""
+    word_totals: Longs | None = None
+    """How often training met each word, if `corpus` is not all that it met."""
+
+    @lazy
+    def vocabulary(self) -> Vocabulary:
+        words = self.corpus.vocabulary
+        return words if self.word_totals is None else with_counts(words, self.word_totals)
 
     @lazy
     def topic_word(self) -> Floats:
@@ -41,8 +51,8 @@ class Fit:
     def top_documents(self, topic: int, topn: int) -> list[tuple[int, float]]:
         """Of the documents that have a token of the topic, those where its share is highest."""
         counts, alpha = self._documents_by_topic[topic], self.topics.priors.alpha
-        offsets, documents = self.corpus.offsets, counts.indices
-        lengths = offsets[documents + 1] - offsets[documents]
+        documents = counts.indices
+        lengths = self.document_counts[documents].sum(axis=1, dtype=np.float64).A1
         shares = (counts.data.astype(np.float64) + alpha[topic]) / (lengths + alpha.sum())
         best = np.argsort(-shares, kind="stable")[:topn]
         return list(zip(documents[best].tolist(), shares[best].tolist(), strict=True))
@@ -53,15 +63,20 @@ class Fit:
         store_counts(contents, "document_counts", self.document_counts)
         self.topics.priors.store(contents)
         contents.values["n_columns"] = self.n_columns
+        if self.word_totals is not None:
+            contents.tensors["word_totals"] = self.word_totals
 
     @classmethod
-    def from_contents(cls, contents: Contents) -> "Fit":
+    def from_contents(cls, contents: Contents, *, is_sampled: bool = False) -> "Fit":
         corpus = Corpus._from_contents(contents, None)
         priors = Priors.from_contents(contents)
         n_topics = len(priors.alpha)
         words = restore_counts(contents, "word_counts", (len(corpus.vocabulary), n_topics))
         documents = restore_counts(contents, "document_counts", (len(corpus), n_topics))
-        return cls(Topics(words, priors), corpus, documents, contents.values["n_columns"])
+        totals, n_columns = None, contents.values["n_columns"]
+        if "word_totals" in contents.tensors:
+            totals = contents.tensor("word_totals", np.int64, len(corpus.vocabulary))
+        return cls(Topics(words, priors), corpus, documents, n_columns, is_sampled, totals)
 
 
 def unnamed_columns(corpus: Corpus) -> int | None:

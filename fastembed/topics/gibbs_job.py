@@ -22,16 +22,15 @@ from ..storage import Contents
 from .count_tables import DenseCounts, Packed, SparseCounts
 from .fit import restore_counts, store_counts
 from .layout import Deal, Layout, tokens_by_step
-from .priors import Evidence, Priors, document_evidence, totals_term, word_evidence
+from .priors import Evidence, Priors, Testimony, document_evidence, totals_term, word_evidence
 from .seeds import Seeds
 from .start import loosened
 
-MAX_PARTITIONS = 1024
+MAX_PARTITIONS, MAX_COUNT = 1024, 2**31 - 1
 BURN_IN, PRIOR_INTERVAL = 20, 10
 START_STREAM, _SWEEP_STREAM, _WARM_UP_STREAM = 0, 1, 2
 
 _SIDES = ("documents", "words")
-_MAX_COUNT = 2**31 - 1
 _RANGE_COST = 2**27  # tokens times topics in one native call
 _MIN_BLOCK_TOKENS = 2**14
 
@@ -46,15 +45,19 @@ class Settings:
     seed: int
 
 
-def choose_sampler(lengths: Longs, n_topics: int) -> str:
+def choose_sampler(squared_lengths: float, n_tokens: int, n_topics: int) -> str:
     """The dense sampler pays for every topic, and the sparse one more for each in a document."""
-    typical_length = np.square(lengths, dtype=np.float64).sum() / lengths.sum()  # a token's own
+    typical_length = squared_lengths / n_tokens  # of a token's own document
     return "dense" if n_topics <= min(512, 32 + 8 * math.sqrt(typical_length)) else "sparse"
 
 
 def choose_partitions(n_tokens: int, threads: int) -> int:
     """One for each thread, unless blocks would be too small to be worth a round."""
     return max(1, min(threads, MAX_PARTITIONS, math.isqrt(n_tokens // _MIN_BLOCK_TOKENS)))
+
+
+def learns_priors_after(sweep: int) -> bool:
+    return sweep + 1 >= BURN_IN and (sweep + 1) % PRIOR_INTERVAL == 0
 
 
 def resumed_start(
@@ -76,12 +79,15 @@ class GibbsJob:
         priors: Priors,
         seeds: Seeds,
         settings: Settings,
+        foreign: Longs | int = 0,
     ) -> None:
+        """There is room for `foreign` tokens of each word, which `add_word_counts` brings."""
         self.tokens_per_epoch, self.priors = len(assignments), priors
         self._settings = settings
         self._n_topics, self._n_words = len(priors.alpha), len(corpus.vocabulary)
         self._lengths, frequencies = np.diff(corpus.offsets), counts_of(corpus.vocabulary)
-        self._require_room(frequencies + seeds.by_word(self._n_words))
+        self._most_counts = frequencies + seeds.by_word(self._n_words) + foreign
+        self._require_room(self._most_counts)
         self._documents = Deal.of(self._lengths, settings.partitions)
         self._words = Deal.of(frequencies, settings.partitions)
         by_word = settings.sampler == "sparse"
@@ -95,7 +101,7 @@ class GibbsJob:
             self._totals += np.bincount(assignments[span], minlength=self._n_topics)
         unload(corpus.tokens)
         self._sums: list[Any] = [0, 0]
-        self._use_priors(priors, *self._evidence())
+        self._use_priors(priors, self._testimony())
 
     @contextmanager
     def warming_up(self) -> Iterator[None]:
@@ -103,10 +109,10 @@ class GibbsJob:
         priors, settings = self.priors, self._settings
         seed = random_stream(settings.seed, _WARM_UP_STREAM)
         self._settings = replace(settings, learn_priors=False, averaged=range(0), seed=seed)
-        self._bind_kernel(loosened(priors, self.tokens_per_epoch, self._n_words))
+        self.bind_kernel(loosened(priors, self.tokens_per_epoch, self._n_words))
         yield
         self._settings = settings
-        self._use_priors(priors, *self._evidence())
+        self._use_priors(priors, self._testimony())
 
     def stages(self, epoch: int) -> Iterator[Iterable[Task]]:
         stream = random_stream(self._settings.seed, _SWEEP_STREAM, epoch)
@@ -130,13 +136,9 @@ class GibbsJob:
         totals[:] = own
 
     def finish(self, epoch: int) -> float:
-        done = epoch + 1
-        if self._settings.learn_priors and done >= BURN_IN and done % PRIOR_INTERVAL == 0:
-            documents, words = self._evidence()
-            eta = words.better_prior(self.priors.eta, self._seed_evidence).item()
-            self._use_priors(
-                Priors(documents.better_prior(self.priors.alpha), eta), documents, words
-            )
+        if self._settings.learn_priors and learns_priors_after(epoch):
+            testimony = self._testimony()
+            self._use_priors(testimony.better_priors(self.priors), testimony)
         if epoch in self._settings.averaged[:-1]:
             self._add_to_sums([table.pack() for table in self._tables()])
         return -self._log_likelihood / self.tokens_per_epoch
@@ -161,7 +163,7 @@ class GibbsJob:
             if f"{side}.sums.counts" in contents.tensors:
                 shape = (len(self._lengths), self._n_words)[number], self._n_topics
                 self._sums[number] = restore_counts(contents, f"{side}.sums", shape, np.float64)
-        self._bind_kernel(Priors.from_contents(contents, self._n_topics))
+        self.bind_kernel(Priors.from_contents(contents, self._n_topics))
         self._log_likelihood = float(contents.values["log_likelihood"])
 
     def assignments(self) -> TopicIds:
@@ -188,23 +190,29 @@ class GibbsJob:
         for side, deal in enumerate([self._documents, self._words]):
             self._sums[side] += packed[side].to_csr(deal.rows, self._n_topics).astype(np.float64)
 
-    def _evidence(self) -> tuple[Evidence, Evidence]:
+    def word_counts(self) -> Any:
+        """Words by topics, in CSR form."""
+        return self._word_counts.pack().to_csr(self._words.rows, self._n_topics)
+
+    def add_word_counts(self, changes: Any) -> None:
+        """Of tokens that are sampled elsewhere. The running likelihood knows nothing of them."""
+        self._word_counts.add_matrix(self._words.rows, changes)
+        self._totals += np.bincount(changes.indices, changes.data, self._n_topics).astype(np.int64)
+
+    def document_evidence(self) -> Evidence:
         documents = self._document_counts.pack()
-        return (
-            document_evidence(documents.topics, documents.counts, self._lengths),
-            word_evidence(self._word_counts.pack().counts, self._totals, self._n_words),
-        )
+        return document_evidence(documents.topics, documents.counts, self._lengths)
 
-    def _use_priors(self, priors: Priors, documents: Evidence, words: Evidence) -> None:
+    def _testimony(self) -> Testimony:
+        words = word_evidence(self._word_counts.pack().counts, self._totals, self._n_words)
+        return Testimony(self.document_evidence(), words, self._seed_evidence)
+
+    def _use_priors(self, priors: Priors, testimony: Testimony) -> None:
         """Works the likelihood out in full. From here on the kernels report its changes."""
-        self._log_likelihood = (
-            documents.log_likelihood(priors.alpha)
-            + words.log_likelihood(priors.eta)
-            - self._seed_evidence.log_likelihood(priors.eta)
-        )
-        self._bind_kernel(priors)
+        self._log_likelihood = testimony.log_likelihood(priors)
+        self.bind_kernel(priors)
 
-    def _bind_kernel(self, priors: Priors) -> None:
+    def bind_kernel(self, priors: Priors) -> None:
         self.priors = priors
         self._kernel = GibbsKernel(
             isa=current_isa(),
@@ -235,19 +243,16 @@ class GibbsJob:
     ) -> tuple[DenseCounts | SparseCounts, DenseCounts | SparseCounts]:
         documents = SparseCounts(self._documents.by_row(self._lengths), self._n_topics)
         documents.add_runs(assignments, corpus.offsets, self._documents.rows)
-        most_topics = counts_of(corpus.vocabulary) + np.bincount(
-            seeds.words, minlength=self._n_words
-        )
-        words = SparseCounts(self._words.by_row(most_topics), self._n_topics)
+        words = SparseCounts(self._words.by_row(self._most_counts), self._n_topics)
         words.add(self._words.rows[seeds.words], seeds.topics, seeds.amounts)
         owners = np.tile(np.arange(self._n_words, dtype=np.int32), self._layout.n_parts)
         words.add_runs(self._assignments, self._layout.offsets, owners)
         return documents, words
 
     def _require_room(self, frequencies: Longs) -> None:
-        if max(len(self._lengths), self._lengths.max(), frequencies.max()) > _MAX_COUNT:
+        if max(len(self._lengths), self._lengths.max(initial=0), frequencies.max()) > MAX_COUNT:
             raise InputError(
-                f"LDA takes at most {_MAX_COUNT:,} documents, tokens in a document, and tokens of "
+                f"LDA takes at most {MAX_COUNT:,} documents, tokens in a document, and tokens of "
                 "one word with its seed_weight"
             )
         sizes = np.concatenate([self._lengths, frequencies])

@@ -2,19 +2,19 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
-from numbers import Real
+from dataclasses import dataclass
 
 import numpy as np
 
-from .._arrays import Doubles, TopicIds, read_only
-from .._checkpoint import checkpoint_option
+from .._arrays import TopicIds, read_only
+from .._checkpoint import checkpoint_option, corpus_checksum
 from .._errors import InputError, warn
-from .._options import SWITCH, Rule, integer, one_of, option, real
+from .._options import SWITCH, integer, one_of, option, real
 from .._training import Epoch, random_stream, train
 from ..corpus import Corpus, Source
 from ..corpus.tokenizers import TextRules
 from ..storage import Contents
+from .dirichlet_model import DirichletModel
 from .fit import Fit, unnamed_columns
 from .gibbs_job import (
     MAX_PARTITIONS,
@@ -25,34 +25,15 @@ from .gibbs_job import (
     choose_sampler,
     resumed_start,
 )
-from .priors import MAX_PRIOR, MIN_PRIOR, Priors
+from .mixture_model import Sweep
+from .priors import Priors
 from .seeds import SEED_WORDS, Seeds, SeedWords, check_seed_topics
 from .start import WARM_UP_SWEEPS, random_topics
-from .topic_model import TopicModel
 from .topics import Topics
-
-_PRIOR = real(MIN_PRIOR, MAX_PRIOR)
-_ALPHA = Rule(
-    f"{_PRIOR.expects}, or a list of them",
-    (Real, list, tuple, np.ndarray),
-    lambda alpha: all(
-        isinstance(a, Real) and _PRIOR.allows(a) for a in np.array(alpha, object, ndmin=1)
-    ),
-    float,
-)
-
-
-class Sweep(Epoch):
-    """The record of one sweep."""
-
-    @property
-    def log_likelihood(self) -> float:
-        """log p(words, topics) per token."""
-        return -self.loss
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class LDA(TopicModel):
+class LDA(DirichletModel):
     """Finds topics by exact Gibbs sampling, the same on every run (docs/lda.md).
 
     Attributes:
@@ -66,10 +47,6 @@ class LDA(TopicModel):
     """
 
     iterations: int = option(500, integer(1, 10**9), "sweeps over the corpus")
-    alpha: float | Sequence[float] | Doubles | None = option(
-        None, _ALPHA.or_none(), "each topic's prior in a document; by default min(0.1, 10/n_topics)"
-    )
-    eta: float = option(0.01, _PRIOR, "each word's prior in a topic")
     learn_priors: bool = option(True, SWITCH, "fit an alpha for each topic, and eta")
     seed_words: SeedWords = option(None, SEED_WORDS, "words to start topics from: 'tea cake; bolt'")
     seed_weight: float = option(
@@ -84,11 +61,12 @@ class LDA(TopicModel):
 
     _KIND = "lda"
     _RECORD = Sweep
+    _TAKES_WEIGHTS = False
 
     @property
     def assignments_(self) -> TopicIds:
         """The topic of every kept token, in corpus order."""
-        self._require_fitted()
+        self._with_documents()
         return read_only(self._assignments)
 
     @property
@@ -96,22 +74,13 @@ class LDA(TopicModel):
         """log p(words, topics) per token, of `assignments_`."""
         return -self.history_[-1].loss
 
-    @property
-    def alpha_(self) -> Doubles:
-        return read_only(self._fitted().topics.priors.alpha)
-
-    @property
-    def eta_(self) -> float:
-        return self._fitted().topics.priors.eta
-
     def partial_fit(self, X: Source | None = None, y: object = None) -> "LDA":
         """Runs `iterations` more sweeps over the training documents, after adding those of `X`."""
         if X is not None and not self.__sklearn_is_fitted__():
             return self.fit(X)
-        fit = self._fitted()
+        fit = self._with_documents()
         self._check_before_reading()
-        if self.n_topics != fit.topics.n_topics:
-            raise InputError(f"n_topics was {fit.topics.n_topics}, and only fit can change it")
+        self._require_same_topics()
         corpus = fit.corpus
         if X is not None:
             corpus = self._word_filter(self._text_rules).extend(corpus, self._read_new(X))
@@ -127,16 +96,14 @@ class LDA(TopicModel):
     def _check_before_reading(self) -> None:
         super()._check_before_reading()
         check_seed_topics(self.seed_words, self.n_topics)
-        if np.ndim(self.alpha) and np.size(self.alpha) != self.n_topics:  # type: ignore[arg-type]
-            raise InputError(f"alpha must be one number, or one for each of {self.n_topics} topics")
         if self.average_last > self.iterations:
             raise InputError(f"average_last must be at most iterations={self.iterations}")
 
     def _fit(self, corpus: Corpus, rules: TextRules) -> None:
-        alpha = min(0.1, 10 / self.n_topics) if self.alpha is None else self.alpha
-        priors = Priors(np.full(self.n_topics, alpha, np.float64), float(self.eta))
         kept = self._word_filter(rules).reduce(corpus)
-        self._sample(kept, np.zeros(0, np.uint16), priors, [], unnamed_columns(corpus))
+        self._sample(
+            kept, np.zeros(0, np.uint16), self._first_priors(), [], unnamed_columns(corpus)
+        )
 
     def _sample(
         self,
@@ -151,7 +118,9 @@ class LDA(TopicModel):
         settings = self._settings(corpus, sweeps)
         checkpoint = None
         if self.checkpoint:
-            checkpoint = self._open_checkpoint(self.checkpoint, corpus, history, every_epoch=False)
+            checkpoint = self._open_checkpoint(
+                self.checkpoint, corpus_checksum(corpus), history, every_epoch=False
+            )
         if saved := checkpoint and checkpoint.saved:  # perhaps from a machine with other CPUs
             settings, known = resumed_start(saved, settings, self.n_topics, corpus.n_tokens)
         seeds = Seeds.of(self.seed_words, self.seed_weight, corpus.vocabulary)
@@ -176,15 +145,16 @@ class LDA(TopicModel):
         )
 
         assignments, documents, words = job.release()
-        self._adopt(Fit(Topics(words, job.priors), corpus, documents, n_columns))
+        self._adopt(Fit(Topics(words, job.priors), corpus, documents, n_columns, is_sampled=True))
         self._assignments = assignments
         self.sampler_, self.partitions_ = settings.sampler, settings.partitions
-        self.history_ = [*history, *(Sweep(*astuple(epoch)) for epoch in epochs)]
+        self.history_ = [*history, *map(Sweep.of, epochs)]
 
     def _settings(self, corpus: Corpus, sweeps: range) -> Settings:
         sampler = str(self.sampler)
         if sampler == "auto":
-            sampler = choose_sampler(np.diff(corpus.offsets), self.n_topics)
+            squares = np.square(np.diff(corpus.offsets), dtype=np.float64).sum()
+            sampler = choose_sampler(squares, corpus.n_tokens, self.n_topics)
         return Settings(
             sampler=sampler,
             partitions=int(
@@ -201,7 +171,7 @@ class LDA(TopicModel):
         contents.values.update(sampler=self.sampler_, partitions=self.partitions_)
 
     def _restore(self, contents: Contents) -> None:
-        fit = Fit.from_contents(contents)
+        fit = Fit.from_contents(contents, is_sampled=True)
         self._adopt(fit)
         n_topics, n_tokens = fit.topics.n_topics, fit.corpus.n_tokens
         self._assignments = contents.ids("assignments", np.uint16, n_topics, n_tokens)

@@ -1,7 +1,7 @@
 """LDA's Dirichlet priors: the likelihood of counts under them, and the priors that raise it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,8 +12,9 @@ from .._errors import InputError
 from ..storage import Contents
 
 MIN_PRIOR, MAX_PRIOR = 1e-6, 1e6
+DEFAULT_ETA = 0.01
 
-_FIXED_POINT_ROUNDS = 20
+_FIXED_POINT_ROUNDS, _NEWTON_ROUNDS = 20, 10
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class Priors:
     alpha: Doubles
     """For each topic."""
     eta: float
+
+    @classmethod
+    def default(cls, n_topics: int) -> "Priors":
+        return cls(np.full(n_topics, min(0.1, 10 / n_topics)), DEFAULT_ETA)
 
     def store(self, contents: Contents) -> None:
         contents.tensors["alpha"], contents.values["eta"] = self.alpha, self.eta
@@ -48,6 +53,12 @@ class Histogram:
         pairs, repeats = np.unique(np.asarray(topics, np.int64) * base + counts, return_counts=True)
         return cls(pairs // base, pairs % base, repeats)
 
+    @classmethod
+    def joined(cls, parts: Sequence["Histogram"]) -> "Histogram":
+        """Of several tables as one. A pair may then be listed more than once."""
+        columns = zip(*((part.topics, part.counts, part.repeats) for part in parts), strict=True)
+        return cls(*map(np.concatenate, columns))
+
     def rises(self, function: Callable[[Any], Any], prior: Doubles | float) -> Doubles:
         """For each topic, the sum of function(count + prior) - function(prior)."""
         priors = np.atleast_1d(prior)
@@ -63,6 +74,12 @@ class Evidence:
     totals: Histogram
     repeats: int
     """How many outcomes share each prior: 1 for a topic's alpha, and every word for eta."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Evidence"]) -> "Evidence":
+        """Of several sets of documents as one."""
+        cells, totals = [part.cells for part in parts], [part.totals for part in parts]
+        return cls(Histogram.joined(cells), Histogram.joined(totals), 1)
 
     def log_likelihood(self, prior: Doubles | float) -> float:
         cells, totals = self._rises(_log_gamma, prior)
@@ -88,6 +105,26 @@ class Evidence:
         return better
 
 
+@dataclass(frozen=True)
+class Testimony:
+    """The evidence of both sides, and of the seed words' counts, which belong to the prior."""
+
+    documents: Evidence
+    words: Evidence
+    seeds: Evidence
+
+    def log_likelihood(self, priors: Priors) -> float:
+        return (
+            self.documents.log_likelihood(priors.alpha)
+            + self.words.log_likelihood(priors.eta)
+            - self.seeds.log_likelihood(priors.eta)
+        )
+
+    def better_priors(self, priors: Priors) -> Priors:
+        eta = self.words.better_prior(priors.eta, self.seeds).item()
+        return Priors(self.documents.better_prior(priors.alpha), eta)
+
+
 def document_evidence(topics: Array, counts: Array, lengths: Longs) -> Evidence:
     return Evidence(Histogram.of(counts, topics), Histogram.of(lengths), 1)
 
@@ -99,6 +136,25 @@ def word_evidence(counts: Array, totals: Longs, n_words: int) -> Evidence:
 def totals_term(totals: Longs, eta_sum: float) -> float:
     """The part of the log-likelihood that depends on the topics' sizes."""
     return -float(_log_gamma(totals + eta_sum).sum())
+
+
+def likeliest_alpha(alpha: Doubles, log_shares: Doubles) -> Doubles:
+    """For documents with this mean E[log share], by Newton's method. It is never less likely."""
+    from scipy.special import digamma, gammaln, polygamma
+
+    def fit(alpha: Doubles) -> float:
+        return float(gammaln(alpha.sum()) + (alpha * log_shares - gammaln(alpha)).sum())
+
+    for _ in range(_NEWTON_ROUNDS if len(alpha) > 1 else 0):
+        # The Hessian is a diagonal plus a constant, so a step takes linear time (Minka 2000).
+        slope, widths = digamma(alpha.sum()) - digamma(alpha) + log_shares, 1 / polygamma(1, alpha)
+        shift = (slope * widths).sum() / (widths.sum() - 1 / polygamma(1, alpha.sum()))
+        step, reached = (slope - shift) * widths, fit(alpha)
+        trials = ((alpha + step / 2**n).clip(MIN_PRIOR, MAX_PRIOR) for n in range(8))
+        if (better := next((trial for trial in trials if fit(trial) > reached), None)) is None:
+            break
+        alpha = better
+    return alpha
 
 
 def _log_gamma(values: Array) -> Doubles:

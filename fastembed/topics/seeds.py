@@ -66,6 +66,12 @@ class Seeds:
     def by_topic(self, n_topics: int) -> Longs:
         return np.bincount(self.topics, self.amounts, n_topics).astype(np.int64)
 
+    def to_csr(self, n_words: int, n_topics: int) -> Any:
+        from scipy import sparse
+
+        entries = self.amounts.astype(np.int32), (self.words, self.topics)
+        return sparse.csr_matrix(entries, (n_words, n_topics))
+
     def plant(self, tokens: Any, assignments: TopicIds) -> None:
         """Moves the tokens of seed words from their random topics to one of their own."""
         for span in slices(len(tokens) if len(self.words) else 0, 2**18):

@@ -1,7 +1,6 @@
 """Tables for a study of documents: their topics, and the topics' prevalence by group or date."""
 
 import datetime
-import reprlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
@@ -10,6 +9,7 @@ import numpy as np
 
 from .._arrays import Floats
 from .._errors import InputError, InputTypeError
+from .._options import is_missing, one_each
 from .._table import Table
 
 Labels = Sequence[str] | Mapping[int, str] | None
@@ -21,16 +21,6 @@ PERIODS: dict[str, Callable[[datetime.date], str]] = {
     "week": lambda date: "{:04}-W{:02}".format(*date.isocalendar()),
     "day": lambda date: date.isoformat()[:10],
 }
-
-
-def one_each(name: str, values: Iterable[Any], count: int, of: str = "documents") -> list[Any]:
-    """The values as a list, if there is one for each."""
-    if isinstance(values, str | bytes | Mapping | set) or not isinstance(values, Iterable):
-        raise InputTypeError(f"{name} must be a list in order, not {reprlib.repr(values)}")
-    listed = list(values)
-    if len(listed) != count:
-        raise InputError(f"{name} has {len(listed):,} entries for {count:,} {of}")
-    return listed
 
 
 def topic_labels(labels: Labels, n_topics: int) -> dict[int, str]:
@@ -52,7 +42,7 @@ def document_table(shares: Floats, ids: Iterable[Any] | None, labels: Labels) ->
 def prevalence_table(
     shares: Floats, groups: Iterable[Any], period: str | None, labels: Labels
 ) -> Table:
-    keys = [None if _is_missing(g) else g for g in one_each("groups", groups, len(shares))]
+    keys = [None if is_missing(g) else g for g in one_each("groups", groups, len(shares))]
     if period:
         keys = [
             key if key is None else PERIODS[period](_date(key, i)) for i, key in enumerate(keys)
@@ -80,16 +70,6 @@ def _table(leading: dict[str, Any], shares: Any, labels: Labels) -> Table:
     if count > 1:
         raise InputError(f"labels would give two columns the name {name!r}")
     return Table(leading | dict(zip(names, shares.T, strict=True)))
-
-
-def _is_missing(value: Any) -> bool:
-    """None, NaN, NaT, pandas' NA, or an empty cell."""
-    try:
-        return (
-            value is None or bool(value != value) or (isinstance(value, str) and not value.strip())
-        )
-    except TypeError:  # NA refuses to be true or false
-        return True
 
 
 def _date(value: Any, position: int) -> datetime.date:

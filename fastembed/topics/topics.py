@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Doubles, Floats, Longs, offsets_of, padded_vector, slices
+from .._arrays import Array, Doubles, Floats, Longs, padded_vector, slices
+from .._errors import InputError
 from .._lazy import lazy
 from .._machine import current_isa, require_memory
 from .._native.fold_in import Rows, fold_in
@@ -29,6 +30,11 @@ class Topics:
     @property
     def n_topics(self) -> int:
         return len(self.priors.alpha)
+
+    @property
+    def run_tokens(self) -> int:
+        """How many to infer topics for in one native call."""
+        return max(64, _RUN_COST // (self.n_topics + 32))
 
     @lazy
     def _scales(self) -> Doubles:
@@ -58,6 +64,10 @@ class Topics:
         row[self._by_topic.indices[entries]] += self._by_topic.data[entries]
         row *= self._scales[topic]
         return row
+
+    def of_words(self, words: Array) -> Doubles:
+        """p(word | topic), the given words by topics."""
+        return np.asarray((self.word_counts[words].toarray() + self.priors.eta) * self._scales)
 
     def dense(self) -> Floats:
         """Topics by words."""
@@ -96,42 +106,41 @@ class Topics:
             shares[rows] = smoothed / smoothed.sum(axis=1, keepdims=True)
         return shares
 
+    def empty_shares(self, n_documents: int) -> Floats:
+        shape = n_documents, self.n_topics
+        require_memory(4 * math.prod(shape), "the result", "transform fewer documents at a time")
+        return np.empty(shape, np.float32)
+
     def infer(self, documents: Encoded, threads: int) -> Floats:
         """p(topic | document) for documents in the topics' own vocabulary."""
-        shape = len(documents.offsets) - 1, self.n_topics
-        require_memory(4 * math.prod(shape), "the result", "transform fewer documents at a time")
-        shares = np.empty(shape, np.float32)
+        shares = self.empty_shares(len(documents.offsets) - 1)
 
         def infer_run(run: slice) -> None:
             counts = count_rows(documents, run)
             self._fold_in(counts, counts * 0, shares[run])
 
         with Workers(threads) as workers:
-            workers.each(infer_run, self._runs(documents))
+            workers.each(infer_run, document_runs(documents.offsets, self.run_tokens))
         return shares
 
     def held_out_log_likelihood(self, documents: Encoded, threads: int) -> float:
-        """Per scored token, by document completion. Some document must have two tokens.
+        """Per scored token, by document completion.
 
         A document's tokens are sorted by word and dealt alternately: one half gives its topics, and
         the other is scored. So text and counts give the same result.
         """
 
-        def score_run(run: slice) -> float:
+        def score_run(run: slice) -> tuple[float, float]:
             counts = count_rows(documents, run)
-            before = offsets_of(counts.data)
-            place = before[:-1] - np.repeat(before[counts.indptr[:-1]], np.diff(counts.indptr))
-            scored = counts.copy()
-            scored.data = (counts.data + place % 2) // 2
-            shares = np.empty((counts.shape[0], self.n_topics), np.float32)
-            return self._fold_in(counts - scored, scored, shares)
+            scored = _every_other_token(counts)
+            shares = self.empty_shares(counts.shape[0])
+            return self._fold_in(counts - scored, scored, shares), scored.sum()
 
         with Workers(threads) as workers:
-            total = math.fsum(workers.map(score_run, self._runs(documents)))
-        return total / int((np.diff(documents.offsets) // 2).sum())
-
-    def _runs(self, documents: Encoded) -> Any:
-        return document_runs(documents.offsets, max(64, _RUN_COST // (self.n_topics + 32)))
+            sums = list(workers.map(score_run, document_runs(documents.offsets, self.run_tokens)))
+        if not (n_scored := math.fsum(n for _, n in sums)):
+            raise InputError("no document has two known words: one to learn from and one to score")
+        return math.fsum(total for total, _ in sums) / n_scored
 
     def _fold_in(self, observed: Any, scored: Any, shares: Floats) -> float:
         scored.eliminate_zeros()
@@ -140,6 +149,18 @@ class Topics:
         return fold_in(
             current_isa(), words, alpha, scales, eta, _rows(observed), _rows(scored), shares
         )
+
+
+def _every_other_token(counts: Any) -> Any:
+    """With a row's amounts laid end to end, what of each lies in 1 to 2, 3 to 4, and so on."""
+    # Only parity matters, and so one huge count cannot round the others away.
+    pairs, rests = np.divmod(counts.data, 2)
+    ends = np.append(0, np.cumsum(rests))
+    starts = (ends[:-1] - np.repeat(ends[counts.indptr[:-1]], np.diff(counts.indptr))) % 2
+    before, after = (x // 2 + (x % 2 - 1).clip(min=0) for x in (starts, starts + rests))
+    scored = counts.copy()
+    scored.data = (pairs + after - before).clip(0, counts.data)
+    return scored
 
 
 def _rows(matrix: Any) -> Rows:

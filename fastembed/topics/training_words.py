@@ -1,6 +1,8 @@
 """The words that a topic model keeps, and its training documents reduced to them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral, Real
 
 import numpy as np
@@ -10,8 +12,8 @@ from .._errors import InputError
 from .._options import Rule
 from ..corpus import Corpus, Key, Vocabulary
 from ..corpus.counts import document_frequencies
-from ..corpus.encoding import Encoded
-from ..corpus.selection import counts_of, frequent_words, select_words
+from ..corpus.encoding import MAX_COUNT, Encoded
+from ..corpus.selection import counts_of, frequent_words, select_words, with_counts
 
 DOCUMENT_BOUND = Rule(
     "a number of documents (an int) or a share of them (a float from 0 to 1)",
@@ -28,16 +30,23 @@ class WordFilter:
     max_df: float
     stop_words: frozenset[Key]
 
-    def reduce(self, corpus: Corpus) -> Corpus:
-        """The corpus with only the words that pass, in their order."""
-        words = self._in_enough_documents(
-            corpus, frequent_words(corpus.vocabulary, self.min_count, self.stop_words)
-        )
-        if not counts_of(corpus.vocabulary)[words].any():
+    def choose(
+        self, found: Vocabulary, n_documents: int, frequencies: Callable[[], Longs]
+    ) -> Longs:
+        """The words that pass, in their order. `frequencies` counts the documents of each."""
+        words = frequent_words(found, self.min_count, self.stop_words)
+        words = self._in_enough_documents(words, n_documents, frequencies)
+        if not counts_of(found)[words].any():
             raise InputError(
                 f"no word is in min_df={self.min_df} to max_df={self.max_df} of the "
-                f"{len(corpus):,} documents; an int is a number of them, and a float a share"
+                f"{n_documents:,} documents; an int is a number of them, and a float a share"
             )
+        return words
+
+    def reduce(self, corpus: Corpus) -> Corpus:
+        """The corpus with only the words that pass."""
+        frequencies = partial(document_frequencies, corpus._encoded)
+        words = self.choose(corpus.vocabulary, len(corpus), frequencies)
         if len(words) == len(corpus.vocabulary):
             return corpus
         new_ids = np.full(len(corpus.vocabulary), -1)
@@ -45,18 +54,24 @@ class WordFilter:
         kept = select_words(corpus._encoded, new_ids, corpus.vocabulary._take(words))
         return Corpus._of(kept, corpus._origin)
 
-    def extend(self, known: Corpus, added: Corpus) -> Corpus:
-        """`known`, then `added`. New words that pass within `added` follow the known ones."""
-        counts, new_ids = counts_of(added.vocabulary), known.vocabulary._find(added.vocabulary)
+    def grow(self, known: Vocabulary, added: Corpus) -> Corpus:
+        """`added` in the known words, followed by the new ones that pass within it."""
+        counts, new_ids = counts_of(added.vocabulary), known._find(added.vocabulary)
         fresh = np.flatnonzero((new_ids < 0) & (counts >= max(1, self.min_count)))
         fresh = fresh[[word not in self.stop_words for word in added.vocabulary._keys_at(fresh)]]
-        fresh = self._in_enough_documents(added, fresh)
-        new_ids[fresh] = len(known.vocabulary) + np.arange(len(fresh))
-        totals = np.concatenate([counts_of(known.vocabulary), np.zeros(len(fresh), np.int64)])
-        totals[new_ids[new_ids >= 0]] += counts[new_ids >= 0]
-        vocabulary = Vocabulary([*known.vocabulary, *added.vocabulary._keys_at(fresh)], totals)
+        frequencies = partial(document_frequencies, added._encoded)
+        fresh = self._in_enough_documents(fresh, len(added), frequencies)
+        new_ids[fresh] = len(known) + np.arange(len(fresh))
+        totals = np.zeros(len(known) + len(fresh), np.int64)
+        totals[new_ids[new_ids >= 0]] = counts[new_ids >= 0]
+        words = Vocabulary([*known, *added.vocabulary._keys_at(fresh)]) if len(fresh) else known
+        kept = select_words(added._encoded, new_ids, with_counts(words, totals))
+        return Corpus._of(kept, added._origin)
 
-        kept = select_words(added._encoded, new_ids, vocabulary)
+    def extend(self, known: Corpus, added: Corpus) -> Corpus:
+        """`known`, then `added`, in the vocabulary that `grow` gives."""
+        kept = self.grow(known.vocabulary, added)
+        vocabulary = with_counts_of_both(kept.vocabulary, known.vocabulary)
         tokens = np.concatenate([known.tokens, kept.tokens])
         offsets = np.concatenate([known.offsets, kept.offsets[1:] + known.n_tokens])
         origin = known._origin
@@ -68,12 +83,32 @@ class WordFilter:
             origin = replace(origin, ids=ids)
         return Corpus._of(Encoded(tokens, offsets, vocabulary), origin)
 
-    def _in_enough_documents(self, corpus: Corpus, words: Longs) -> Longs:
+    def _in_enough_documents(
+        self, words: Longs, n_documents: int, frequencies: Callable[[], Longs]
+    ) -> Longs:
         low, high = (
-            bound if isinstance(bound, Integral) else round(bound * len(corpus), 6)
+            bound if isinstance(bound, Integral) else round(bound * n_documents, 6)
             for bound in (self.min_df, self.max_df)
         )
-        if low <= 1 and high >= len(corpus):
+        if low <= 1 and high >= n_documents:
             return words
-        frequencies = document_frequencies(corpus._encoded)[words]
-        return words[(frequencies >= (low if low > 1 else 0)) & (frequencies <= high)]
+        counted = frequencies()[words]
+        return words[(counted >= (low if low > 1 else 0)) & (counted <= high)]
+
+
+def with_counts_of_both(grown: Vocabulary, known: Vocabulary) -> Vocabulary:
+    """`grown` starts with the words of `known`."""
+    counts = counts_of(grown).copy()
+    counts[: len(known)] += np.minimum(counts_of(known), MAX_COUNT - counts[: len(known)])
+    return with_counts(grown, counts)
+
+
+def require_rank(corpus: Corpus, n_topics: int) -> None:
+    """With a topic for each document, or for each word, a matrix is explained in full."""
+    n_documents = np.count_nonzero(np.diff(corpus.offsets))
+    n_words = np.count_nonzero(counts_of(corpus.vocabulary))
+    if n_topics > min(n_documents, n_words):
+        raise InputError(
+            f"n_topics={n_topics:,}, but {n_documents:,} documents with {n_words:,} distinct words "
+            f"support at most {min(n_documents, n_words):,}; ask for fewer, or use more text"
+        )

@@ -66,3 +66,14 @@ def test_transform_pools_word_vectors(command, lda):
     ]
     assert "no topics" in command("topics words", status=1)
     assert "no word vectors" in command("similar model g0w0", status=1)
+
+
+@pytest.mark.parametrize("kind", ["variational-lda", "plsi", "lsi"])
+def test_the_other_topic_models(command, write, kind):
+    write("\n".join(TEXTS), "corpus.txt")
+    command(f"{kind} corpus.txt -o model --n-topics 3 --tokenizer words")
+    topics = command("topics model --json")
+    assert {group_of(topic["words"][0]["word"]) for topic in topics} == {"g0", "g1", "g2"}
+    assert len(command("transform model corpus.txt --json")) == len(TEXTS)
+    for line in ("report model -o page.html", "topics model --relevance 0.5"):
+        assert ("needs probabilities" in command(line, status=kind == "lsi")) == (kind == "lsi")

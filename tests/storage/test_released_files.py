@@ -34,6 +34,13 @@ MAKERS = {
     "lda": lambda: fe.LDA(n_topics=2, iterations=30, seed_words={1: ["tea"]}, **TEXT_RULES).fit(
         TEXTS
     ),
+    "variational-lda": lambda: (
+        fe.VariationalLDA(n_topics=2, **TEXT_RULES).fit(TEXTS).partial_fit(["tea with milk"])
+    ),
+    "plsi": lambda: fe.PLSI(n_topics=2, **TEXT_RULES).fit(
+        fe.Corpus.from_weights([[0.5, 2, 0], [0, 0.25, 3]], ["tea", "cake", "nut"])
+    ),
+    "lsi": lambda: fe.LSI(n_topics=2, **TEXT_RULES).fit(TEXTS),
 }
 
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..._arrays import Array, Doubles
+from ..._options import one_each
 from ..fit import Fit
-from ..study import Labels, one_each, topic_labels
+from ..study import Labels, topic_labels
 
 RELEVANCE_STEPS = 10
 
@@ -20,18 +21,19 @@ def report_data(
     corpus, n_topics = fit.corpus, fit.topics.n_topics
     quotes = None if texts is None else one_each("texts", texts, len(corpus))
     names = topic_labels(labels, n_topics)
-    sizes = np.bincount(fit.document_counts.indices, fit.document_counts.data, n_topics)
+    counts = fit.document_counts if len(corpus) else fit.topics.word_counts
+    sizes = np.bincount(counts.indices, counts.data, n_topics)
     sweeps = np.unique(np.linspace(0, len(trace) - 1, _TRACE_POINTS).round().astype(int))
     return {
         "documents": len(corpus),
-        "tokens": corpus.n_tokens,
+        "tokens": round(sizes.sum()),
         "words": len(corpus.vocabulary),
         "quoted": quotes is not None,
         "trace": [[sweep + 1, round(trace[sweep], 5)] for sweep in sweeps.tolist()],
         "topics": [
             {
                 "label": names.get(topic),
-                "share": size / corpus.n_tokens,
+                "share": size / (sizes.sum() or 1),
                 "place": place,
                 **_words(fit, topic),
                 "documents": _documents(fit, topic, quotes),
@@ -45,7 +47,7 @@ def report_data(
 
 def _words(fit: Fit, topic: int) -> dict[str, Any]:
     """Every word that some relevance would show, and for each relevance their order."""
-    topics, vocabulary = fit.topics, fit.corpus.vocabulary
+    topics, vocabulary = fit.topics, fit.vocabulary
     present = min(_WORDS, topics.n_words_in(topic))
     rankings = [
         topics.top_words(topic, present, s / RELEVANCE_STEPS) for s in range(RELEVANCE_STEPS + 1)
@@ -53,18 +55,18 @@ def _words(fit: Fit, topic: int) -> dict[str, Any]:
     words = np.unique(rankings)
     counts = topics.word_counts[words]
     inside, overall = counts[:, [topic]].toarray()[:, 0], np.asarray(counts.sum(axis=1))[:, 0]
-    # A seed word's lasting counts are no occurrences.
-    occurrences = np.asarray(vocabulary.counts)[words]
-    inside = np.maximum(0, inside - (overall - occurrences))
-    columns = (
-        map(str, vocabulary._keys_at(words)),
-        inside.round().astype(int).tolist(),
-        occurrences.tolist(),
-    )
+    if fit.is_sampled:  # a seed word's lasting counts are no occurrences
+        occurrences = np.asarray(vocabulary.counts)[words]
+        inside, overall = np.maximum(0, inside - (overall - occurrences)), occurrences
+    columns = map(str, vocabulary._keys_at(words)), _rounded(inside), _rounded(overall)
     return {
         "words": list(zip(*columns, strict=True)),
         "rankings": np.searchsorted(words, rankings).tolist(),
     }
+
+
+def _rounded(amounts: Array) -> list[float]:
+    return [round(amount, None if amount >= 10 else 1) for amount in amounts.tolist()]
 
 
 def _documents(fit: Fit, topic: int, quotes: list[Any] | None) -> list[dict[str, Any]]:

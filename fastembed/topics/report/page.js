@@ -86,11 +86,11 @@ function drawList() {
 function drawWords() {
   byId("weight").textContent = (byId("relevance").value / 10).toFixed(1);
   for (const topic of topics) topic.caption.textContent = describe(topic);
-  const words = rankedWords(chosen), longest = Math.max(1, ...words.map(([, , overall]) => overall));
+  const words = rankedWords(chosen), longest = Math.max(0.1, ...words.map(([, , overall]) => overall));
   byId("words").replaceChildren(...words.flatMap(([word, inside, overall]) => [
     html("span", { class: "clipped", title: word }, word),
     html("div", { class: "overall", style: `width:${(100 * overall) / longest}%` },
-      html("div", { class: "inside", style: `width:${(100 * inside) / Math.max(1, overall)}%` })),
+      html("div", { class: "inside", style: `width:${(100 * inside) / Math.max(0.1, overall)}%` })),
     html("span", { class: "number" }, `${whole(inside)} of ${whole(overall)}`),
   ]));
 }

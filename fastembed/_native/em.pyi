@@ -1,0 +1,23 @@
+from .._arrays import Doubles, Floats, Ids, Longs
+
+LEAST_WEIGHT: float
+
+class EmKernel:
+    """See csrc/kernels/em.h."""
+
+    def __init__(
+        self,
+        *,
+        isa: str,
+        offsets: Longs,
+        others: Ids,
+        amounts: Floats,
+        n_topics: int,
+        counts: Floats,
+        weights: Floats,
+        other_weights: Floats,
+        prior: Floats | None,
+    ) -> None: ...
+    def count_topics(self, begin: int, end: int) -> float: ...
+    def weigh_words(self, begin: int, end: int, normalisers: Floats, whole: bool) -> float: ...
+    def fit_documents(self, begin: int, end: int, guarded: bool, log_shares: Doubles) -> float: ...

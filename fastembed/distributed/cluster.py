@@ -1,0 +1,147 @@
+"""The workers as Ray actors: finding room for them, calling them, and noticing their loss."""
+
+import logging
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import ray
+from ray.exceptions import GetTimeoutError, RayError, RayTaskError
+
+from .._errors import ClusterError, InputError
+from .._machine import usable_cpus
+from ..corpus import Corpus
+from ..corpus.files import FileOptions
+from ..corpus.tokenizers import TextRules
+from .shares import Share
+from .survey import Survey
+from .worker import Learner, Worker
+
+log = logging.getLogger("fastembed.distributed")
+
+_TRIAL_CPUS = 8  # a local cluster offers so many on any machine, to try a few workers out
+
+
+class WorkerLostError(Exception):
+    """A worker, or something that it had made, is gone."""
+
+
+@contextmanager
+def ray_cluster(address: str | None, n_cpus: int) -> Iterator[None]:
+    """The cluster that this process has joined; or, for the block, the named or a local one."""
+    if ray.is_initialized():
+        if address:
+            raise InputError("this process has already joined a Ray cluster; leave out address")
+        yield
+        return
+    address = address or os.environ.get("RAY_ADDRESS") or "local"
+    local = {"num_cpus": max(usable_cpus(), min(n_cpus, _TRIAL_CPUS)), "include_dashboard": False}
+    options: dict[str, Any] = local if address == "local" else {}
+    try:
+        ray.init(address, logging_level=logging.ERROR, **options)
+    except (ConnectionError, ValueError) as error:
+        raise ClusterError(f"cannot join the Ray cluster at {address!r}: {error}") from error
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+def threads_for(n_workers: int, wanted: int | None) -> int:
+    """Those `wanted`, or else the most that each can have. A worker lies within one machine."""
+    nodes: Any = ray.nodes  # which has no annotations
+    cpus = [int(node["Resources"].get("CPU", 0)) for node in nodes() if node["Alive"]]
+    for threads in [wanted] if wanted else range(max(cpus), 0, -1):
+        if sum(n // threads for n in cpus) >= n_workers:
+            return int(threads)
+    raise ClusterError(
+        f"workers={n_workers} with threads={wanted or 1} do not fit the cluster, whose machines "
+        f"have {' + '.join(map(str, cpus))} CPUs; ask for fewer, or add machines first"
+    )
+
+
+class Team:
+    """A worker for each share. Leaving the `with` block ends them all."""
+
+    def __init__(
+        self,
+        shares: Sequence[Share],
+        options: FileOptions,
+        rules: TextRules,
+        threads: int,
+        timeout: float,
+    ) -> None:
+        self.shares, self.rules, self.threads = shares, rules, threads
+        self._options, self._timeout = options, timeout
+        self._actors: list[Any] = []
+        self._merged: list[Any] = []
+
+    def __enter__(self) -> "Team":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._dismiss()
+
+    def __len__(self) -> int:
+        return len(self.shares)
+
+    def hire(self) -> Survey:
+        """Replaces all workers. They read side by side, so that takes no longer than for one."""
+        self._dismiss()
+        actor: Any = ray.remote(num_cpus=self.threads)(Worker)
+        self._actors = [actor.remote(self.threads) for _ in self.shares]
+        try:
+            _get([worker.is_ready.remote() for worker in self._actors], self._timeout)
+        except GetTimeoutError:
+            raise ClusterError(
+                f"the cluster did not free {len(self)} x {self.threads} CPUs within "
+                f"timeout={self._timeout:g} seconds; ask for fewer, or wait longer"
+            ) from None
+        pairs = zip(self._actors, self.shares, strict=True)
+        return Survey.joined(_get([w.read.remote(s, self._options, self.rules) for w, s in pairs]))
+
+    def start(self, make: Callable[[Corpus, int], Learner]) -> None:
+        shared = ray.put(make)  # once, since it holds the vocabulary and perhaps a whole model
+        _get([worker.start.remote(shared, n) for n, worker in enumerate(self._actors)])
+
+    def round(self, order: Any) -> tuple[list[Any], list[Any]]:
+        """The reports on training and on merging. Parcels pass from worker to worker."""
+        n = len(self)
+        trained = [
+            worker.train.options(num_returns=n + 1).remote(order, *self._merged)
+            for worker in self._actors
+        ]
+        merged = [
+            worker.merge.options(num_returns=2).remote(*(parcels[shard] for parcels in trained))
+            for shard, worker in enumerate(self._actors)
+        ]
+        self._merged = [parcel for parcel, _ in merged]
+        reports, sizes = zip(*_get([results[-1] for results in trained + merged]), strict=True)
+        sent = sum(sum(own) - own[number] for number, own in enumerate(sizes[:n]))
+        log.info("a round exchanged %d bytes", sent + (n - 1) * sum(sizes[n:]))
+        return list(reports[:n]), list(reports[n:])
+
+    def ask(self, question: str) -> list[Any]:
+        """What each learner's method of that name gives."""
+        return _get([worker.ask.remote(question) for worker in self._actors])
+
+    def _dismiss(self) -> None:
+        for worker in self._actors:
+            ray.kill(worker)
+        self._actors, self._merged = [], []
+
+
+def _get(futures: list[Any], timeout: float | None = None) -> list[Any]:
+    """An error of a worker's own reaches the caller as itself."""
+    try:
+        return list(ray.get(futures, timeout=timeout))
+    except GetTimeoutError:
+        raise
+    except RayError as error:
+        cause: BaseException = error
+        while isinstance(cause, RayTaskError):
+            cause = cause.cause
+        if isinstance(cause, RayError):
+            raise WorkerLostError(str(cause).strip().splitlines()[0]) from error
+        raise cause from error

@@ -1,0 +1,185 @@
+"""The driver's part in distributed LDA (Newman et al. 2009)."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .._arrays import TopicIds, offsets_of, positions_of
+from .._checkpoint import Checkpoint
+from .._errors import InputError
+from .._training import train
+from ..corpus import Corpus, Vocabulary
+from ..corpus.counts import count_matrix
+from ..corpus.encoding import Encoded
+from ..corpus.origin import Origin
+from ..corpus.selection import counts_of, with_counts
+from ..storage import Contents
+from ..topics import LDA
+from ..topics.fit import Fit, restore_counts, store_counts
+from ..topics.gibbs_job import MAX_COUNT, Settings, choose_sampler, learns_priors_after
+from ..topics.mixture_model import Sweep
+from ..topics.priors import Evidence, Histogram, Priors, Testimony, word_evidence
+from ..topics.seeds import Seeds
+from ..topics.start import WARM_UP_SWEEPS, loosened
+from ..topics.topics import Topics
+from .cluster import Team
+from .lda_learner import LdaPlan, Order
+from .rounds import Rounds
+from .survey import Survey
+
+_FIRST_STREAM = 1000  # those before it belong to the start
+
+
+class _LdaRounds(Rounds):
+    """A round is a sweep. The snapshot is the words' counts and the priors, and so no document."""
+
+    def __init__(self, team: Team, survey: Survey, plan: LdaPlan) -> None:
+        super().__init__(team, survey, int(counts_of(plan.vocabulary).sum()), 1)
+        self.plan, self._priors = plan, plan.priors
+        self._shape = len(plan.vocabulary), len(plan.priors.alpha)
+        totals = plan.seeds.by_topic(self._shape[1])
+        self._seed_evidence = word_evidence(plan.seeds.amounts, totals, self._shape[0])
+        self.log_likelihood = 0.0
+
+    def _start(self) -> None:
+        self._team.start(self.plan)
+        self._priors = self.plan.priors
+        testimony = self._exchange(Order(self._priors, None))
+        if self.plan.reached is None:
+            priors = loosened(self._priors, self.tokens_per_epoch, self._shape[0])
+            for sweep in range(WARM_UP_SWEEPS):
+                self._team.round(Order(priors, sweep))
+        self.log_likelihood = testimony.log_likelihood(self._priors) / self.tokens_per_epoch
+
+    def _run(self, number: int) -> int:
+        testimony = self._exchange(Order(self._priors, _FIRST_STREAM + number))
+        if self.plan.settings.learn_priors and learns_priors_after(number):
+            self._priors = testimony.better_priors(self._priors)
+        self.log_likelihood = testimony.log_likelihood(self._priors) / self.tokens_per_epoch
+        return self._n_sampled
+
+    def _exchange(self, order: Order) -> Testimony:
+        trained, merged = self._team.round(order)
+        self._n_sampled = sum(n_tokens for n_tokens, _ in trained)
+        cells, totals = (
+            Histogram.joined([cells for cells, _ in merged]),
+            np.sum([t for _, t in merged], axis=0),
+        )
+        return Testimony(
+            Evidence.joined([evidence for _, evidence in trained]),
+            Evidence(cells, Histogram.of(totals), self._shape[0]),
+            self._seed_evidence,
+        )
+
+    def _snapshot(self) -> None:
+        from scipy import sparse
+
+        words = np.argsort(np.arange(self._shape[0]) % len(self._team), kind="stable")
+        counts = sparse.vstack(self._team.ask("shard"), format="csr")[np.argsort(words)]
+        self.plan = replace(self.plan, reached=counts, priors=self._priors)
+
+    def finish(self, epoch: int) -> float:
+        return -self.log_likelihood
+
+    def documents(self) -> list[tuple[Corpus, TopicIds]]:
+        """Each worker's. If their topics had to be drawn again, the snapshot follows them."""
+
+        def fetch() -> list[tuple[Corpus, TopicIds]]:
+            documents = self._team.ask("documents")
+            self._snapshot()
+            return documents
+
+        return self._surviving(fetch)
+
+    def store(self, contents: Contents) -> None:
+        self.keep()
+        store_counts(contents, "word_counts", self.plan.reached)
+        self.plan.priors.store(contents)
+        contents.values["rounds"] = self._kept
+
+    def restore(self, contents: Contents) -> None:
+        self._resume_at(contents.values["rounds"])
+        counts = restore_counts(contents, "word_counts", self._shape, np.int32)
+        expected = counts_of(self.plan.vocabulary) + self.plan.seeds.by_word(self._shape[0])
+        # The samplers' lists are sized by these sums.
+        if not (counts.has_canonical_format and np.array_equal(counts.sum(axis=1).A1, expected)):
+            raise InputError("its counts are not those of the corpus")
+        priors = Priors.from_contents(contents, self._shape[1])
+        self.plan = replace(self.plan, reached=counts.copy(), priors=priors)
+
+
+def fit_lda(
+    model: LDA,
+    team: Team,
+    survey: Survey,
+    open_checkpoint: Callable[[dict[str, int]], Checkpoint | None],
+    gather: bool,
+) -> None:
+    found, rules = survey.vocabulary, team.rules
+    words = model._word_filter(rules).choose(found, survey.n_documents, lambda: survey.frequencies)
+    vocabulary = found._take(words)
+    seeds = Seeds.of(model.seed_words, model.seed_weight, vocabulary)
+    if 3 * (counts_of(vocabulary) + seeds.by_word(len(words))).max() > MAX_COUNT:
+        raise InputError(f"a word may occur {MAX_COUNT // 3:,} times; use stop_words or max_df")
+    sampler = str(model.sampler)
+    if sampler == "auto":
+        n_tokens = int(counts_of(vocabulary).sum())
+        squares = survey.squared_lengths * (n_tokens / survey.n_tokens) ** 2
+        sampler = choose_sampler(squares, n_tokens, model.n_topics)
+    settings = Settings(
+        sampler, int(model.partitions or 0), bool(model.learn_priors), range(0), int(model.seed)
+    )
+    plan = LdaPlan(vocabulary, seeds, settings, model._first_priors(), len(team), team.threads)
+    rounds = _LdaRounds(team, survey, plan)
+    history = train(
+        rounds,
+        range(model.iterations),
+        threads=1,
+        progress=model.progress,
+        label=model._KIND,
+        checkpoint=open_checkpoint({}),
+    )
+    if gather:
+        corpus, assignments = _joined(rounds.documents(), vocabulary, team.shares[0].step)
+        history[-1] = replace(history[-1], loss=-rounds.log_likelihood)
+    else:
+        rounds.keep()
+        corpus, assignments = _no_documents(vocabulary, Origin("text", rules))
+
+    topics = Topics(rounds.plan.reached.astype(np.float32), rounds.plan.priors)
+    counts = _document_counts(corpus, assignments, model.n_topics)
+    model._adopt(Fit(topics, corpus, counts, None, True, None if gather else counts_of(vocabulary)))
+    model._assignments, model.history_ = assignments, list(map(Sweep.of, history))
+    model.sampler_, model.partitions_ = sampler, settings.partitions or team.threads
+    model._note_fit(rules)
+
+
+def _no_documents(vocabulary: Vocabulary, origin: Origin) -> tuple[Corpus, TopicIds]:
+    unused = with_counts(vocabulary, np.zeros(len(vocabulary), np.int64))
+    encoded = Encoded(np.zeros(0, np.int32), np.zeros(1, np.int64), unused)
+    return Corpus._of(encoded, origin), np.zeros(0, np.uint16)
+
+
+def _joined(
+    shares: list[tuple[Corpus, TopicIds]], vocabulary: Vocabulary, step: int
+) -> tuple[Corpus, TopicIds]:
+    """In the order of the files, where documents were dealt in turn if `step` is above 1."""
+    corpora = [corpus for corpus, _ in shares]
+    lengths = np.concatenate([np.diff(corpus.offsets) for corpus in corpora])
+    turns = np.concatenate([np.arange(len(corpus)) * (step > 1) for corpus in corpora])
+    order = np.argsort(turns, kind="stable")
+    places = positions_of(offsets_of(lengths)[order], lengths[order])
+    tokens = np.concatenate([corpus.tokens for corpus in corpora])[places]
+    ids = [id for corpus in corpora for id in corpus.ids or ()]
+    origin = replace(
+        max(corpora, key=len)._origin, ids=tuple(ids[i] for i in order) if ids else None
+    )
+    corpus = Corpus._of(Encoded(tokens, offsets_of(lengths[order]), vocabulary), origin)
+    return corpus, np.concatenate([topics for _, topics in shares])[places]
+
+
+def _document_counts(corpus: Corpus, assignments: TopicIds, n_topics: int) -> Any:
+    topics = Vocabulary(range(n_topics))
+    return count_matrix(Encoded(assignments.astype(np.int32), corpus.offsets, topics), np.float32)

@@ -1,0 +1,115 @@
+"""Divides files among workers, so that every document has exactly one."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from .._errors import InputError, InputTypeError, naming_file
+from .._files import PIECE_BYTES, ByteRange, Location, is_packed, is_url
+from ..corpus import Corpus
+from ..corpus.files import FileOptions, Files, files_at
+from ..corpus.tokenizers import TextRules
+
+_LINE_END = re.compile(rb"\r\n|\n|\r(?=[^\n])")
+_MOST_IMBALANCE = 1.5  # of the largest share over the mean
+
+
+@dataclass(frozen=True)
+class Share:
+    """Of the documents in some files, every `step`th from `first` on."""
+
+    locations: Sequence[Location]
+    first: int = 0
+    step: int = 1
+
+    def read(self, options: FileOptions, rules: TextRules, threads: int) -> Corpus:
+        files = Files(self.locations, options)
+        source = files if self.step == 1 else islice(files.texts(), self.first, None, self.step)
+        corpus = Corpus(
+            source,
+            tokenizer=rules.tokenizer,
+            stop_words=rules.stop_words,
+            threads=threads,
+            progress=False,
+        )
+        return corpus._with_ids(tuple(files.ids[self.first :: self.step]) or None)
+
+
+def files_of(source: Any) -> list[Location]:
+    """Paths are made absolute, since a worker has its own working folder."""
+    listed = [source] if isinstance(source, str | os.PathLike) else source
+    if not isinstance(listed, list | tuple) or not all(
+        isinstance(location, str | os.PathLike) and location != "-" for location in listed
+    ):
+        raise InputTypeError(
+            "each worker reads its own share, so the source must be a path, a folder, a URL, or "
+            "a list of those"
+        )
+    if not listed:
+        raise InputError("the source names no file")
+    files = [file for location in listed for file in files_at(location)]
+    return [file if is_url(file) else Path(file).absolute() for file in files]
+
+
+def divide(files: Sequence[Location], options: FileOptions, n_shares: int) -> list[Share]:
+    """Into consecutive shares of like size. If they cannot be, documents are dealt in turn."""
+    sizes = _sizes(files)
+    fair = max(1, sum(sizes)) / n_shares
+    shares: list[list[Location]] = [[] for _ in range(n_shares)]
+    loads, start, is_stuck = [0.0] * n_shares, 0.0, False
+    for file, size in zip(files, sizes, strict=True):
+        parts: Iterable[tuple[Location, float]] = [(file, size)]
+        if _has_plain_lines(file, options):
+            borders = [round(n * fair - start) for n in range(1, n_shares)]
+            parts = _cut(Path(file), int(size), [b for b in borders if 0 < b < size])
+        else:
+            is_stuck = True
+        for part, length in parts:
+            owner = min(n_shares - 1, int((start + length / 2) / fair))
+            shares[owner].append(part)
+            loads[owner] += length
+            start += length
+    if is_stuck and max(loads) > _MOST_IMBALANCE * fair:
+        return [Share(files, first, n_shares) for first in range(n_shares)]
+    return [Share(locations) for locations in shares]
+
+
+def _sizes(files: Sequence[Location]) -> list[float]:
+    """A URL is taken to be of the usual size."""
+    known = {}
+    for file in files:
+        if not is_url(file):
+            with naming_file(file):
+                known[file] = Path(file).stat().st_size
+    usual = mean(known.values()) if known else 1
+    return [known.get(file, usual) for file in files]
+
+
+def _has_plain_lines(file: Location, options: FileOptions) -> bool:
+    """Whether a document starts after every line end, whatever came before."""
+    by_line = options.document == "line" and options.column is None
+    plain_ends = "\r\n".encode(options.encoding).removeprefix(b"\xef\xbb\xbf") == b"\r\n"
+    return by_line and plain_ends and not is_url(file) and not is_packed(file)
+
+
+def _cut(file: Path, size: int, borders: list[int]) -> Iterator[tuple[Location, float]]:
+    bounds = sorted({0, size, *(_next_line(file, border, size) for border in borders)})
+    if len(bounds) <= 2:
+        yield file, size
+        return
+    for start, stop in pairwise(bounds):
+        yield ByteRange(file, start, stop), stop - start
+
+
+def _next_line(file: Path, position: int, size: int) -> int:
+    with naming_file(file), file.open("rb") as stream:
+        for start in range(position, size, PIECE_BYTES):
+            stream.seek(start)
+            if end := _LINE_END.search(stream.read(PIECE_BYTES + 1)):
+                return start + end.end()
+    return size

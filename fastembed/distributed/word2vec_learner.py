@@ -1,0 +1,112 @@
+"""Word2vec within a worker: a stretch of its documents, and then the rows that have changed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .._arrays import LINE_FLOATS, Floats, Ids, padded_matrix
+from .._machine import current_isa
+from .._native.word2vec import Matrix, combine
+from .._training import Stage, random_stream
+from ..corpus import Corpus, Vocabulary
+from ..embeddings.settings import Settings, Shape
+from ..embeddings.weights import Weights
+from ..embeddings.word2vec_job import Frozen, Word2VecJob
+
+Rows = tuple[Ids, Floats]
+"""Positions within a shard, and the rows there."""
+Combiner = Callable[[Floats, Sequence[Rows]], None]
+
+_WORKER_STREAM = 100
+
+
+def weigh_each_row(shard: Floats, versions: Sequence[Rows]) -> None:
+    """Adds each change, less what others have done in its direction. See combine.inc."""
+    replicas = []
+    for positions, rows in versions:
+        copies, slots = (
+            padded_matrix(len(shard) + 1, shard.shape[1]),
+            np.zeros(len(shard), np.int32),
+        )
+        copies[1 : len(rows) + 1], slots[positions] = rows, np.arange(1, len(rows) + 1)
+        replicas.append(Matrix(shard, 0, copies, slots))
+    combine(current_isa(), replicas, 0, len(shard))
+
+
+@dataclass(frozen=True, eq=False)
+class Word2VecPlan:
+    shape: Shape
+    vocabulary: Vocabulary
+    matrices: dict[str, Floats]
+    settings: Settings
+    frozen: Frozen
+    n_workers: int
+    rounds_per_epoch: int
+    threads: int
+    combiner: Combiner
+
+    def __call__(self, corpus: Corpus, number: int) -> "Word2VecLearner":
+        return Word2VecLearner(self, corpus, number)
+
+
+class Word2VecLearner:
+    """Shard s has the rows s, s + N, s + 2N and so on, and so its share of the frequent words."""
+
+    def __init__(self, plan: Word2VecPlan, corpus: Corpus, number: int) -> None:
+        weights, self._n_shards = Weights(plan.shape, plan.vocabulary), plan.n_workers
+        self._matrices, self._shard = weights.matrices, {}
+        for name, matrix in plan.matrices.items():
+            self._matrices[name][:] = matrix
+            self._shard[name] = matrix[number :: plan.n_workers].copy()
+        self._note_heads()
+        self._combiner, self._per_epoch = plan.combiner, plan.rounds_per_epoch
+        self._n_tokens, self._tally, self._job = corpus.n_tokens, (0, 0.0, 0), None
+        if corpus.n_tokens:
+            seed = random_stream(plan.settings.seed, _WORKER_STREAM, number)
+            settings, rows = (
+                replace(plan.settings, seed=seed),
+                plan.vocabulary._find(corpus.vocabulary),
+            )
+            self._job = Word2VecJob(corpus, rows, weights, settings, plan.frozen, plan.threads)
+
+    def take(self, merged: Sequence[dict[str, Rows]]) -> None:
+        for number, parcel in enumerate(merged):
+            for name, (positions, rows) in parcel.items():
+                self._matrices[name][number :: self._n_shards][positions] = rows
+        self._note_heads()
+
+    def stages(self, order: int) -> Iterator[Stage]:
+        if self._job:
+            epoch, part = divmod(order, self._per_epoch)
+            begin, end = (self._n_tokens * n // self._per_epoch for n in (part, part + 1))
+            yield from self._job.stretch(epoch, begin, end)
+            self._tally = end - begin, *self._job.take_tally()
+
+    def changes(self) -> tuple[list[dict[str, Rows]], tuple[int, float, int]]:
+        parcels: list[dict[str, Rows]] = [{} for _ in range(self._n_shards)]
+        for name, matrix in self._matrices.items():
+            changed = np.flatnonzero((matrix[:, :LINE_FLOATS] != self._heads[name]).any(axis=1))
+            positions, shards = np.divmod(changed, self._n_shards)
+            for number, parcel in enumerate(parcels):
+                own = shards == number
+                parcel[name] = positions[own].astype(np.int32), matrix.take(changed[own], axis=0)
+        return parcels, self._tally
+
+    def merge(self, parcels: Sequence[dict[str, Rows]]) -> tuple[dict[str, Rows], None]:
+        merged = {}
+        for name, shard in self._shard.items():
+            versions, touched = [parcel[name] for parcel in parcels], np.zeros(len(shard), bool)
+            for positions, _ in versions:
+                touched[positions] = True
+            if len(positions := np.flatnonzero(touched).astype(np.int32)):
+                self._combiner(shard, versions)
+            merged[name] = positions, shard.take(positions, axis=0)
+        return merged, None
+
+    def shard(self) -> dict[str, Floats]:
+        return self._shard
+
+    def _note_heads(self) -> None:
+        """An update moves all of a row, so its first cache line tells whether there was one."""
+        self._heads = {name: m[:, :LINE_FLOATS].copy() for name, m in self._matrices.items()}

@@ -1,0 +1,218 @@
+"""A sentence encoder and a classifier, trained together."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from torch import nn
+
+from .._arrays import Array, Doubles, Floats
+from .._errors import InputError, InputTypeError
+from .._options import SWITCH, one_each, one_of, option
+from ..corpus import Corpus, Key, Source, Vocabulary
+from ..corpus.counts import is_sparse
+from ..corpus.selection import frequent_words
+from ..corpus.tokenizers import TextRules
+from .embedding import WordEmbedding
+from .encoders import CNN, DAN, DCNN, GRU, LSTM, RNN, Attention
+from .model import vocabulary_of
+from .sentence_network import Inputs, LabelledSentences, SentenceNetwork
+from .sentences import Sentences, sorted_batches
+from .supervised import Classifier, accuracy, class_numbers, classes_among, listed_labels
+
+_ENCODERS = {kind.__name__.lower(): kind for kind in (DAN, RNN, GRU, LSTM, CNN, DCNN, Attention)}
+_WITH_DIRECTIONS = ("rnn", "gru", "lstm", "attention")
+
+Targets = Iterable[Any] | None
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class SentenceClassifier(Classifier):
+    """Learns to label sentences, and a vector for each (docs/neural.md).
+
+    `features` are further numbers for each sentence, such as its topics. `targets` say for each
+    sentence what its stance is towards. A model that was fitted with either needs it from then on.
+
+    >>> texts, labels = ["good tea", "bad tea"] * 50, ["yes", "no"] * 50
+    >>> SentenceClassifier(encoder="dan").fit(texts, labels).predict(["good cake"]).tolist()
+    ['yes']
+    """
+
+    encoder: str = option("cnn", one_of(*_ENCODERS), ", ".join(_ENCODERS))
+    bidirectional: bool = option(True, SWITCH, "recurrent encoders read from both ends")
+
+    _KIND = "sentence-classifier"
+
+    def fit(
+        self,
+        X: Source,
+        y: Iterable[Any],
+        *,
+        features: ArrayLike | None = None,
+        targets: Targets = None,
+        validation: ArrayLike | None = None,
+    ) -> "SentenceClassifier":
+        """`validation` chooses the sentences that decide when to stop, by positions or a mask."""
+        self._fit_corpus(X, y, features, targets, validation)
+        return self
+
+    def fit_transform(
+        self,
+        X: Source,
+        y: Iterable[Any],
+        *,
+        features: ArrayLike | None = None,
+        targets: Targets = None,
+        validation: ArrayLike | None = None,
+    ) -> Floats:
+        corpus, aims = self._fit_corpus(X, y, features, targets, validation)
+        return self.transform(corpus, targets=aims)
+
+    def transform(self, X: Source, *, targets: Targets = None) -> Floats:
+        """The encoder's vector for each sentence."""
+        inputs, encoder = self._inputs(self._read_new(X), targets), self.encoder_
+        return self._rows(
+            inputs.sentences.lengths,
+            self._n_features(),
+            lambda batch, device: encoder(*inputs.for_encoder(batch, device)),
+        )
+
+    def predict_proba(
+        self, X: Source, *, features: ArrayLike | None = None, targets: Targets = None
+    ) -> Floats:
+        """Sentences by `classes_`."""
+        corpus = self._read_new(X)
+        numbers = _standardised(_checked_features(features, len(corpus)), self._layout)
+        inputs = self._inputs(corpus, targets, numbers)
+        return self._rows(
+            inputs.sentences.lengths,
+            len(self.classes_),
+            lambda batch, _: self._network(inputs, batch).softmax(1),
+        )
+
+    def predict(
+        self, X: Source, *, features: ArrayLike | None = None, targets: Targets = None
+    ) -> Array:
+        return self._likeliest(self.predict_proba(X, features=features, targets=targets))
+
+    def score(
+        self,
+        X: Source,
+        y: Iterable[Any],
+        *,
+        features: ArrayLike | None = None,
+        targets: Targets = None,
+    ) -> float:
+        """The share of sentences that get their label."""
+        predicted = self.predict(X, features=features, targets=targets)
+        return accuracy(predicted, listed_labels(y, len(predicted)))
+
+    def attention_weights(
+        self, X: Source, *, targets: Targets = None
+    ) -> list[list[tuple[Key, float]]]:
+        """Each sentence's words, with the share of attention that each gets."""
+        corpus, encoder = self._read_new(X), self.encoder_
+        if not isinstance(encoder, Attention):
+            raise InputError("only encoder='attention' weighs words")
+        inputs, stop_words = self._inputs(corpus, targets), self._text_rules.stop_words
+        weights: dict[int, list[float]] = {}
+        with self._inference() as device:
+            for batch in sorted_batches(np.arange(len(corpus)), inputs.sentences.lengths):
+                rows = encoder.weights(*inputs.for_encoder(batch, device)).tolist()
+                weights.update(zip(batch.tolist(), rows, strict=True))
+        return [
+            list(zip((w for w in words if w not in stop_words), weights[position], strict=False))
+            for position, words in enumerate(corpus)
+        ]
+
+    def _fit_corpus(
+        self, X: Source, y: Iterable[Any], features: Any, targets: Targets, validation: Any
+    ) -> tuple[Corpus, Corpus | None]:
+        self._check_before_reading()
+        if targets is not None and self.encoder != "attention":
+            raise InputError(f"targets need encoder='attention', not {self.encoder!r}")
+        corpus, rules = self._read_training(X)
+        labels, aims = listed_labels(y, len(corpus)), self._read_targets(targets, corpus, rules)
+        numbers, classes = _checked_features(features, len(corpus)), classes_among(labels)
+        answers = class_numbers(labels, classes)
+        training, held_out = self._split(answers, validation)
+
+        # The validation part must meet unknown words as new text will.
+        given = self._given_vectors()
+        words = [self._choose_words(corpus[training], rules, given)]
+        if given is not None:
+            words.append([w for w in corpus.vocabulary if w in given.vocabulary])
+        if aims is not None:
+            words.append(aims.vocabulary._keys_at(frequent_words(aims.vocabulary, 1, frozenset())))
+        vocabulary = vocabulary_of(*([w for w in ws if w not in rules.stop_words] for ws in words))
+        layout = self._layout_for(classes, numbers[training], aims is not None)
+        inputs = _inputs(corpus, aims, _standardised(numbers, layout), vocabulary, rules)
+        lessons = LabelledSentences(inputs, answers, training, self._batch_size_for(len(training)))
+        examine = partial(lessons.marks, held_out) if len(held_out) else None
+        self._learn(vocabulary, given, rules, layout, lessons, examine)
+        return corpus, aims
+
+    def _layout_for(self, classes: list[Any], features: Doubles, targeted: bool) -> dict[str, Any]:
+        options: dict[str, Any] = {"targeted": True} if targeted else {}
+        if self.hidden_size:
+            options["hidden_size"] = int(self.hidden_size)
+        if self.encoder in _WITH_DIRECTIONS:
+            options["bidirectional"] = bool(self.bidirectional)
+        spreads = np.where(np.ptp(features, axis=0) > 0, features.std(axis=0), 1)
+        scaling = {"means": features.mean(axis=0).tolist(), "spreads": spreads.tolist()}
+        return {"classes": classes, "encoder": options, **scaling}
+
+    def _build(self, embedding: WordEmbedding, layout: dict[str, Any]) -> nn.Module:
+        encoder = _ENCODERS[self.encoder](embedding, **layout["encoder"], dropout=self.dropout)
+        sizes = len(layout["means"]), len(layout["classes"])
+        return SentenceNetwork(encoder, *sizes, self.dropout, self.word_dropout)
+
+    def _read_targets(self, targets: Targets, corpus: Corpus, rules: TextRules) -> Corpus | None:
+        if targets is None or isinstance(targets, Corpus):
+            aims = targets
+        else:
+            aims = self._read(one_each("targets", targets, len(corpus)), rules)
+        if aims is not None and len(aims) != len(corpus):
+            raise InputError(f"targets has {len(aims):,} entries for {len(corpus):,} documents")
+        return aims
+
+    def _inputs(self, corpus: Corpus, targets: Targets, features: Floats | None = None) -> Inputs:
+        if (targets is not None) != (targeted := "targeted" in self._layout["encoder"]):
+            raise InputError(f"the model was fitted {'with' if targeted else 'without'} targets")
+        aims = self._read_targets(targets, corpus, self._text_rules)
+        features = np.zeros((len(corpus), 0), np.float32) if features is None else features
+        return _inputs(corpus, aims, features, self.vocabulary_, self._text_rules)
+
+
+def _inputs(
+    corpus: Corpus, aims: Corpus | None, features: Floats, vocabulary: Vocabulary, rules: TextRules
+) -> Inputs:
+    targets = None if aims is None else Sentences.of(aims, vocabulary, rules.stop_words)
+    return Inputs(Sentences.of(corpus, vocabulary, rules.stop_words), targets, features)
+
+
+def _checked_features(features: Any, n_sentences: int) -> Doubles:
+    if features is None:
+        return np.zeros((n_sentences, 0))
+    try:
+        numbers = np.array(features.toarray() if is_sparse(features) else features, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputTypeError(f"features must be a matrix of numbers: {error}") from None
+    numbers = numbers[:, None] if numbers.ndim == 1 else numbers
+    if numbers.ndim != 2 or len(numbers) != n_sentences:
+        raise InputError(f"features has shape {numbers.shape} for {n_sentences:,} sentences")
+    for row, column in np.argwhere(~(np.abs(numbers) < 1e30))[:1]:
+        raise InputError(f"features holds {numbers[row, column]} in row {row}, column {column}")
+    return numbers
+
+
+def _standardised(features: Doubles, layout: dict[str, Any]) -> Floats:
+    if features.shape[1] != len(layout["means"]):
+        raise InputError(
+            f"the model was fitted with {len(layout['means'])} features for each sentence, "
+            f"not {features.shape[1]}; pass the same as features="
+        )
+    return np.asarray((features - layout["means"]) / layout["spreads"], np.float32)

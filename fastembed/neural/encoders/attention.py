@@ -1,0 +1,63 @@
+"""Attention over recurrent states (Bahdanau et al. 2015), perhaps for a target (Du et al. 2017)."""
+
+import torch
+from torch import Tensor, nn
+
+from ..._errors import InputError
+from .encoder import Embedding, Encoder, mean_where
+from .recurrent import Reader
+
+
+class Attention(Encoder):
+    """An LSTM's states h_n, summed with the weights softmax(v . tanh(W h_n + U t)).
+
+    t is the mean of the target's word vectors if `targeted`, and is otherwise absent. The sentence
+    is tanh(V [sum; t]). Targets are given like sentences, as ids and lengths.
+    """
+
+    def __init__(
+        self,
+        embedding: Embedding,
+        *,
+        hidden_size: int = 128,
+        bidirectional: bool = True,
+        targeted: bool = False,
+        dropout: float = 0.0,
+    ) -> None:
+        super().__init__(embedding, dropout)
+        word_size = self.embedding.embedding_dim
+        self.reader = Reader(nn.LSTM, word_size, hidden_size, bidirectional)
+        self.targeted, self.output_size = targeted, self.reader.output_size
+        joint_size = self.output_size + word_size * targeted
+        self.compare = nn.Linear(joint_size, hidden_size)
+        self.score = nn.Linear(hidden_size, 1, bias=False)
+        self.summary = nn.Linear(joint_size, self.output_size)
+
+    def forward(
+        self, ids: Tensor, lengths: Tensor, targets: tuple[Tensor, Tensor] | None = None
+    ) -> Tensor:
+        states, target, weights = self._attend(ids, lengths, targets)
+        return torch.tanh(
+            self.summary(torch.cat([(weights[..., None] * states).sum(1), target], 1))
+        )
+
+    def weights(
+        self, ids: Tensor, lengths: Tensor, targets: tuple[Tensor, Tensor] | None = None
+    ) -> Tensor:
+        """Sentences by positions. A sentence's words share a sum of one."""
+        return self._attend(ids, lengths, targets)[2][:, : ids.shape[1]]
+
+    def _attend(
+        self, ids: Tensor, lengths: Tensor, targets: tuple[Tensor, Tensor] | None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        if self.targeted != (targets is not None):
+            raise InputError(
+                f"targets must be given if and only if targeted, which is {self.targeted}"
+            )
+        words, inside = self._embed(ids, lengths)
+        states, _ = self.reader(words, lengths)
+        target = words[:, 0, :0] if targets is None else mean_where(*self._embed(*targets))
+        beside = torch.cat([states, target[:, None].expand(-1, states.shape[1], -1)], 2)
+        scores = self.score(self.compare(beside).tanh())[..., 0]
+        weights = scores.masked_fill(~inside, torch.finfo(scores.dtype).min).softmax(1) * inside
+        return states, target, weights

@@ -1,0 +1,34 @@
+"""The deep averaging network (Iyyer et al. 2015)."""
+
+import torch
+from torch import Tensor, nn
+
+from .encoder import Embedding, Encoder, mean_where
+
+
+class DAN(Encoder):
+    """The mean of the word vectors, then ReLU layers. Training leaves words out of the mean."""
+
+    def __init__(
+        self,
+        embedding: Embedding,
+        *,
+        hidden_size: int = 300,
+        n_layers: int = 2,
+        word_dropout: float = 0.2,
+        dropout: float = 0.0,
+    ) -> None:
+        super().__init__(embedding, dropout)
+        sizes = [self.embedding.embedding_dim] + [hidden_size] * n_layers
+        self.layers = nn.ModuleList(map(nn.Linear, sizes, sizes[1:]))
+        self.word_dropout, self.output_size = word_dropout, sizes[-1]
+
+    def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
+        words, inside = self._embed(ids, lengths)
+        if self.training:
+            kept = inside & (torch.rand(inside.shape, device=inside.device) >= self.word_dropout)
+            inside = torch.where(kept.any(1, keepdim=True), kept, inside)
+        hidden = mean_where(words, inside)
+        for layer in self.layers:
+            hidden = layer(hidden).relu()
+        return hidden

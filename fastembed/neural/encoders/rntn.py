@@ -1,0 +1,54 @@
+"""The recursive neural tensor network (Socher et al. 2013)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ..._arrays import offsets_of
+from ..._errors import InputError
+from ..trees import Tree
+from .encoder import Embedding, Encoder
+
+
+class RNTN(Encoder):
+    """A leaf is tanh(P x), and the parent of c = [a; b] is tanh(c' V c + W c)."""
+
+    def __init__(
+        self, embedding: Embedding, *, hidden_size: int = 32, dropout: float = 0.0
+    ) -> None:
+        super().__init__(embedding, dropout)
+        self.output_size, pair_size = hidden_size, 2 * hidden_size
+        self.leaf = nn.Linear(self.embedding.embedding_dim, hidden_size)
+        self.linear = nn.Linear(pair_size, hidden_size)
+        # One product of matrices, which is many times faster than nn.Bilinear.
+        self.tensor = nn.Linear(pair_size, hidden_size * pair_size, bias=False)
+        with (
+            torch.no_grad()
+        ):  # a parent starts near the mean of its children, so depth loses nothing
+            self.tensor.weight.mul_(0.01)
+            self.linear.weight.mul_(0.1).add_(torch.eye(hidden_size).repeat(1, 2), alpha=0.5)
+
+    def forward(self, ids: Tensor, trees: Sequence[Tree]) -> Tensor:
+        """A row for each node, tree after tree in the order of `labels`, so a root comes last.
+
+        `ids` are those of all the trees' words, end to end. Nodes of one height go together.
+        """
+        heights = np.concatenate([tree._heights for tree in trees])
+        starts = offsets_of(np.array([len(tree._heights) for tree in trees]))
+        children = np.concatenate([t._children + s for t, s in zip(trees, starts, strict=False)])
+        order, sizes = np.argsort(heights, kind="stable"), np.bincount(heights).tolist()
+        if ids.shape != (sizes[0],):
+            raise InputError(f"the trees have {sizes[0]:,} words, but ids has shape {[*ids.shape]}")
+        places = np.argsort(order)
+        levels = torch.split(torch.tensor(places[children[order]], device=ids.device), sizes)
+
+        leaves = self.leaf(self.dropout(self.embedding(ids))).tanh()
+        states, done = nn.functional.pad(leaves, (0, 0, 0, len(order) - len(ids))), len(ids)
+        for level in levels[1:]:
+            pairs = states.index_select(0, level.flatten()).view(len(level), -1)
+            products = self.tensor(pairs).view(len(level), self.output_size, -1) * pairs[:, None]
+            states[done : done + len(level)] = torch.tanh(products.sum(2) + self.linear(pairs))
+            done += len(level)
+        return states.index_select(0, torch.tensor(places, device=ids.device))

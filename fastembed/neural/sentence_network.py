@@ -1,0 +1,70 @@
+"""An encoder under a linear classifier, and its examples."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from .._arrays import Floats, Longs
+from .job import Marks, marks_of
+from .sentences import Sentences, shuffled_batches, sorted_batches
+
+_POOL_BATCHES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    sentences: Sentences
+    targets: Sentences | None
+    features: Floats
+    """Standardised. There may be no column."""
+
+    def for_encoder(self, batch: Longs, device: torch.device) -> tuple[Any, ...]:
+        targets = [self.targets.padded(batch, device)] if self.targets else []
+        return *self.sentences.padded(batch, device), *targets
+
+
+class SentenceNetwork(nn.Module):
+    def __init__(
+        self, encoder: Any, n_features: int, n_classes: int, dropout: float, word_dropout: float
+    ) -> None:
+        super().__init__()
+        self.encoder, self.word_dropout = encoder, word_dropout
+        self.dropout = nn.Dropout(dropout)
+        self.classify = nn.Linear(encoder.output_size + n_features, n_classes)
+
+    def forward(self, inputs: Inputs, batch: Longs) -> Tensor:
+        """Each class's score."""
+        device = self.classify.weight.device
+        ids, *rest = inputs.for_encoder(batch, device)
+        encoded = self.encoder(self.encoder.embedding._forget(ids, self.word_dropout), *rest)
+        features = torch.tensor(inputs.features[batch], device=device)
+        scores: Tensor = self.classify(torch.cat([self.dropout(encoded), features], 1))
+        return scores
+
+
+class LabelledSentences:
+    def __init__(self, inputs: Inputs, classes: Longs, training: Longs, batch_size: int) -> None:
+        self._inputs, self._classes, self._lengths = inputs, classes, inputs.sentences.lengths
+        self._training, self._batch_size = training, batch_size
+        self.n_tokens = self.tokens_in(training)
+
+    def batches(self, generator: np.random.Generator) -> list[Longs]:
+        return shuffled_batches(
+            self._training, self._lengths, self._batch_size, _POOL_BATCHES, generator
+        )
+
+    def tokens_in(self, batch: Longs) -> int:
+        return int(self._lengths[batch].sum())
+
+    def loss(self, network: nn.Module, batch: Longs) -> Tensor:
+        return nn.functional.cross_entropy(*self._answers(network, batch))
+
+    def marks(self, held_out: Longs, network: nn.Module) -> Marks:
+        return marks_of(self._answers(network, b) for b in sorted_batches(held_out, self._lengths))
+
+    def _answers(self, network: nn.Module, batch: Longs) -> tuple[Tensor, Tensor]:
+        scores = network(self._inputs, batch)
+        return scores, torch.tensor(self._classes[batch], device=scores.device)

@@ -1,0 +1,137 @@
+"""What the classifiers share: classes, the validation part, and early stopping."""
+
+import reprlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from torch import nn
+
+from .._arrays import Array, Floats, Longs, read_only
+from .._errors import InputError, InputTypeError
+from .._options import integer, is_missing, one_each, option
+from ..corpus import Vocabulary
+from ..corpus.tokenizers import TextRules
+from ..storage import Contents
+from ..vectors import Vectors
+from .job import Lessons, Marks
+from .model import SHARE, NeuralModel
+
+_STEPS_IN_SMALL_EPOCH, _BATCH_SIZES = 40, (4, 50)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Classifier(NeuralModel):
+    hidden_size: int | None = option(
+        None, integer(1, 8192).or_none(), "by default, the encoder's own"
+    )
+    dropout: float = option(0.4, SHARE, "the share of numbers that training blanks")
+    word_dropout: float = option(0.05, SHARE, "the share of words that training takes for unknown")
+    batch_size: int | None = option(
+        None, integer(1).or_none(), "by default 50, or fewer for little data"
+    )
+    validation_fraction: float = option(0.1, SHARE, "of the examples, to decide when to stop")
+    patience: int = option(5, integer(1), "stop after this many epochs without a gain")
+
+    @property
+    def classes_(self) -> Array:
+        """The labels in the order of `predict_proba`'s columns."""
+        self._require_fitted()
+        return np.array(self._layout["classes"])
+
+    @property
+    def validation_scores_(self) -> Array:
+        """The validation part's accuracy after each epoch. The best epoch's weights are kept."""
+        self._require_fitted()
+        return read_only(self._validation_scores)
+
+    def _split(self, classes: Longs, validation: ArrayLike | None) -> tuple[Longs, Longs]:
+        """The positions to train on and to validate with. A random part is stratified."""
+        held = np.zeros(len(classes), bool)
+        if validation is None:
+            order = np.random.default_rng(self.seed).permutation(len(classes))
+            order = order[np.argsort(classes[order], kind="stable")]
+            due = np.diff(np.floor(np.arange(len(order) + 1) * self.validation_fraction)) > 0
+            is_first = np.diff(classes[order], prepend=-2) > 0  # which must be trained on
+            held[order] = due & ~is_first
+        else:
+            try:
+                held[np.asarray(validation) if np.size(validation) else []] = True
+            except IndexError as error:
+                raise InputError(f"validation must be positions or a mask: {error}") from None
+            if held.all():
+                raise InputError("validation leaves no example to train on")
+        return np.flatnonzero(~held), np.flatnonzero(held)
+
+    def _batch_size_for(self, n_examples: int) -> int:
+        return int(self.batch_size or np.clip(n_examples // _STEPS_IN_SMALL_EPOCH, *_BATCH_SIZES))
+
+    def _learn(
+        self,
+        vocabulary: Vocabulary,
+        given: Vectors | None,
+        rules: TextRules,
+        layout: dict[str, Any],
+        lessons: Lessons,
+        examine: Callable[[nn.Module], Marks] | None,
+    ) -> None:
+        job, history = self._train(vocabulary, given, layout, lessons, examine, self.patience)
+        network: Any = job.best
+        if given is not None and given.vocabulary._key_type is vocabulary._key_type:
+            network.encoder.embedding._add_unseen(given, rules.stop_words)
+        self._adopt(network, layout)
+        self.history_ = history
+        self._validation_scores = np.array([marks.accuracy for marks in job.marks], np.float64)
+        self._note_fit(rules)
+
+    def _likeliest(self, probabilities: Floats) -> Array:
+        return np.asarray(self.classes_[probabilities.argmax(axis=1)])
+
+    def _store(self, contents: Contents) -> None:
+        super()._store(contents)
+        contents.tensors["validation_scores"] = self._validation_scores
+
+    def _restore(self, contents: Contents) -> None:
+        super()._restore(contents)
+        self._validation_scores = contents.tensor("validation_scores", np.float64, None)
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags
+
+        tags = super().__sklearn_tags__()
+        tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+        return tags
+
+
+def listed_labels(labels: Iterable[Any], count: int) -> list[Any]:
+    listed = [x.item() if isinstance(x, np.generic) else x for x in one_each("y", labels, count)]
+    for position, label in enumerate(listed):
+        if not isinstance(label, str | int | float) or is_missing(label):
+            raise InputError(
+                f"label {position} is {reprlib.repr(label)}; each must be one text or number"
+            )
+    return listed
+
+
+def classes_among(labels: Iterable[Any]) -> list[Any]:
+    """The distinct labels in order."""
+    distinct = {x.item() if isinstance(x, np.generic) else x for x in set(labels) - {None}}
+    if not any(all(isinstance(x, kind) for x in distinct) for kind in (str, int | float)):
+        raise InputTypeError(f"labels must be all text or all numbers: {reprlib.repr(distinct)}")
+    if len(distinct) < 2:
+        raise InputError(f"a classifier needs two classes or more, not {sorted(distinct)}")
+    return sorted(distinct)
+
+
+def class_numbers(labels: Iterable[Any], classes: Sequence[Any]) -> Longs:
+    """-1 stands for no label."""
+    numbers = {label: number for number, label in enumerate(classes)}
+    return np.array([numbers.get(label, -1) for label in labels], np.int64)
+
+
+def accuracy(predicted: Array, labels: Sequence[Any]) -> float:
+    if not labels:
+        raise InputError("there is no labelled example to score")
+    return float(np.mean([a == b for a, b in zip(predicted.tolist(), labels, strict=True)]))

@@ -1,0 +1,195 @@
+"""An RNTN and a classifier of every node, trained together."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike
+from torch import Tensor, nn
+
+from .._arrays import Array, Floats, Longs, offsets_of, positions_of, slices
+from .._options import with_default
+from ..corpus import Corpus
+from ..corpus.tokenizers import PLAIN, TextRules
+from .embedding import WordEmbedding
+from .encoders import RNTN
+from .job import Marks, marks_of
+from .model import vocabulary_of
+from .sentences import Sentences, sorted_batches
+from .supervised import Classifier, accuracy, class_numbers, classes_among, listed_labels
+from .trees import Tree, as_trees
+
+Trees = Any
+"""A file of bracketed trees; or a collection of `Tree`, or of bracketed texts."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Forest:
+    trees: Sequence[Tree]
+    leaves: Sentences
+
+    @property
+    def sizes(self) -> Longs:
+        return 2 * self.leaves.lengths - 1
+
+    def roots(self, batch: Longs) -> Longs:
+        """Where they are among the batch's nodes."""
+        return (
+            offsets_of(np.array([len(self.trees[position].labels) for position in batch]))[1:] - 1
+        )
+
+
+class _TreeNetwork(nn.Module):
+    def __init__(self, encoder: Any, n_classes: int, word_dropout: float) -> None:
+        super().__init__()
+        self.encoder, self.word_dropout = encoder, word_dropout
+        self.classify = nn.Linear(encoder.output_size, n_classes)
+
+    def encode(self, forest: _Forest, batch: Longs) -> Tensor:
+        starts, stops = forest.leaves.offsets[batch], forest.leaves.offsets[batch + 1]
+        words = forest.leaves.ids[positions_of(starts, stops - starts)]
+        ids = torch.tensor(words, dtype=torch.long, device=self.classify.weight.device)
+        trees = [forest.trees[position] for position in batch]
+        nodes: Tensor = self.encoder(self.encoder.embedding._forget(ids, self.word_dropout), trees)
+        return nodes
+
+    def forward(self, forest: _Forest, batch: Longs) -> Tensor:
+        """Each node's score for each class."""
+        scores: Tensor = self.classify(self.encode(forest, batch))
+        return scores
+
+
+class _LabelledTrees:
+    def __init__(self, forest: _Forest, classes: list[Any], training: Longs, size: int) -> None:
+        self._forest, self._training, self._batch_size = forest, training, size
+        self._answers = [class_numbers(tree.labels, classes) for tree in forest.trees]
+        self._lengths = forest.leaves.lengths
+        self.n_tokens = self.tokens_in(training)
+
+    def batches(self, generator: np.random.Generator) -> list[Longs]:
+        order = generator.permutation(self._training)
+        return [order[span] for span in slices(len(order), self._batch_size)]
+
+    def tokens_in(self, batch: Longs) -> int:
+        return int(self._lengths[batch].sum())
+
+    def loss(self, network: nn.Module, batch: Longs) -> Tensor:
+        scores, classes = self._labelled(network, batch, slice(None))
+        return nn.functional.cross_entropy(scores, classes, reduction="sum") / max(1, len(classes))
+
+    def marks(self, held_out: Longs, network: nn.Module) -> Marks:
+        batches = sorted_batches(held_out, self._forest.sizes)
+        return marks_of(self._labelled(network, b, self._forest.roots(b)) for b in batches)
+
+    def _labelled(self, network: nn.Module, batch: Longs, nodes: Any) -> tuple[Tensor, Tensor]:
+        scores = network(self._forest, batch)[nodes]
+        answers = np.concatenate([self._answers[position] for position in batch])[nodes]
+        classes = torch.tensor(answers, device=scores.device)
+        return scores[classes >= 0], classes[classes >= 0]
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class TreeClassifier(Classifier):
+    """Learns the labels at every node of parse trees with an RNTN (docs/neural.md).
+
+    >>> trees = ["(0 (_ not) (1 good))", "(1 (_ not) (0 bad))"] * 50
+    >>> TreeClassifier().fit(trees).predict(["(_ (_ not) (_ bad))"]).tolist()
+    [1]
+    """
+
+    dropout: float = with_default(Classifier, "dropout", 0.3)
+
+    _KIND = "tree-classifier"
+
+    def fit(
+        self, X: Trees, y: Iterable[Any] | None = None, *, validation: ArrayLike | None = None
+    ) -> "TreeClassifier":
+        """`y` replaces the roots' labels. `validation` chooses trees to stop early by."""
+        self._check_before_reading()
+        trees, rules = _with_roots(as_trees(X), y), self._own_rules()
+        classes = classes_among(chain.from_iterable(tree.labels for tree in trees))
+        roots = class_numbers((tree.label for tree in trees), classes)
+        training, held_out = self._split(roots, validation)
+        held_out = held_out[roots[held_out] >= 0]
+
+        given, leaves = self._given_vectors(), self._leaves(trees, rules)
+        words = self._choose_words(leaves[training], rules, given)
+        others = [w for w in leaves.vocabulary if given is not None and w in given.vocabulary]
+        vocabulary = vocabulary_of(words, (w for w in others if w not in rules.stop_words))
+        forest = _Forest(trees, Sentences.of(leaves, vocabulary, frozenset()))
+        lessons = _LabelledTrees(forest, classes, training, self._batch_size_for(len(training)))
+        examine = partial(lessons.marks, held_out) if len(held_out) else None
+        self._learn(vocabulary, given, rules, {"classes": classes}, lessons, examine)
+        return self
+
+    def fit_transform(
+        self, X: Trees, y: Iterable[Any] | None = None, *, validation: ArrayLike | None = None
+    ) -> Floats:
+        trees = as_trees(X)
+        return self.fit(trees, y, validation=validation).transform(trees)
+
+    def transform(self, X: Trees) -> Floats:
+        """The vector at each tree's root."""
+        forest, encode = self._forest(X), self._network.encode
+        return self._rows(
+            forest.sizes, self._n_features(), lambda b, _: encode(forest, b)[forest.roots(b)]
+        )
+
+    def predict_proba(self, X: Trees) -> Floats:
+        """Roots by `classes_`."""
+        forest, network = self._forest(X), self._network
+        return self._rows(
+            forest.sizes,
+            len(self.classes_),
+            lambda batch, _: network(forest, batch)[forest.roots(batch)].softmax(1),
+        )
+
+    def predict(self, X: Trees) -> Array:
+        return self._likeliest(self.predict_proba(X))
+
+    def predict_nodes(self, X: Trees) -> list[Array]:
+        """For each tree, a label for every node in the order of its `labels`."""
+        forest = self._forest(X)
+        offsets = offsets_of(sizes := forest.sizes)
+        scores = np.empty((offsets[-1], len(self.classes_)), np.float32)
+        with self._inference():
+            for batch in sorted_batches(np.arange(len(sizes)), sizes):
+                nodes = positions_of(offsets[batch], sizes[batch])
+                scores[nodes] = self._network(forest, batch).cpu().numpy()
+        return np.split(self._likeliest(scores), offsets[1:])[:-1]
+
+    def score(self, X: Trees, y: Iterable[Any] | None = None) -> float:
+        """Of the roots that have a label, the share that get it."""
+        trees = [tree for tree in _with_roots(as_trees(X), y) if tree.label is not None]
+        return accuracy(self.predict(trees), [tree.label for tree in trees])
+
+    def _build(self, embedding: WordEmbedding, layout: dict[str, Any]) -> nn.Module:
+        size = {"hidden_size": int(self.hidden_size)} if self.hidden_size else {}
+        encoder = RNTN(embedding, **size, dropout=self.dropout)
+        return _TreeNetwork(encoder, len(layout["classes"]), self.word_dropout)
+
+    def _forest(self, X: Trees) -> _Forest:
+        self._require_fitted()
+        trees = as_trees(X)
+        leaves = self._leaves(trees, self._text_rules)
+        return _Forest(trees, Sentences.of(leaves, self.vocabulary_, frozenset()))
+
+    def _leaves(self, trees: Sequence[Tree], rules: TextRules) -> Corpus:
+        """A leaf cannot be split or dropped, so the tokenizer can only respell it."""
+        written = sorted({word for tree in trees for word in tree.words})
+        split = self._read(written, replace(rules, stop_words=frozenset()))
+        keys = {
+            w: parts[0] if len(parts) == 1 else w for w, parts in zip(written, split, strict=True)
+        }
+        return self._read([[keys[word] for word in tree.words] for tree in trees], PLAIN)
+
+
+def _with_roots(trees: list[Tree], labels: Iterable[Any] | None) -> list[Tree]:
+    if labels is None:
+        return trees
+    roots = listed_labels(labels, len(trees))
+    return [replace(t, labels=(*t.labels[:-1], root)) for t, root in zip(trees, roots, strict=True)]

@@ -1,0 +1,52 @@
+"""What both ways of fitting latent Dirichlet allocation share: its priors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+
+from .._arrays import Doubles, read_only
+from .._errors import InputError
+from .._options import Rule, option, real
+from .mixture_model import MixtureModel
+from .priors import DEFAULT_ETA, MAX_PRIOR, MIN_PRIOR, Priors
+
+_PRIOR = real(MIN_PRIOR, MAX_PRIOR)
+_ALPHA = Rule(
+    f"{_PRIOR.expects}, or a list of them",
+    (Real, list, tuple, np.ndarray),
+    lambda alpha: all(
+        isinstance(a, Real) and _PRIOR.allows(a) for a in np.array(alpha, object, ndmin=1)
+    ),
+    float,
+)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class DirichletModel(MixtureModel):
+    alpha: float | Sequence[float] | Doubles | None = option(
+        None, _ALPHA.or_none(), "each topic's prior in a document; by default min(0.1, 10/n_topics)"
+    )
+    eta: float = option(DEFAULT_ETA, _PRIOR, "each word's prior in a topic")
+
+    @property
+    def alpha_(self) -> Doubles:
+        return read_only(self._fitted().topics.priors.alpha)
+
+    @property
+    def eta_(self) -> float:
+        return self._fitted().topics.priors.eta
+
+    def _check_before_reading(self) -> None:
+        super()._check_before_reading()
+        if np.ndim(self.alpha) and np.size(self.alpha) != self.n_topics:  # type: ignore[arg-type]
+            raise InputError(f"alpha must be one number, or one for each of {self.n_topics} topics")
+
+    def _first_priors(self) -> Priors:
+        alpha = Priors.default(self.n_topics).alpha if self.alpha is None else self.alpha
+        return Priors(np.full(self.n_topics, alpha, np.float64), float(self.eta))
+
+    def _require_same_topics(self) -> None:
+        if self.n_topics != self._n_features():
+            raise InputError(f"n_topics was {self._n_features()}, and only fit can change it")

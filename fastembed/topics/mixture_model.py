@@ -1,0 +1,150 @@
+"""What the probabilistic topic models offer: shares of topics, likelihood, tables, the report."""
+
+import math
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from .._arrays import Floats, Longs, read_only
+from .._options import one_of, real
+from .._table import Table
+from .._training import Epoch
+from ..corpus import Corpus, Key, Source
+from . import study
+from .fit import Fit
+from .report import Report, build_report
+from .topic_model import TopicModel
+from .topics import Topics
+
+
+class Sweep(Epoch):
+    """The record of one pass."""
+
+    @property
+    def log_likelihood(self) -> float:
+        """Per token."""
+        return -self.loss
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class MixtureModel(TopicModel):
+    @property
+    def topic_word_(self) -> Floats:
+        """p(word | topic), topics by `vocabulary_`. Computed when first asked for."""
+        return read_only(self._fitted().topic_word)
+
+    @property
+    def doc_topic_(self) -> Floats:
+        """p(topic | document) for the training documents. Computed when first asked for."""
+        return read_only(self._with_documents().doc_topic)
+
+    def transform(self, X: Source) -> Floats:
+        """p(topic | document) for new documents. One with no known word gets the prior."""
+        return self._fitted().topics.infer(self._known_words(self._read_new(X)), self._n_threads())
+
+    def score(self, X: Source, y: object = None) -> float:
+        """The log-likelihood per token of held-out documents; higher is better.
+
+        Half of each document's known tokens give its topics, and the other half are scored.
+        """
+        documents = self._known_words(self._read_new(X))
+        return self._scored_topics().held_out_log_likelihood(documents, self._n_threads())
+
+    def perplexity(self, X: Source) -> float:
+        """exp(-score(X)); lower is better."""
+        return math.exp(-self.score(X))
+
+    def top_words(
+        self, topic: int, topn: int = 10, *, relevance: float = 1.0
+    ) -> list[tuple[Key, float]]:
+        """A topic's words with their probabilities in it.
+
+        `relevance` 1 ranks by probability, and 0 by how much more the topic uses a word than the
+        corpus does. About 0.6 is often the easiest to read.
+        """
+        self._check_query(topic, topn)
+        real(0, 1).check("relevance", relevance)
+        topics = self._fitted().topics
+        words = topics.top_words(topic, topn, relevance)
+        probabilities = topics.probabilities(topic)[words].tolist()
+        return list(zip(self.vocabulary_._keys_at(words), probabilities, strict=True))
+
+    def top_documents(self, topic: int, topn: int = 10) -> list[tuple[int, float]]:
+        """The training documents with the highest share of a topic, as (position, share)."""
+        self._check_query(topic, topn)
+        return self._with_documents().top_documents(topic, topn)
+
+    def document_table(
+        self,
+        X: Source | None = None,
+        *,
+        ids: Iterable[Any] | None = None,
+        labels: study.Labels = None,
+    ) -> Table:
+        """A row for each training document, or each of `X`: its id, top topic and topic shares.
+
+        Ids are those given, or else the corpus's, or else positions. `labels` name the topics.
+        """
+        corpus, shares = self._documents_and_shares(X)
+        return study.document_table(shares, corpus.ids if ids is None else ids, labels)
+
+    def prevalence(
+        self,
+        groups: Iterable[Any],
+        X: Source | None = None,
+        *,
+        period: str | None = None,
+        labels: study.Labels = None,
+    ) -> Table:
+        """The mean topic shares of each group, given a group for each document.
+
+        With a `period` ("year", "quarter", "month", "week" or "day") the groups are dates.
+        """
+        one_of(*study.PERIODS).or_none().check("period", period)
+        return study.prevalence_table(self._documents_and_shares(X)[1], groups, period, labels)
+
+    def report(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        texts: Iterable[str] | None = None,
+        labels: study.Labels = None,
+    ) -> Report:
+        """A self-contained page about the topics. It is written to `path`, and shows in notebooks.
+
+        `texts` are the training documents in their original wording, and `labels` name the topics.
+        """
+        trace = [-epoch.loss for epoch in self.history_]
+        report = build_report(self._fitted(), trace, texts, labels)
+        if path is not None:
+            report.save(path)
+        return report
+
+    def _fitted(self) -> Fit:
+        self._require_fitted()
+        return self._result
+
+    def _adopt(self, fit: Fit) -> None:
+        self._result = fit
+        self._adopt_documents(fit.corpus, fit.n_columns)
+        self.vocabulary_ = fit.vocabulary
+
+    def _with_documents(self) -> Fit:
+        self._training_documents()
+        return self._fitted()
+
+    def _scored_topics(self) -> Topics:
+        return self._fitted().topics
+
+    def _n_features(self) -> int:
+        return self._fitted().topics.n_topics
+
+    def _top_word_ids(self, topic: int, topn: int) -> Longs:
+        return self._fitted().topics.top_words(topic, topn)
+
+    def _documents_and_shares(self, X: Source | None) -> tuple[Corpus, Floats]:
+        if X is None:
+            return self._fitted().corpus, self.doc_topic_
+        corpus = self._read_new(X)
+        return corpus, self.transform(corpus)

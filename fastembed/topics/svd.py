@@ -1,0 +1,69 @@
+"""The leading singular vectors of a sparse matrix, by SciPy's Lanczos solver on threads."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .._arrays import Doubles
+from .._threads import Workers
+from ..corpus.selection import document_runs
+
+_THREAD_ENTRIES = 2**17  # fewer are multiplied sooner than a thread wakes
+_TOLERANCE = 1e-10  # of the squared singular values
+
+
+class _Rows:
+    """A matrix in blocks of rows. A row's product does not depend on how they are cut."""
+
+    def __init__(self, matrix: Any, workers: Workers, threads: int) -> None:
+        size = max(_THREAD_ENTRIES, int(1.02 * matrix.nnz / threads))
+        self._blocks = [matrix[run] for run in document_runs(matrix.indptr, size)]
+        self._map: Any = workers.map if len(self._blocks) > 1 else map
+
+    def __matmul__(self, vectors: Doubles) -> Doubles:
+        products: Doubles = np.concatenate([*self._map(lambda rows: rows @ vectors, self._blocks)])
+        return products
+
+
+def truncated_svd(
+    matrix: Any, rank: int, seed: int, threads: int, after_product: Callable[[], object]
+) -> tuple[Doubles, Doubles]:
+    """The largest singular values of a CSR matrix, and their right vectors as columns.
+
+    Each vector's largest entry is positive. Where a value is zero, its vector is arbitrary.
+    """
+    is_wide = matrix.shape[0] < matrix.shape[1]
+    with Workers(threads) as workers:
+        forward, backward = (_Rows(m, workers, threads) for m in (matrix, matrix.T.tocsr()))
+        inner, outer = (backward, forward) if is_wide else (forward, backward)
+
+        def square(vector: Doubles) -> Doubles:
+            after_product()
+            return outer @ (inner @ vector)
+
+        squares, vectors = _leading_eigenpairs(square, min(matrix.shape), rank, seed)
+        order = np.argsort(-squares, kind="stable")[:rank]
+        values, vectors = np.sqrt(squares[order].clip(min=0)), vectors[:, order]
+        if is_wide:
+            vectors = backward @ vectors
+            vectors /= np.where(values > 0, values, 1)
+    # Of entries that are equal but for rounding, the first decides.
+    sizes = np.abs(vectors)
+    largest = (sizes >= (1 - 1e-6) * sizes.max(axis=0)).argmax(axis=0)
+    vectors *= np.where(vectors[largest, np.arange(rank)] < 0, -1, 1)
+    return values, vectors
+
+
+def _leading_eigenpairs(
+    times: Callable[[Doubles], Doubles], size: int, count: int, seed: int
+) -> tuple[Doubles, Doubles]:
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    if size <= max(256, 2 * count + 1):  # small, or no larger than the solver's own basis
+        squares, vectors = np.linalg.eigh([times(np.eye(1, size, i)[0]) for i in range(size)])
+    else:
+        operator = LinearOperator((size, size), times, dtype=np.float64)
+        start = np.random.default_rng(seed).standard_normal(size)
+        squares, vectors = eigsh(operator, count, v0=start, tol=_TOLERANCE)
+    return squares, vectors

@@ -1,0 +1,59 @@
+import gzip
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fastembed as fe
+from fastembed.corpus.files import FileOptions
+from fastembed.corpus.tokenizers import PLAIN
+from fastembed.distributed.shares import divide, files_of
+from fastembed.distributed.survey import Survey
+from tests.helpers import refused
+
+
+def read_shares(source, n_shares, **options):
+    shares = divide(files_of(source), FileOptions(**options), n_shares)
+    return shares, [share.read(FileOptions(**options), PLAIN, threads=1) for share in shares]
+
+
+@given(st.lists(st.text("ab é\r\n", max_size=30), min_size=1, max_size=3), st.integers(1, 6))
+def test_every_document_has_exactly_one_share(write, texts, n_shares):
+    paths = [write(text, f"{number}.txt") for number, text in enumerate(texts)]
+    whole, (_, corpora) = fe.Corpus(paths), read_shares(paths, n_shares)
+    assert [document for corpus in corpora for document in corpus] == list(whole)
+    survey = Survey.joined([Survey.of(corpus) for corpus in corpora])
+    assert survey.n_documents == len(whole)
+    counts = [dict(zip(s.vocabulary, s.vocabulary.counts, strict=True)) for s in (survey, whole)]
+    assert counts[0] == counts[1]
+
+
+def test_a_plain_file_is_cut_evenly(write):
+    _, corpora = read_shares(write("".join(f"line {n:03}\r\n" for n in range(400))), 4)
+    assert all(98 <= len(corpus) <= 102 for corpus in corpora)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options"),
+    [
+        ("packed.txt.gz", gzip.compress(b"a\nb\nc\nd\ne\n"), {}),
+        ("wide.txt", "a\nb\nc\nd\ne\n".encode("utf-16"), {"encoding": "utf-16"}),
+        ("table.csv", b'n,text\n1,a\n2,"b\n"\n3,c\n4,d\n5,e\n', {"column": "text"}),
+    ],
+    ids=["packed", "utf-16", "table"],
+)
+def test_a_file_that_cannot_be_cut_is_dealt(write, name, content, options):
+    _, (first, second) = read_shares(write(content, name), 2, **options)
+    assert (list(first), list(second)) == ([["a"], ["c"], ["e"]], [["b"], ["d"]])
+
+
+def test_enough_packed_files_go_whole(write):
+    paths = [write(gzip.compress(b"a\n"), f"parts/{n}.gz") for n in range(4)]
+    shares, _ = read_shares(paths[0].parent, 2)
+    assert [share.locations for share in shares] == [paths[:2], paths[2:]]
+
+
+@pytest.mark.parametrize("source", ["-", [["a", "b"]], fe.Corpus(["a"]), iter(["a"])])
+def test_only_files_can_be_shared(source):
+    with refused(TypeError, "path"):
+        files_of(source)
