@@ -159,9 +159,7 @@ def parser():
     parser.add_argument("data", type=Path)
     parser.add_argument("--tasks", nargs="+", default=list(TASKS), choices=list(TASKS))
     parser.add_argument("--encoders", nargs="+", default=ENCODERS, help="for TREC")
-    parser.add_argument(
-        "--reviews", type=int, default=10_000, help="that skip-thoughts learns from"
-    )
+    parser.add_argument("--reviews", type=int, default=6000, help="that skip-thoughts learns from")
     parser.add_argument("--vectors", type=Path, help="a folder to keep the word vectors in")
     parser.add_argument("--validate", action="store_true")
     parser.add_argument("--device", default="cpu")

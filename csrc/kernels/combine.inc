@@ -1,29 +1,29 @@
-/* Adds up what several threads learned about the same row. */
+/* Adds up what several threads or workers learned about the same row. */
 #pragma once
 
+#include "../scratch.h"
 #include "rows.inc"
 #include "weights.h"
 
-/* Threads that start from the same row correct the same error, and the sum of their corrections
- * would overshoot. So what the others have already done in this one's direction is not done again.
- * This is the share of `own - base` that `sum - base` leaves to do. */
-static inline vec share_left(const float *sum, const float *own, const float *base, int64_t width) {
-    vec overlap = vec_zero(), square = vec_zero();
+/* Replicas that start from the same row correct the same error, so where their changes agree, the
+ * sum would overshoot. Where they do not, each has learned something else, and a mean would lose
+ * it. So the sum of n changes is divided by 1 + (n - 1) c^2, where c is their mean cosine, if that
+ * is positive: by 1 if they are unrelated, and by n if they are the same. */
+static inline void add_changes(float *row, float *const *copies, int n_copies, int64_t width) {
+    vec of_sum = vec_zero(), of_each = vec_zero();
     for (int64_t at = 0; at < width; at += LANES) {
-        const vec change = vec_load(own + at) - vec_load(base + at);
-        overlap = vec_fma(change, vec_load(sum + at) - vec_load(base + at), overlap);
-        square = vec_fma(change, change, square);
+        vec sum = vec_zero();
+        for (int c = 0; c < n_copies; c++) {
+            const vec change = vec_load(copies[c] + at) - vec_load(row + at);
+            of_each = vec_fma(change, change, of_each);
+            sum += change;
+        }
+        of_sum = vec_fma(sum, sum, of_sum);
+        vec_store(copies[0] + at, sum);
     }
-    const float done = vec_sum(overlap), wanted = vec_sum(square);
-    return vec_splat(done <= 0 ? 1 : done < wanted ? 1 - done / wanted : 0);
-}
-
-static inline void add_change(float *sum, const float *own, const float *base, int64_t width) {
-    const vec share = share_left(sum, own, base, width);
-    for (int64_t at = 0; at < width; at += LANES) {
-        const vec change = vec_load(own + at) - vec_load(base + at);
-        vec_store(sum + at, vec_fma(change, share, vec_load(sum + at)));
-    }
+    const float together = vec_sum(of_sum), apart = vec_sum(of_each);
+    const float excess = together > apart && apart > 0 ? together / apart - 1 : 0; /* (n - 1) c */
+    add_row(row, copies[0], 1 / (1 + excess * excess / (float)(n_copies - 1)), width);
 }
 
 static inline void prefetch_copies(const fe_weights *replicas, int n_replicas, int64_t row) {
@@ -36,24 +36,24 @@ static inline void prefetch_copies(const fe_weights *replicas, int n_replicas, i
     }
 }
 
-static void combine_replicas(const fe_weights *replicas, int n_replicas, int64_t begin,
-                             int64_t end) {
+static fe_status combine_replicas(const fe_weights *replicas, int n_replicas, int64_t begin,
+                                  int64_t end) {
     enum { AHEAD = 4 };
     const int64_t stride = replicas->stride;
-    for (int64_t row = begin; row < end; row++) {
+    scratch memory = {0};
+    float **copies = scratch_zeros(&memory, n_replicas, sizeof *copies);
+    for (int64_t row = begin; row < end && !memory.failed; row++) {
         prefetch_copies(replicas, n_replicas, min_i64(row + AHEAD, end - 1));
-        float *shared = replicas->rows + row * stride, *sum = NULL;
+        int n_copies = 0;
         for (const fe_weights *replica = replicas; replica < replicas + n_replicas; replica++) {
-            if (!replica->slots[row])
-                continue;
-            float *copy = replica->copies + replica->slots[row] * stride;
+            copies[n_copies] = replica->copies + replica->slots[row] * stride;
+            n_copies += replica->slots[row] != 0;
             replica->slots[row] = 0;
-            if (sum)
-                add_change(sum, copy, shared, stride);
-            else
-                sum = copy;
         }
-        if (sum)
-            copy_row(shared, sum, stride);
+        if (n_copies == 1)
+            copy_row(replicas->rows + row * stride, copies[0], stride);
+        else if (n_copies > 1)
+            add_changes(replicas->rows + row * stride, copies, n_copies, stride);
     }
+    return scratch_release(&memory);
 }

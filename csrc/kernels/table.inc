@@ -1,4 +1,5 @@
 /* Every kernel, for the instruction set whose file includes this one. */
+#include "combine.inc"
 #include "em.inc"
 #include "fold_in.inc"
 #include "gibbs_dense.inc"

@@ -7,7 +7,8 @@
 #pragma once
 
 #include "../scratch.h"
-#include "combine.inc"
+#include "rows.inc"
+#include "weights.h"
 
 typedef struct {
     fe_weights weights;
@@ -53,6 +54,20 @@ SPECIALISED float *use_replica_row(thread_rows *rows, int32_t row) {
 SPECIALISED float *use_row(thread_rows *rows, int32_t row, int32_t times) {
     rows->due[rows->n_due] = row;
     return rows->weights.copies ? use_replica_row(rows, row) : use_shared_row(rows, row, times);
+}
+
+/* Threads that start from the same row correct the same error, and the sum of their corrections
+ * would overshoot. So what the others have already done in this one's direction is not done again.
+ * This is the share of `own - base` that `sum - base` leaves to do. */
+static inline vec share_left(const float *sum, const float *own, const float *base, int64_t width) {
+    vec overlap = vec_zero(), square = vec_zero();
+    for (int64_t at = 0; at < width; at += LANES) {
+        const vec change = vec_load(own + at) - vec_load(base + at);
+        overlap = vec_fma(change, vec_load(sum + at) - vec_load(base + at), overlap);
+        square = vec_fma(change, change, square);
+    }
+    const float done = vec_sum(overlap), wanted = vec_sum(square);
+    return vec_splat(done <= 0 ? 1 : done < wanted ? 1 - done / wanted : 0);
 }
 
 static inline void merge_row(float *shared, float *copy, float *base, int64_t width) {

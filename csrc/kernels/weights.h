@@ -20,5 +20,5 @@ typedef struct {
 } fe_weights;
 
 /* Moves the rows begin..end-1 by what the replicas of one matrix learned, and frees their slots. */
-typedef void fe_combine_kernel(const fe_weights *replicas, int n_replicas, int64_t begin,
-                               int64_t end);
+typedef fe_status fe_combine_kernel(const fe_weights *replicas, int n_replicas, int64_t begin,
+                                    int64_t end);

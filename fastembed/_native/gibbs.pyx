@@ -83,7 +83,8 @@ cdef class GibbsKernel:
         require((documents.table.topics == NULL) == (words.table.topics == NULL), "one layout")
         require(documents.n_topics == words.n_topics <= alpha.shape[0], "the same topics")
         require(alpha.shape[0] % LINE_FLOATS == 0, "a padded alpha")
-        require(others.shape[0] == assignments.shape[0] and n_owners > 0, "a topic per token")
+        require(others.shape[0] == assignments.shape[0], "a topic per token")
+        require(n_owners > 0 or others.shape[0] == 0, "an owner per token")
         self.kernels = kernels_for(isa)
         self.buffers = (others, offsets, assignments, documents, words, alpha)
         self.model = fe_gibbs(

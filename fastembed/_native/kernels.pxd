@@ -150,7 +150,7 @@ cdef extern from "simd/dispatch.h" nogil:
         fe_status infer_documents(
             const fe_word2vec *, const fe_epoch *, int64_t, int64_t, fe_tally *
         ) noexcept nogil
-        void combine(const fe_weights *, int, int64_t, int64_t) noexcept nogil
+        fe_status combine(const fe_weights *, int, int64_t, int64_t) noexcept nogil
         double glove(const fe_glove *, const fe_pair *, int64_t) noexcept nogil
         void neighbours(fe_shortlist, const float *, const float *, int64_t, int64_t) noexcept nogil
 

@@ -190,6 +190,7 @@ cdef class Word2VecKernel:
 
 def combine(str isa, list replicas not None, int64_t begin, int64_t end):
     cdef const fe_kernels *kernels = kernels_for(isa)
+    cdef fe_status status
     cdef int n_replicas = len(replicas)
     cdef fe_weights *natives = <fe_weights *>malloc(n_replicas * sizeof(fe_weights))
     check(FE_OK if natives else FE_NO_MEMORY)
@@ -199,6 +200,7 @@ def combine(str isa, list replicas not None, int64_t begin, int64_t end):
             require(natives[i].copies and natives[i].rows == natives.rows, "one matrix's replicas")
             require(0 <= begin <= end <= natives[i].count, "a range within the matrix")
         with nogil:
-            kernels.combine(natives, n_replicas, begin, end)
+            status = kernels.combine(natives, n_replicas, begin, end)
+        check(status)
     finally:
         free(natives)

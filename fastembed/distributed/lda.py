@@ -29,6 +29,7 @@ from .lda_learner import LdaPlan, Order
 from .rounds import Rounds
 from .survey import Survey
 
+_WARM_UP_SWEEPS = 3 * WARM_UP_SWEEPS  # stale counts slow the forming of topics the most
 _FIRST_STREAM = 1000  # those before it belong to the start
 
 
@@ -49,7 +50,7 @@ class _LdaRounds(Rounds):
         testimony = self._exchange(Order(self._priors, None))
         if self.plan.reached is None:
             priors = loosened(self._priors, self.tokens_per_epoch, self._shape[0])
-            for sweep in range(WARM_UP_SWEEPS):
+            for sweep in range(_WARM_UP_SWEEPS):
                 self._team.round(Order(priors, sweep))
         self.log_likelihood = testimony.log_likelihood(self._priors) / self.tokens_per_epoch
 

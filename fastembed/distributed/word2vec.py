@@ -19,7 +19,7 @@ from .rounds import Rounds
 from .survey import Survey
 from .word2vec_learner import Combiner, Word2VecPlan, weigh_each_row
 
-_ROUNDS_PER_WORKER = 2
+_ROUNDS_PER_WORKER = 3
 
 
 class _Word2VecRounds(Rounds):

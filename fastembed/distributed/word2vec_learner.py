@@ -22,7 +22,7 @@ _WORKER_STREAM = 100
 
 
 def weigh_each_row(shard: Floats, versions: Sequence[Rows]) -> None:
-    """Adds each change, less what others have done in its direction. See combine.inc."""
+    """Sums a row's changes where they differ, and averages where they agree (combine.inc)."""
     replicas = []
     for positions, rows in versions:
         copies, slots = (

@@ -107,8 +107,9 @@ def dcnn(encoder, words):
 def attention(encoder, words, target=()):
     forward, *backward = (states[1:] for states in readings(encoder, words))
     states = np.hstack([forward, *(states[::-1] for states in backward)])
-    beside = np.hstack([states, np.tile(target, (len(words), 1))])
-    scores = affine(encoder.score, np.tanh(affine(encoder.compare, beside)))[:, 0]
+    scores = affine(encoder.score, np.tanh(affine(encoder.compare, states)))[:, 0]
+    if len(target):
+        scores += states @ affine(encoder.aim, target)
     weights = softmax(scores) if len(words) else scores
     return np.tanh(affine(encoder.summary, np.concatenate([weights @ states, target])))
 
@@ -183,7 +184,7 @@ def test_the_rntn_follows_its_formula():
         else:
             pair = np.concatenate([climb(child) for child in node])
             nodes.append(
-                np.tanh(np.einsum("i,kij,j", pair, tensor, pair) + affine(encoder.linear, pair))
+                np.tanh(np.einsum("i,kij,j", pair, tensor, pair) / 6 + affine(encoder.linear, pair))
             )
         return nodes[-1]
 

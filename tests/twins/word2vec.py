@@ -121,12 +121,12 @@ def train_window(setup, words, window, targets, rate, sample=None):
 
 
 def combine(base, replicas):
-    """Each adds what the earlier ones have not already done in its direction."""
-    total = np.zeros_like(base)
-    for change in (replica - base for replica in replicas):
-        done, wanted = (change * total).sum(axis=1), (change**2).sum(axis=1)
-        total += change * (1 - done / wanted.clip(min=1e-30)).clip(0, 1)[:, None]
-    return base + total
+    """The sum of a row's n changes, over 1 + (n - 1) times the square of their mean cosine."""
+    changes = np.array(replicas) - base
+    total, others = changes.sum(axis=0), (changes.any(axis=2).sum(axis=0) - 1).clip(min=1)
+    growth = (total**2).sum(axis=1) / (changes**2).sum(axis=(0, 2)).clip(min=1e-30)
+    cosines = (growth - 1).clip(min=0) / others
+    return base + total / (1 + others * cosines**2)[:, None]
 
 
 def _inputs(setup, words, window):

@@ -9,7 +9,7 @@ from .recurrent import Reader
 
 
 class Attention(Encoder):
-    """An LSTM's states h_n, summed with the weights softmax(v . tanh(W h_n + U t)).
+    """An LSTM's states h_n, summed with the weights softmax(v . tanh(W h_n) + h_n . M t).
 
     t is the mean of the target's word vectors if `targeted`, and is otherwise absent. The sentence
     is tanh(V [sum; t]). Targets are given like sentences, as ids and lengths.
@@ -28,10 +28,10 @@ class Attention(Encoder):
         word_size = self.embedding.embedding_dim
         self.reader = Reader(nn.LSTM, word_size, hidden_size, bidirectional)
         self.targeted, self.output_size = targeted, self.reader.output_size
-        joint_size = self.output_size + word_size * targeted
-        self.compare = nn.Linear(joint_size, hidden_size)
+        self.compare = nn.Linear(self.output_size, hidden_size)
+        self.aim = nn.Linear(word_size, self.output_size, bias=False) if targeted else None
         self.score = nn.Linear(hidden_size, 1, bias=False)
-        self.summary = nn.Linear(joint_size, self.output_size)
+        self.summary = nn.Linear(self.output_size + word_size * targeted, self.output_size)
 
     def forward(
         self, ids: Tensor, lengths: Tensor, targets: tuple[Tensor, Tensor] | None = None
@@ -56,8 +56,9 @@ class Attention(Encoder):
             )
         words, inside = self._embed(ids, lengths)
         states, _ = self.reader(words, lengths)
-        target = words[:, 0, :0] if targets is None else mean_where(*self._embed(*targets))
-        beside = torch.cat([states, target[:, None].expand(-1, states.shape[1], -1)], 2)
-        scores = self.score(self.compare(beside).tanh())[..., 0]
+        scores, target = self.score(self.compare(states).tanh())[..., 0], words[:, 0, :0]
+        if self.aim is not None and targets is not None:
+            target = mean_where(*self._embed(*targets))
+            scores = scores + (states * self.aim(target)[:, None]).sum(2)
         weights = scores.masked_fill(~inside, torch.finfo(scores.dtype).min).softmax(1) * inside
         return states, target, weights

@@ -15,7 +15,7 @@ class DAN(Encoder):
         *,
         hidden_size: int = 300,
         n_layers: int = 2,
-        word_dropout: float = 0.2,
+        word_dropout: float = 0.05,
         dropout: float = 0.0,
     ) -> None:
         super().__init__(embedding, dropout)

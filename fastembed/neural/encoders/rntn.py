@@ -13,7 +13,10 @@ from .encoder import Embedding, Encoder
 
 
 class RNTN(Encoder):
-    """A leaf is tanh(P x), and the parent of c = [a; b] is tanh(c' V c + W c)."""
+    """A leaf is tanh(P x), and the parent of c = [a; b] is tanh(c' V c / len(c) + W c).
+
+    Without the division, each step of training would move the tensor's term the most by far.
+    """
 
     def __init__(
         self, embedding: Embedding, *, hidden_size: int = 32, dropout: float = 0.0
@@ -49,6 +52,6 @@ class RNTN(Encoder):
         for level in levels[1:]:
             pairs = states.index_select(0, level.flatten()).view(len(level), -1)
             products = self.tensor(pairs).view(len(level), self.output_size, -1) * pairs[:, None]
-            states[done : done + len(level)] = torch.tanh(products.sum(2) + self.linear(pairs))
+            states[done : done + len(level)] = torch.tanh(products.mean(2) + self.linear(pairs))
             done += len(level)
         return states.index_select(0, torch.tensor(places, device=ids.device))
