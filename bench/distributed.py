@@ -74,7 +74,9 @@ def word2vec_runs(path, arguments):
 def lda_runs(path, arguments):
     def model(threads):
         priors = {"alpha": alpha_for(arguments.topics), "learn_priors": False}
-        return fe.LDA(n_topics=arguments.topics, **priors, iterations=200, threads=threads)
+        return fe.LDA(
+            n_topics=arguments.topics, **priors, iterations=arguments.sweeps, threads=threads
+        )
 
     yield "one process, 2 threads", lambda: model(2).fit(path)
     for n in arguments.workers:
@@ -95,6 +97,7 @@ def main():
     parser.add_argument("--analogies")
     parser.add_argument("--architecture", default="skipgram")
     parser.add_argument("--topics", type=int, default=100)
+    parser.add_argument("--sweeps", type=int, default=200)
     parser.add_argument("--workers", type=int, nargs="+", default=[2, 4, 8])
     parser.add_argument("--plain", type=int, nargs="*", default=[4], help="also average, and sum")
     parser.add_argument("--rounds-per-epoch", type=int)

@@ -113,8 +113,11 @@ def stance(arguments, shared):
 
     options = {"vectors": word_vectors("wiki17", arguments), "tokenizer": "words"} | shared
     for task, aims in {"Stance": targets, "Stance, without the target": None}.items():
-        joined = texts if aims is None else aims + " " + texts
-        plain = f1(baseline(joined[split == "train"], labels[split == "train"], joined[test]))
+        groups, guesses = np.zeros(len(texts)) if aims is None else aims, labels.copy()
+        for group in np.unique(groups):  # a baseline for each target
+            own, asked = (groups == group) & (split == "train"), (groups == group) & test
+            guesses[asked] = baseline(texts[own], labels[own], texts[asked])
+        plain = f1(guesses[test])
         known, new = (None, None) if aims is None else (aims[seen], aims[test])
         model = neural.SentenceClassifier(encoder="attention", **options)
         held_out = split[seen] == "val"

@@ -14,16 +14,20 @@ from fastembed.topics.topics import Topics
 from .harness import describe_machine, isolated, log, print_table, timed
 from .lda_contenders import ETA, alpha_for
 
-OUR_PASSES = (1, 2, 3, 5, 10, 20, 40)
+OUR_PASSES = (1, 2, 3, 5, 10, 20)
 
 
 def run_fastembed(counts, n_topics, passes, threads):
+    import scipy.special  # noqa: F401 (as the peers' imports are outside their times)
+
     priors = {"alpha": alpha_for(n_topics), "eta": ETA, "learn_priors": False}
     model = fe.VariationalLDA(n_topics=n_topics, **priors, iterations=passes, threads=threads)
     return timed(model.fit, counts)[0], model._result.topics.word_counts
 
 
 def run_sklearn(counts, n_topics, passes, threads, method):
+    from joblib.externals.loky import get_reusable_executor
+    from sklearn.base import clone
     from sklearn.decomposition import LatentDirichletAllocation
 
     model = LatentDirichletAllocation(
@@ -37,10 +41,13 @@ def run_sklearn(counts, n_topics, passes, threads, method):
         n_jobs=threads,
         random_state=0,
     )
+    clone(model).set_params(max_iter=1).fit(counts[:50])  # its processes start outside the time
+    model._perplexity_precomp_distr = lambda *_, **__: 0  # and so is the scoring that ends `fit`
     if method == "batch":
         seconds, _ = timed(model.fit, counts)
-    else:  # which spares it the scoring that ends `fit`
+    else:
         seconds, _ = timed(lambda: [model.partial_fit(counts) for _ in range(passes)])
+    get_reusable_executor(reuse=True).shutdown()  # or they would idle for five minutes
     return seconds, model.components_.T - ETA
 
 
@@ -83,7 +90,6 @@ def race_lda(training, held_out, arguments):
         return passes, seconds, perplexity(word_counts, held_out, arguments.threads)
 
     ours = [measure(run_fastembed, passes) for passes in OUR_PASSES]
-    log(f"fastembed: {ours}")
     rows = [
         ["fastembed", p, f"{seconds:.2f}", f"{score:.0f}", "", ""] for p, seconds, score in ours
     ]

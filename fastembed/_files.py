@@ -109,6 +109,8 @@ class Decoding:
         decoder = codecs.getincrementaldecoder(self.encoding)(self.errors)
         unchanged = codecs.lookup(self.encoding).name == "utf-8" and self.errors == "strict"
         line, after_return, mark = 1, False, codecs.BOM_UTF8
+        if isinstance(location, ByteRange) and location.start:
+            mark = b""
         for data in chain(filter(None, raw), [b""]):
             try:
                 text = decoder.decode(data, final=not data)

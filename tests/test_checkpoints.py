@@ -40,7 +40,7 @@ def path(tmp_path):
 @pytest.fixture
 def fit_by_fits(monkeypatch):
     """Interrupts a call after every few saves, and calls it again until it ends."""
-    monkeypatch.setattr(_checkpoint, "_WORK_PER_SAVE", -1)
+    monkeypatch.setattr(_checkpoint, "WORK_PER_SAVE", -1)
     write, saves = _checkpoint.write_contents, []
 
     def write_and_die(*arguments):
@@ -122,7 +122,7 @@ def test_a_checkpoint_of_another_run_is_refused_and_kept(model, path):
 def test_a_partial_fit_is_kept_from_its_first_rest_on(path, monkeypatch):
     model = small(epochs=1, threads=2, deterministic=True, checkpoint=path).fit(DOCUMENTS)
     with monkeypatch.context() as patched:
-        patched.setattr(_checkpoint, "_WORK_PER_SAVE", 10**9)
+        patched.setattr(_checkpoint, "WORK_PER_SAVE", 10**9)
         patched.setattr(Word2VecJob, "finish", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             model.partial_fit(DOCUMENTS[:50])

@@ -44,16 +44,18 @@ static fe_status combine_replicas(const fe_weights *replicas, int n_replicas, in
     float **copies = scratch_zeros(&memory, n_replicas, sizeof *copies);
     for (int64_t row = begin; row < end && !memory.failed; row++) {
         prefetch_copies(replicas, n_replicas, min_i64(row + AHEAD, end - 1));
+        float *shared = replicas->rows + row * stride;
         int n_copies = 0;
         for (const fe_weights *replica = replicas; replica < replicas + n_replicas; replica++) {
-            copies[n_copies] = replica->copies + replica->slots[row] * stride;
-            n_copies += replica->slots[row] != 0;
+            float *copy = replica->copies + replica->slots[row] * stride;
+            if (replica->slots[row] && memcmp(copy, shared, (size_t)stride * sizeof *copy))
+                copies[n_copies++] = copy;
             replica->slots[row] = 0;
         }
         if (n_copies == 1)
-            copy_row(replicas->rows + row * stride, copies[0], stride);
+            copy_row(shared, copies[0], stride);
         else if (n_copies > 1)
-            add_changes(replicas->rows + row * stride, copies, n_copies, stride);
+            add_changes(shared, copies, n_copies, stride);
     }
     return scratch_release(&memory);
 }

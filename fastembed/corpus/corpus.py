@@ -196,6 +196,8 @@ class Corpus:
         if not np.array_equal(counts, contents.tensor("vocabulary.counts", np.int64, None)):
             raise InputError("its counts are not those of its tokens")
         origin = Origin.from_contents(contents, len(offsets) - 1, tokenizer)
+        if weights is not None and origin.form != "counts":
+            raise InputError("it has weights, but did not come from a matrix")
         return cls._of(Encoded(tokens, offsets, vocabulary, weights), origin)
 
     def __len__(self) -> int:

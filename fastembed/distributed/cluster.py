@@ -3,11 +3,11 @@
 import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import ray
-from ray.exceptions import GetTimeoutError, RayError, RayTaskError
+from ray.exceptions import GetTimeoutError, RayError, RaySystemError, RayTaskError
 
 from .._errors import ClusterError, InputError
 from .._machine import usable_cpus
@@ -48,7 +48,7 @@ def ray_cluster(address: str | None, n_cpus: int) -> Iterator[None]:
         ray.shutdown()
 
 
-def threads_for(n_workers: int, wanted: int | None) -> int:
+def _threads_for(n_workers: int, wanted: int | None) -> int:
     """Those `wanted`, or else the most that each can have. A worker lies within one machine."""
     nodes: Any = ray.nodes  # which has no annotations
     cpus = [int(node["Resources"].get("CPU", 0)) for node in nodes() if node["Alive"]]
@@ -69,10 +69,11 @@ class Team:
         shares: Sequence[Share],
         options: FileOptions,
         rules: TextRules,
-        threads: int,
+        threads: int | None,
         timeout: float,
     ) -> None:
-        self.shares, self.rules, self.threads = shares, rules, threads
+        self.shares, self.rules, self._wanted_threads = shares, rules, threads
+        self.threads = _threads_for(len(shares), threads)
         self._options, self._timeout = options, timeout
         self._actors: list[Any] = []
         self._merged: list[Any] = []
@@ -89,6 +90,8 @@ class Team:
     def hire(self) -> Survey:
         """Replaces all workers. They read side by side, so that takes no longer than for one."""
         self._dismiss()
+        with suppress(ClusterError):  # after a machine is lost, another may yet come in time
+            self.threads = _threads_for(len(self), self._wanted_threads)
         actor: Any = ray.remote(num_cpus=self.threads)(Worker)
         self._actors = [actor.remote(self.threads) for _ in self.shares]
         try:
@@ -142,6 +145,11 @@ def _get(futures: list[Any], timeout: float | None = None) -> list[Any]:
         cause: BaseException = error
         while isinstance(cause, RayTaskError):
             cause = cause.cause
+        if isinstance(cause, RaySystemError) or getattr(cause, "actor_init_failed", False):
+            raise ClusterError(
+                "a worker cannot start; install fastembed, and any tokenizer's module, on every "
+                f"machine ({str(cause).strip().splitlines()[-1]})"
+            ) from error
         if isinstance(cause, RayError):
             raise WorkerLostError(str(cause).strip().splitlines()[0]) from error
         raise cause from error

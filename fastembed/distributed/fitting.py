@@ -1,25 +1,29 @@
 """Fits an ordinary model on a cluster."""
 
+import pickle
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
 import numpy as np
+import ray.cloudpickle
 
 from .._checkpoint import Checkpoint, checksum
-from .._errors import InputError, InputTypeError
+from .._errors import InputError, InputTypeError, warn
 from .._files import Decoding, Location
 from .._options import SWITCH, TEXT, integer, real
 from ..corpus.files import FileOptions
 from ..embeddings import Word2Vec
 from ..topics import LDA
-from .cluster import Team, ray_cluster, threads_for
+from .cluster import Team, ray_cluster
 from .lda import fit_lda
 from .rounds import survey_with
 from .shares import divide, files_of
 from .survey import Survey
 from .word2vec import fit_word2vec
+
+_MOST_IN_DOCUMENT = 1.5  # as a multiple of a worker's due
 
 _ModelT = TypeVar("_ModelT", Word2Vec, LDA)
 
@@ -65,6 +69,11 @@ def fit(
     options = FileOptions(encoding, errors, document, column, id_column, delimiter)
     with team_for(model, source, options, int(workers), address, timeout) as team:
         survey = survey_with(team)
+        if workers > 1 and survey.longest > _MOST_IN_DOCUMENT * survey.n_tokens / workers:
+            warn(
+                f"one document has {survey.longest:,} of the {survey.n_tokens:,} tokens and goes "
+                "whole to one worker, so others will idle; split the text into lines"
+            )
         open_checkpoint = partial(_open_checkpoint, model, survey, rounds_per_epoch)
         if isinstance(model, LDA):
             fit_lda(model, team, survey, open_checkpoint, bool(gather))
@@ -86,10 +95,15 @@ def team_for(
     model._check_before_reading()
     Decoding(options.encoding, options.errors)
     shares = divide(files_of(source), options, workers)
-    with ray_cluster(address, workers * (model.threads or 1)):
-        threads = threads_for(workers, model.threads)
-        with Team(shares, options, model._own_rules(), threads, timeout) as team:
-            yield team
+    try:
+        ray.cloudpickle.dumps(rules := model._own_rules())  # type: ignore[no-untyped-call]
+    except (TypeError, pickle.PicklingError) as error:
+        raise InputTypeError(f"the tokenizer cannot be sent to the workers: {error}") from error
+    with (
+        ray_cluster(address, workers * (model.threads or 1)),
+        Team(shares, options, rules, model.threads, timeout) as team,
+    ):
+        yield team
 
 
 def _open_checkpoint(

@@ -29,7 +29,6 @@ from .lda_learner import LdaPlan, Order
 from .rounds import Rounds
 from .survey import Survey
 
-_WARM_UP_SWEEPS = 3 * WARM_UP_SWEEPS  # stale counts slow the forming of topics the most
 _FIRST_STREAM = 1000  # those before it belong to the start
 
 
@@ -45,12 +44,13 @@ class _LdaRounds(Rounds):
         self.log_likelihood = 0.0
 
     def _start(self) -> None:
-        self._team.start(self.plan)
+        self._team.start(replace(self.plan, threads=self._team.threads))
         self._priors = self.plan.priors
         testimony = self._exchange(Order(self._priors, None))
         if self.plan.reached is None:
             priors = loosened(self._priors, self.tokens_per_epoch, self._shape[0])
-            for sweep in range(_WARM_UP_SWEEPS):
+            # Stale counts slow the forming of topics the most, and more so with more workers.
+            for sweep in range(WARM_UP_SWEEPS * min(3, max(1, len(self._team) - 1))):
                 self._team.round(Order(priors, sweep))
         self.log_likelihood = testimony.log_likelihood(self._priors) / self.tokens_per_epoch
 
@@ -144,10 +144,11 @@ def fit_lda(
     )
     if gather:
         corpus, assignments = _joined(rounds.documents(), vocabulary, team.shares[0].step)
-        history[-1] = replace(history[-1], loss=-rounds.log_likelihood)
     else:
         rounds.keep()
         corpus, assignments = _no_documents(vocabulary, Origin("text", rules))
+    if rounds.log_likelihood:  # which a loss after the last sweep has changed
+        history[-1] = replace(history[-1], loss=-rounds.log_likelihood)
 
     topics = Topics(rounds.plan.reached.astype(np.float32), rounds.plan.priors)
     counts = _document_counts(corpus, assignments, model.n_topics)

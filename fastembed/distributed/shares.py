@@ -14,6 +14,7 @@ from .._files import PIECE_BYTES, ByteRange, Location, is_packed, is_url
 from ..corpus import Corpus
 from ..corpus.files import FileOptions, Files, files_at
 from ..corpus.tokenizers import TextRules
+from ..storage import is_model_file
 
 _LINE_END = re.compile(rb"\r\n|\n|\r(?=[^\n])")
 _MOST_IMBALANCE = 1.5  # of the largest share over the mean
@@ -53,6 +54,9 @@ def files_of(source: Any) -> list[Location]:
     if not listed:
         raise InputError("the source names no file")
     files = [file for location in listed for file in files_at(location)]
+    for file in files:
+        if not is_url(file) and (not Path(file).is_file() or is_model_file(str(file))):
+            raise InputError(f"{file}: workers read files of text, not a pipe or a saved corpus")
     return [file if is_url(file) else Path(file).absolute() for file in files]
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,7 +33,7 @@ class _Word2VecRounds(Rounds):
         """The loss and the predictions of each round of the current epoch."""
 
     def _start(self) -> None:
-        self._team.start(self._plan)
+        self._team.start(replace(self._plan, threads=self._team.threads))
 
     def _run(self, number: int) -> int:
         tokens, losses, predictions = zip(*self._team.round(number)[0], strict=True)
@@ -87,7 +88,7 @@ def fit_word2vec(
         settings=settings,
         frozen=frozen_rows(model.freeze, weights, 0, given),
         n_workers=len(team),
-        rounds_per_epoch=rounds_per_epoch or _ROUNDS_PER_WORKER * len(team),
+        rounds_per_epoch=rounds_per_epoch or _ROUNDS_PER_WORKER * max(1, len(team) - 1),
         threads=team.threads,
         combiner=combiner,
     )

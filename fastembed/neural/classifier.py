@@ -14,8 +14,8 @@ from .._errors import InputError, InputTypeError
 from .._options import SWITCH, one_each, one_of, option
 from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.counts import is_sparse
-from ..corpus.selection import frequent_words
 from ..corpus.tokenizers import TextRules
+from ..vectors import Vectors
 from .embedding import WordEmbedding
 from .encoders import CNN, DAN, DCNN, GRU, LSTM, RNN, Attention
 from .model import vocabulary_of
@@ -73,7 +73,7 @@ class SentenceClassifier(Classifier):
 
     def transform(self, X: Source, *, targets: Targets = None) -> Floats:
         """The encoder's vector for each sentence."""
-        inputs, encoder = self._inputs(self._read_new(X), targets), self.encoder_
+        inputs, encoder = self._inputs(self._read_new(X), targets), self._network.encoder
         return self._rows(
             inputs.sentences.lengths,
             self._n_features(),
@@ -114,7 +114,7 @@ class SentenceClassifier(Classifier):
         self, X: Source, *, targets: Targets = None
     ) -> list[list[tuple[Key, float]]]:
         """Each sentence's words, with the share of attention that each gets."""
-        corpus, encoder = self._read_new(X), self.encoder_
+        corpus, encoder = self._read_new(X), self._network.encoder
         if not isinstance(encoder, Attention):
             raise InputError("only encoder='attention' weighs words")
         inputs, stop_words = self._inputs(corpus, targets), self._text_rules.stop_words
@@ -146,14 +146,21 @@ class SentenceClassifier(Classifier):
         if given is not None:
             words.append([w for w in corpus.vocabulary if w in given.vocabulary])
         if aims is not None:
-            words.append(aims.vocabulary._keys_at(frequent_words(aims.vocabulary, 1, frozenset())))
+            words.append(self._target_words(aims, given))
         vocabulary = vocabulary_of(*([w for w in ws if w not in rules.stop_words] for ws in words))
         layout = self._layout_for(classes, numbers[training], aims is not None)
         inputs = _inputs(corpus, aims, _standardised(numbers, layout), vocabulary, rules)
         lessons = LabelledSentences(inputs, answers, training, self._batch_size_for(len(training)))
-        examine = partial(lessons.marks, held_out) if len(held_out) else None
+        examine = partial(lessons.examine, held_out) if len(held_out) else None
         self._learn(vocabulary, given, rules, layout, lessons, examine)
         return corpus, aims
+
+    def _target_words(self, aims: Corpus, given: Vectors | None) -> list[Key]:
+        frozen = given if self.freeze_vectors else None
+        words = [word for word in aims.vocabulary if frozen is None or word in frozen.vocabulary]
+        if not words:
+            raise InputError("targets have no word, or none that the frozen vectors have")
+        return words
 
     def _layout_for(self, classes: list[Any], features: Doubles, targeted: bool) -> dict[str, Any]:
         options: dict[str, Any] = {"targeted": True} if targeted else {}

@@ -19,6 +19,9 @@ from .._training import Stage, random_stream
 _MAX_GRADIENT_NORM = 5.0
 _MAX_AVERAGED_STEPS = 200
 
+Answers = Iterator[tuple[Tensor, Tensor]]
+"""For batch after batch, the scores of the classes, and the true classes."""
+
 
 class Lessons(Protocol):
     """A model's examples, which are known by their positions."""
@@ -47,7 +50,7 @@ class Descent:
         self,
         network: nn.Module,
         lessons: Lessons,
-        examine: Callable[[nn.Module], Marks] | None,
+        examine: Callable[[nn.Module], Answers] | None,
         *,
         rate: float,
         seed: int,
@@ -97,8 +100,11 @@ class Descent:
             yield self._lessons.tokens_in(batch)
         self._loss = float(np.average(losses, weights=[len(batch) for batch in batches]))
         if self._examine:
-            with torch.no_grad():
-                self.marks.append(self._examine(self._mean))
+            answers = []
+            for answer in self._examine(self._mean):
+                answers.append((answer[0].detach(), answer[1]))
+                yield 0
+            self.marks.append(_marks_of(answers))
             if max(self.marks, key=lambda m: (m.accuracy, -m.loss)) is self.marks[-1]:
                 self.best = snapshot(self._mean)
 
@@ -116,8 +122,7 @@ def snapshot(network: nn.Module) -> nn.Module:
     return copied
 
 
-def marks_of(batches: Iterable[tuple[Tensor, Tensor]]) -> Marks:
-    """From each batch's scores for the classes, and its true classes."""
+def _marks_of(batches: Iterable[tuple[Tensor, Tensor]]) -> Marks:
     scores, classes = (torch.cat(parts) for parts in zip(*batches, strict=True))
     right = (scores.argmax(1) == classes).sum().item()
     return Marks(right / len(classes), nn.functional.cross_entropy(scores, classes).item())

@@ -17,13 +17,13 @@ from .._errors import InputError, warn
 from .._model import BaseModel
 from .._options import SWITCH, Rule, integer, option, real
 from .._training import Epoch, train
-from ..corpus import Corpus, Key, Vocabulary
+from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.selection import counts_of, frequent_words
 from ..corpus.tokenizers import TextRules
 from ..storage import Contents
 from ..vectors import Vectors
 from .embedding import WordEmbedding
-from .job import Descent, Lessons, Marks, torch_threads
+from .job import Answers, Descent, Lessons, snapshot, torch_threads
 from .sentences import sorted_batches
 
 SHARE = Rule("a number from 0 to below 1", real().types, lambda share: 0 <= share < 1, float)
@@ -59,6 +59,14 @@ class NeuralModel(BaseModel):
         if self.freeze_vectors and self.vectors is None:
             raise InputError("freeze_vectors needs vectors; without them words would stay random")
 
+    def _read(self, X: Source, rules: TextRules) -> Corpus:
+        corpus = super()._read(X, rules)
+        if corpus._origin.form == "counts":
+            raise InputError(
+                f"{type(self).__name__} needs word order, which counts lack; give it the text"
+            )
+        return corpus
+
     def _device(self) -> torch.device:
         try:
             return torch.zeros(1, device=self.device).device
@@ -91,7 +99,7 @@ class NeuralModel(BaseModel):
         given: Vectors | None,
         layout: dict[str, Any],
         lessons: Lessons,
-        examine: Callable[[nn.Module], Marks] | None = None,
+        examine: Callable[[nn.Module], Answers] | None = None,
         patience: int | None = None,
     ) -> tuple[Descent, list[Epoch]]:
         device, threads = self._device(), self._n_threads()
@@ -123,10 +131,9 @@ class NeuralModel(BaseModel):
 
     @property
     def encoder_(self) -> nn.Module:
-        """The trained encoder, for use in other networks. It is the model's own, not a copy."""
+        """A copy of the trained encoder, for use in other networks."""
         self._require_fitted()
-        encoder: nn.Module = self._network.encoder
-        return encoder
+        return snapshot(self._network.encoder)
 
     def _n_features(self) -> int:
         return int(self._network.encoder.output_size)

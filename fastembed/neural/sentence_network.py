@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from .._arrays import Floats, Longs
-from .job import Marks, marks_of
-from .sentences import Sentences, shuffled_batches, sorted_batches
+from .job import Answers
+from .sentences import Sentences, bounded, shuffled_batches, sorted_batches
 
 _POOL_BATCHES = 8
 
@@ -52,8 +52,9 @@ class LabelledSentences:
         self.n_tokens = self.tokens_in(training)
 
     def batches(self, generator: np.random.Generator) -> list[Longs]:
-        return shuffled_batches(
-            self._training, self._lengths, self._batch_size, _POOL_BATCHES, generator
+        lengths, size = self._lengths, self._batch_size
+        return bounded(
+            shuffled_batches(self._training, lengths, size, _POOL_BATCHES, generator), lengths
         )
 
     def tokens_in(self, batch: Longs) -> int:
@@ -62,8 +63,8 @@ class LabelledSentences:
     def loss(self, network: nn.Module, batch: Longs) -> Tensor:
         return nn.functional.cross_entropy(*self._answers(network, batch))
 
-    def marks(self, held_out: Longs, network: nn.Module) -> Marks:
-        return marks_of(self._answers(network, b) for b in sorted_batches(held_out, self._lengths))
+    def examine(self, held_out: Longs, network: nn.Module) -> Answers:
+        return (self._answers(network, b) for b in sorted_batches(held_out, self._lengths))
 
     def _answers(self, network: nn.Module, batch: Longs) -> tuple[Tensor, Tensor]:
         scores = network(self._inputs, batch)

@@ -11,7 +11,7 @@ from .._arrays import Array, Longs, positions_of, slices
 from ..corpus import Corpus, Key, Vocabulary
 from ..corpus.selection import select_words
 
-_PADDED_TOKENS = 2**13  # in a batch for inference
+_PADDED_TOKENS, _TRAINING_TOKENS = 2**13, 2**16  # in a batch
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +51,19 @@ def shuffled_batches(
         ranked = order[span][np.argsort(keys[order[span]], kind="stable")]
         batches += [ranked[part] for part in slices(len(ranked), size)]
     return [batches[number] for number in generator.permutation(len(batches))]
+
+
+def bounded(batches: list[Longs], lengths: Longs) -> list[Longs]:
+    """Cuts up a batch that one very long text would pad beyond memory."""
+    return [
+        part
+        for batch in batches
+        for part in (
+            [batch]
+            if len(batch) * lengths[batch].max() <= _TRAINING_TOKENS
+            else sorted_batches(batch, lengths, _TRAINING_TOKENS)
+        )
+    ]
 
 
 def sorted_batches(

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from .._arrays import Floats, Longs
-from .._errors import InputError, InputTypeError
+from .._errors import InputError, InputTypeError, warn
 from .._options import integer, option, with_default
 from ..corpus import Corpus, Source, Vocabulary
 from .embedding import WordEmbedding
@@ -52,7 +52,7 @@ class SkipThoughts(NeuralModel):
 
     def transform(self, X: Source) -> Floats:
         """A vector for each sentence."""
-        sentences, encoder = self._sentences(X), self.encoder_
+        sentences, encoder = self._sentences(X), self._network.encoder
         return self._rows(
             sentences.lengths,
             self._n_features(),
@@ -102,6 +102,8 @@ class SkipThoughts(NeuralModel):
         given = self._given_vectors()
         vocabulary = Vocabulary(self._choose_words(corpus, rules, given)[: self.max_vocab_size])
         sentences = Sentences.of(corpus, vocabulary, rules.stop_words)
+        if sentences.lengths.max() == 1:
+            warn("every sentence is one word; a document must be a list of sentences, not of words")
         lessons = Neighbours(sentences, _firsts(sentences, owners), int(self.batch_size))
         layout = {"counts": np.bincount(sentences.ids, minlength=len(vocabulary) + 1).tolist()}
         job, history = self._train(vocabulary, given, layout, lessons)
@@ -122,7 +124,13 @@ class SkipThoughts(NeuralModel):
         return ThoughtNetwork(embedding, layout["counts"], int(self.hidden_size))
 
     def _sentences(self, X: Source) -> Sentences:
-        return Sentences.of(self._read_new(X), self.vocabulary_, self._text_rules.stop_words)
+        corpus = self._read_new(X)
+        unknown = [word for word in corpus.vocabulary if word not in self.vocabulary_]
+        if corpus._origin.form == "tokens" and 2 * sum(" " in str(w) for w in unknown) > len(
+            corpus.vocabulary
+        ):
+            raise InputError("these look like documents; pass their sentences in one flat list")
+        return Sentences.of(corpus, self.vocabulary_, self._text_rules.stop_words)
 
     def _gains(
         self, side: int, sources: Sentences, aims: Sentences, from_: Longs, to: Longs

@@ -16,7 +16,7 @@ from ..corpus import Vocabulary
 from ..corpus.tokenizers import TextRules
 from ..storage import Contents
 from ..vectors import Vectors
-from .job import Lessons, Marks
+from .job import Answers, Lessons
 from .model import SHARE, NeuralModel
 
 _STEPS_IN_SMALL_EPOCH, _BATCH_SIZES = 40, (4, 50)
@@ -61,6 +61,8 @@ class Classifier(NeuralModel):
                 held[np.asarray(validation) if np.size(validation) else []] = True
             except IndexError as error:
                 raise InputError(f"validation must be positions or a mask: {error}") from None
+            if np.asarray(validation).dtype != bool and held.sum() < np.size(validation):
+                raise InputError("validation repeats a position; for a mask use .astype(bool)")
             if held.all():
                 raise InputError("validation leaves no example to train on")
         return np.flatnonzero(~held), np.flatnonzero(held)
@@ -75,7 +77,7 @@ class Classifier(NeuralModel):
         rules: TextRules,
         layout: dict[str, Any],
         lessons: Lessons,
-        examine: Callable[[nn.Module], Marks] | None,
+        examine: Callable[[nn.Module], Answers] | None,
     ) -> None:
         job, history = self._train(vocabulary, given, layout, lessons, examine, self.patience)
         network: Any = job.best

@@ -8,7 +8,7 @@ from .._arrays import Longs
 from .embedding import WordEmbedding
 from .encoders import GRU
 from .encoders.encoder import before
-from .sentences import Sentences, shuffled_batches
+from .sentences import Sentences, bounded, shuffled_batches
 
 NEXT, PREVIOUS = 0, 1
 
@@ -116,6 +116,9 @@ class Neighbours:
                 generator,
             )
         ]
+        batches = bounded(
+            batches, np.maximum(self._lengths[self._sources], self._lengths[self._aims])
+        )
         return [batches[number] for number in generator.permutation(len(batches))]
 
     def tokens_in(self, batch: Longs) -> int:

@@ -14,10 +14,10 @@ from torch import Tensor, nn
 from .._arrays import Array, Floats, Longs, offsets_of, positions_of, slices
 from .._options import with_default
 from ..corpus import Corpus
-from ..corpus.tokenizers import PLAIN, TextRules
+from ..corpus.tokenizers import PLAIN, SPLITTERS, TextRules
 from .embedding import WordEmbedding
 from .encoders import RNTN
-from .job import Marks, marks_of
+from .job import Answers
 from .model import vocabulary_of
 from .sentences import Sentences, sorted_batches
 from .supervised import Classifier, accuracy, class_numbers, classes_among, listed_labels
@@ -81,9 +81,9 @@ class _LabelledTrees:
         scores, classes = self._labelled(network, batch, slice(None))
         return nn.functional.cross_entropy(scores, classes, reduction="sum") / max(1, len(classes))
 
-    def marks(self, held_out: Longs, network: nn.Module) -> Marks:
+    def examine(self, held_out: Longs, network: nn.Module) -> Answers:
         batches = sorted_batches(held_out, self._forest.sizes)
-        return marks_of(self._labelled(network, b, self._forest.roots(b)) for b in batches)
+        return (self._labelled(network, b, self._forest.roots(b)) for b in batches)
 
     def _labelled(self, network: nn.Module, batch: Longs, nodes: Any) -> tuple[Tensor, Tensor]:
         scores = network(self._forest, batch)[nodes]
@@ -114,6 +114,8 @@ class TreeClassifier(Classifier):
         classes = classes_among(chain.from_iterable(tree.labels for tree in trees))
         roots = class_numbers((tree.label for tree in trees), classes)
         training, held_out = self._split(roots, validation)
+        if validation is None:  # a tree without a label at its root can only teach
+            training = np.union1d(training, held_out[roots[held_out] < 0])
         held_out = held_out[roots[held_out] >= 0]
 
         given, leaves = self._given_vectors(), self._leaves(trees, rules)
@@ -122,7 +124,7 @@ class TreeClassifier(Classifier):
         vocabulary = vocabulary_of(words, (w for w in others if w not in rules.stop_words))
         forest = _Forest(trees, Sentences.of(leaves, vocabulary, frozenset()))
         lessons = _LabelledTrees(forest, classes, training, self._batch_size_for(len(training)))
-        examine = partial(lessons.marks, held_out) if len(held_out) else None
+        examine = partial(lessons.examine, held_out) if len(held_out) else None
         self._learn(vocabulary, given, rules, {"classes": classes}, lessons, examine)
         return self
 
@@ -182,8 +184,11 @@ class TreeClassifier(Classifier):
         """A leaf cannot be split or dropped, so the tokenizer can only respell it."""
         written = sorted({word for tree in trees for word in tree.words})
         split = self._read(written, replace(rules, stop_words=frozenset()))
+        splitter = SPLITTERS.get(rules.tokenizer) if isinstance(rules.tokenizer, str) else None
+        respell = (splitter and splitter.prepare) or str
         keys = {
-            w: parts[0] if len(parts) == 1 else w for w, parts in zip(written, split, strict=True)
+            w: parts[0] if len(parts) == 1 else respell(w)
+            for w, parts in zip(written, split, strict=True)
         }
         return self._read([[keys[word] for word in tree.words] for tree in trees], PLAIN)
 

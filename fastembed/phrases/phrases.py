@@ -9,7 +9,7 @@ from .._arrays import Array, Doubles, Longs, slices
 from .._errors import InputError, InputTypeError
 from .._model import Model
 from .._options import TEXT, integer, one_of, option, real
-from .._progress import progress_bar
+from .._progress import Bar, progress_bar
 from .._training import Epoch
 from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.encoding import Encoded
@@ -89,30 +89,33 @@ class Phrases(Model[Corpus]):
         known = dict(zip(corpus.vocabulary._keys_at(ids), range(len(ids)), strict=True))
         all_joins: list[Joins] = []
         all_scores, history = [], []
-        for _ in range(self.passes):
-            start = time.perf_counter()
-            text, words = _renumbered(corpus, Vocabulary(list(known)), rules)
-            for joins in all_joins:
-                text = joins.apply(text, self._n_threads())
-            keys, counts, scores = self._find(text, len(known), len(words))
-            pairs = zip(*map(words._keys_at, words_of(keys)), strict=True)
-            spellings = (f"{first}{self.separator}{second}" for first, second in pairs)
-            phrases = [known.setdefault(spelling, len(known)) for spelling in spellings]
-            all_joins.append(Joins(keys, np.array(phrases, np.int32)))
-            all_scores.append(scores)
-            loss = 1 - counts.sum() / len(text.tokens)
-            history.append(Epoch(float(loss), corpus.n_tokens, time.perf_counter() - start))
+        with progress_bar(self.progress, self._KIND, self.passes * corpus.n_tokens) as bar:
+            for _ in range(self.passes):
+                start = time.perf_counter()
+                text, words = _renumbered(corpus, Vocabulary(list(known)), rules)
+                for joins in all_joins:
+                    text = joins.apply(text, self._n_threads())
+                keys, counts, scores = self._find(text, len(known), len(words), bar)
+                pairs = zip(*map(words._keys_at, words_of(keys)), strict=True)
+                spellings = (f"{first}{self.separator}{second}" for first, second in pairs)
+                phrases = [known.setdefault(spelling, len(known)) for spelling in spellings]
+                all_joins.append(Joins(keys, np.array(phrases, np.int32)))
+                all_scores.append(scores)
+                bar.advance(corpus.n_tokens - len(text.tokens))  # those joined in earlier passes
+                loss = 1 - counts.sum() / len(text.tokens)
+                history.append(Epoch(float(loss), corpus.n_tokens, time.perf_counter() - start))
         self.vocabulary_, self.history_ = Vocabulary(list(known)), history
         self._joins, self._scores = all_joins, all_scores
 
-    def _find(self, text: Text, n_known: int, n_words: int) -> tuple[Longs, Longs, Doubles]:
+    def _find(
+        self, text: Text, n_known: int, n_words: int, bar: Bar
+    ) -> tuple[Longs, Longs, Doubles]:
         """The keys, counts and scores of the bigrams of known words that pass."""
         n_tokens, word_counts = len(text.tokens), np.zeros(n_words)
         for span in slices(n_tokens, 2**22):
             word_counts += np.bincount(text.tokens[span], minlength=n_words)
         eligible = (word_counts >= self.min_count) & (np.arange(n_words) < n_known)
-        with progress_bar(self.progress, self._KIND, n_tokens) as bar:
-            keys, counts = count_bigrams(text, eligible, self._n_threads(), bar.advance)
+        keys, counts = count_bigrams(text, eligible, self._n_threads(), bar.advance)
         keys, counts = keys[counts >= self.min_count], counts[counts >= self.min_count]
         first, second = words_of(keys)
         by_chance = word_counts[first] * word_counts[second] / n_tokens

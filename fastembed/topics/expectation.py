@@ -87,7 +87,7 @@ class Tables:
 
     @classmethod
     def of(cls, matrix: Any, n_topics: int) -> "Tables":
-        require_room(sum(matrix.shape), n_topics)
+        require_room(sum(matrix.shape), n_topics := int(n_topics))
         return cls(Side(matrix, n_topics), Side(matrix.T.tocsr(), n_topics))
 
     def fit_documents(
@@ -107,7 +107,7 @@ class Tables:
 
 def require_room(n_rows: int, n_topics: int) -> None:
     require_memory(
-        16 * n_rows * padded_width(n_topics),
+        16 * n_rows * padded_width(int(n_topics)),
         f"dense tables of {n_topics:,} topics",
         "use fewer topics, or LDA, whose tables are sparse",
     )

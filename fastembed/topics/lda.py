@@ -172,6 +172,8 @@ class LDA(DirichletModel):
 
     def _restore(self, contents: Contents) -> None:
         fit = Fit.from_contents(contents, is_sampled=True)
+        if fit.corpus._encoded.weights is not None:
+            raise InputError("its tokens have weights")
         self._adopt(fit)
         n_topics, n_tokens = fit.topics.n_topics, fit.corpus.n_tokens
         self._assignments = contents.ids("assignments", np.uint16, n_topics, n_tokens)

@@ -103,7 +103,7 @@ class LSI(TopicModel):
         start, kept = time.perf_counter(), self._word_filter(rules).reduce(corpus)
         require_rank(kept, self.n_topics)
         require_memory(
-            32 * self.n_topics * (len(kept) + len(kept.vocabulary)),
+            32 * int(self.n_topics) * (len(kept) + len(kept.vocabulary)),
             f"the singular vectors of {self.n_topics:,} topics",
             "use fewer topics",
         )
@@ -116,7 +116,7 @@ class LSI(TopicModel):
         matrix.data /= scale
         with progress_bar(self.progress, self._KIND) as bar:
             values, axes = truncated_svd(
-                matrix, self.n_topics, self.seed, threads, lambda: bar.advance(kept.n_tokens)
+                matrix, int(self.n_topics), self.seed, threads, lambda: bar.advance(kept.n_tokens)
             )
         if (rank := np.count_nonzero(values > _LEAST_SINGULAR_SHARE * values[0])) < self.n_topics:
             raise InputError(

@@ -116,7 +116,9 @@ class MixtureModel(TopicModel):
         `texts` are the training documents in their original wording, and `labels` name the topics.
         """
         trace = [-epoch.loss for epoch in self.history_]
-        report = build_report(self._fitted(), trace, texts, labels)
+        report = build_report(
+            self._fitted() if texts is None else self._with_documents(), trace, texts, labels
+        )
         if path is not None:
             report.save(path)
         return report

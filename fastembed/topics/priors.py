@@ -50,7 +50,12 @@ class Histogram:
     @classmethod
     def of(cls, counts: Array, topics: Array | int = 0) -> "Histogram":
         base = int(counts.max(initial=0)) + 1
-        pairs, repeats = np.unique(np.asarray(topics, np.int64) * base + counts, return_counts=True)
+        keys = np.asarray(topics, np.int64) * base + counts
+        if keys.max(initial=0) <= len(keys):  # counting is then quicker than sorting
+            pairs = np.flatnonzero(tallies := np.bincount(keys))
+            repeats = tallies[pairs]
+        else:
+            pairs, repeats = np.unique(keys, return_counts=True)
         return cls(pairs // base, pairs % base, repeats)
 
     @classmethod
@@ -138,16 +143,22 @@ def totals_term(totals: Longs, eta_sum: float) -> float:
     return -float(_log_gamma(totals + eta_sum).sum())
 
 
+def expected_log_shares(alpha: Doubles) -> Doubles:
+    from scipy.special import digamma
+
+    return np.asarray(digamma(alpha) - digamma(alpha.sum()))
+
+
 def likeliest_alpha(alpha: Doubles, log_shares: Doubles) -> Doubles:
     """For documents with this mean E[log share], by Newton's method. It is never less likely."""
-    from scipy.special import digamma, gammaln, polygamma
+    from scipy.special import gammaln, polygamma
 
     def fit(alpha: Doubles) -> float:
         return float(gammaln(alpha.sum()) + (alpha * log_shares - gammaln(alpha)).sum())
 
     for _ in range(_NEWTON_ROUNDS if len(alpha) > 1 else 0):
         # The Hessian is a diagonal plus a constant, so a step takes linear time (Minka 2000).
-        slope, widths = digamma(alpha.sum()) - digamma(alpha) + log_shares, 1 / polygamma(1, alpha)
+        slope, widths = log_shares - expected_log_shares(alpha), 1 / polygamma(1, alpha)
         shift = (slope * widths).sum() / (widths.sum() - 1 / polygamma(1, alpha.sum()))
         step, reached = (slope - shift) * widths, fit(alpha)
         trials = ((alpha + step / 2**n).clip(MIN_PRIOR, MAX_PRIOR) for n in range(8))

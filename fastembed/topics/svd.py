@@ -1,11 +1,13 @@
 """The leading singular vectors of a sparse matrix, by SciPy's Lanczos solver on threads."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from .._arrays import Doubles
+from .._errors import InputError
 from .._threads import Workers
 from ..corpus.selection import document_runs
 
@@ -58,12 +60,21 @@ def truncated_svd(
 def _leading_eigenpairs(
     times: Callable[[Doubles], Doubles], size: int, count: int, seed: int
 ) -> tuple[Doubles, Doubles]:
-    from scipy.sparse.linalg import LinearOperator, eigsh
+    from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
     if size <= max(256, 2 * count + 1):  # small, or no larger than the solver's own basis
         squares, vectors = np.linalg.eigh([times(np.eye(1, size, i)[0]) for i in range(size)])
-    else:
-        operator = LinearOperator((size, size), times, dtype=np.float64)
-        start = np.random.default_rng(seed).standard_normal(size)
-        squares, vectors = eigsh(operator, count, v0=start, tol=_TOLERANCE)
+        return squares, vectors
+    operator = LinearOperator((size, size), times, dtype=np.float64)
+    generator = np.random.default_rng(seed)
+    # From SciPy 1.17 on, the solver's restarts draw from a generator that must be given.
+    seeded = {"rng": generator} if "rng" in inspect.signature(eigsh).parameters else {}
+    try:
+        start = generator.standard_normal(size)
+        squares, vectors = eigsh(operator, count, v0=start, tol=_TOLERANCE, **seeded)
+    except ArpackError as error:
+        raise InputError(
+            f"the solver cannot tell {count:,} topics apart, as when documents share no words; "
+            f"ask for another number, or raise min_df ({error})"
+        ) from error
     return squares, vectors

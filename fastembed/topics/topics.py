@@ -139,7 +139,10 @@ class Topics:
         with Workers(threads) as workers:
             sums = list(workers.map(score_run, document_runs(documents.offsets, self.run_tokens)))
         if not (n_scored := math.fsum(n for _, n in sums)):
-            raise InputError("no document has two known words: one to learn from and one to score")
+            raise InputError(
+                "no document has two known words, or weights that sum to more than 1: "
+                "the first to learn from and the rest to score"
+            )
         return math.fsum(total for total, _ in sums) / n_scored
 
     def _fold_in(self, observed: Any, scored: Any, shares: Floats) -> float:
@@ -160,6 +163,7 @@ def _every_other_token(counts: Any) -> Any:
     before, after = (x // 2 + (x % 2 - 1).clip(min=0) for x in (starts, starts + rests))
     scored = counts.copy()
     scored.data = (pairs + after - before).clip(0, counts.data)
+    scored.data[scored.data < 1e-6] = 0  # the rounding of a row that sums to one
     return scored
 
 

@@ -87,13 +87,14 @@ class VariationalLDA(DirichletModel):
             self._require_same_topics()
             known, n_columns, past = self.vocabulary_, fit.n_columns, self.history_
             kept = self._word_filter(rules).grow(known, self._read_new(X))
-            if not kept.n_tokens:
+            if not len(kept):
                 return self
             stream = self._resumed(kept)
         else:
             corpus, rules = self._read_training(X)
             known, n_columns, past = None, unnamed_columns(corpus), []
             kept, stream = self._word_filter(rules).reduce(corpus), None
+            require_rank(kept, self.n_topics)
         self._learn_online(kept, n_columns, stream, past, 1)
         if known:
             totals = counts_of(with_counts_of_both(kept.vocabulary, known))
@@ -109,11 +110,11 @@ class VariationalLDA(DirichletModel):
             return
         tables = self._warmed_up(
             count_matrix(kept._encoded, np.float32),
-            min(_WARM_UP_PASSES, _WARM_UP_PER_PASS * self.iterations),
+            min(_WARM_UP_PASSES, _WARM_UP_PER_PASS * (int(self.iterations) + 1)),
         )
         job = BatchJob(tables, self._first_priors(), bool(self.learn_priors))
         history = self._run(job, range(self.iterations), self._KIND)
-        stream = Stream(tables.words.counts, job.priors, self.iterations, len(kept))
+        stream = Stream(tables.words.counts, job.priors, int(self.iterations), len(kept))
         self._conclude(stream, kept, tables.documents.counts, n_columns, history)
 
     def _learn_online(
@@ -151,7 +152,7 @@ class VariationalLDA(DirichletModel):
     def _started(self, matrix: Any) -> Stream:
         filled = np.flatnonzero(np.diff(matrix.indptr))
         generator = np.random.default_rng(random_stream(self.seed, SAMPLE_STREAM))
-        sample = generator.permutation(filled)[: _WARM_UP_DOCUMENTS * self.n_topics]
+        sample = generator.permutation(filled)[: _WARM_UP_DOCUMENTS * int(self.n_topics)]
         counts = self._warmed_up(matrix[sample], _WARM_UP_PASSES).words.counts.copy()
         counts *= (self.total_documents or len(filled)) / len(sample)
         return Stream(counts, self._first_priors(), 0, matrix.shape[0])
@@ -165,7 +166,8 @@ class VariationalLDA(DirichletModel):
 
     def _run(self, job: Job, passes: range, label: str | None) -> list[Epoch]:
         progress = self.progress if label else False
-        return train(job, passes, threads=self._n_threads(), progress=progress, label=label or "")
+        epochs = train(job, passes, threads=self._n_threads(), progress=progress, label=label or "")
+        return list(map(Pass.of, epochs))
 
     def _conclude(
         self,
@@ -178,7 +180,7 @@ class VariationalLDA(DirichletModel):
         topics = Topics(to_sparse(stream.word_counts), stream.priors)
         self._adopt(Fit(topics, kept, to_sparse(document_counts), n_columns))
         self._n_updates, self._n_documents = int(stream.n_updates), stream.n_documents
-        self.history_ = list(map(Pass.of, history))
+        self.history_ = list(history)
 
     def _store(self, contents: Contents) -> None:
         self._fitted().store(contents)

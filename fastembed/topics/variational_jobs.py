@@ -10,7 +10,7 @@ from .._arrays import Doubles, Floats, padded_vector
 from .._training import Stage, random_stream
 from ..corpus.counts import without_empty_columns
 from .expectation import Step, Tables
-from .priors import Priors, likeliest_alpha
+from .priors import Priors, expected_log_shares, likeliest_alpha
 
 START_STREAM, SAMPLE_STREAM, _ORDER_STREAM = 0, 1, 2
 
@@ -86,7 +86,7 @@ class OnlineJob:
             yield from self._update(self._matrix[documents])
 
     def finish(self, epoch: int) -> float:
-        return -self._bound / self._length
+        return -self._bound / (self._length or 1)
 
     def _update(self, minibatch: Any) -> Step[None]:
         if not minibatch.nnz:
@@ -102,8 +102,9 @@ class OnlineJob:
         stream.word_counts *= np.float32(1 - rate)
         stream.word_counts[present] += np.float32(rate * scale) * tables.words.counts
         if schedule.learn_priors:
-            alpha = alpha + rate * (likeliest_alpha(alpha, log_shares) - alpha)
-            stream.priors = Priors(alpha, stream.priors.eta)
+            # The evidence is blended, not the estimates: that of a few documents is far too high.
+            blend = (1 - rate) * expected_log_shares(alpha) + rate * log_shares
+            stream.priors = Priors(likeliest_alpha(alpha, blend), stream.priors.eta)
         stream.n_updates += 1
 
 
@@ -115,6 +116,9 @@ class DocumentsJob:
         self.tokens_per_epoch = round(matrix.sum(dtype=np.float64))
 
     def stages(self, epoch: int) -> Iterator[Stage]:
+        self.counts = np.zeros((self._matrix.shape[0], len(self._stream.priors.alpha)), np.float32)
+        if not self._matrix.nnz:
+            return
         tables, _, _ = yield from self._stream.weighed(self._matrix)
         yield from tables.fit_documents(self._stream.priors.alpha)
         self.counts = tables.documents.counts

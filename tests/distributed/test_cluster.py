@@ -157,6 +157,12 @@ def test_lda_from_urls_leaves_its_documents_behind(write, cluster, tmp_path):
             use()
 
 
+def test_a_lost_machine_leaves_the_workers_fewer_threads(path, cluster, after_rounds):
+    extra = cluster.add_node(num_cpus=2, object_store_memory=2**28)
+    after_rounds(lambda n: n == 25 and cluster.remove_node(extra))
+    assert_exact(distributed.fit(small_lda(threads=None), path, workers=3, gather=True))
+
+
 def test_bad_input_is_refused_without_a_hang(path, write):
     with refused(ValueError, "workers=5", "2 + 2 CPUs"):
         distributed.fit(small_lda(), path, workers=5)
@@ -168,6 +174,11 @@ def test_bad_input_is_refused_without_a_hang(path, write):
         distributed.fit(small_lda(), write(TEXT.encode() + b"\xff", "broken.txt"), workers=2)
     with refused(TypeError, "GloVe"):
         distributed.fit(fe.GloVe(), path, workers=2)
+
+    with refused(TypeError, "tokenizer"):
+        distributed.fit(small_lda(tokenizer=threading.Lock().acquire), path, workers=2)
+    with pytest.warns(fe.FastembedWarning, match="split the text into lines"):
+        distributed.fit(small_word2vec(epochs=1), write("a b c " * 99, "line.txt"), workers=2)
 
     busy = ray.util.placement_group([{"CPU": 2}])
     try:

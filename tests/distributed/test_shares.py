@@ -1,4 +1,5 @@
 import gzip
+import os
 
 import pytest
 from hypothesis import given
@@ -17,7 +18,7 @@ def read_shares(source, n_shares, **options):
     return shares, [share.read(FileOptions(**options), PLAIN, threads=1) for share in shares]
 
 
-@given(st.lists(st.text("ab é\r\n", max_size=30), min_size=1, max_size=3), st.integers(1, 6))
+@given(st.lists(st.text("ab é\r\n\ufeff", max_size=30), min_size=1, max_size=3), st.integers(1, 6))
 def test_every_document_has_exactly_one_share(write, texts, n_shares):
     paths = [write(text, f"{number}.txt") for number, text in enumerate(texts)]
     whole, (_, corpora) = fe.Corpus(paths), read_shares(paths, n_shares)
@@ -57,3 +58,11 @@ def test_enough_packed_files_go_whole(write):
 def test_only_files_can_be_shared(source):
     with refused(TypeError, "path"):
         files_of(source)
+
+
+def test_a_pipe_and_a_saved_corpus_are_refused(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    fe.Corpus(["a"]).save(tmp_path / "saved")
+    for name in ("pipe", "saved"):
+        with refused(ValueError, name, "files of text"):
+            files_of(tmp_path / name)

@@ -4,6 +4,7 @@ import torch
 
 import fastembed as fe
 from fastembed.neural import SentenceClassifier
+from fastembed.neural.sentences import bounded
 from tests.helpers import refused
 
 FILLERS = [f"w{n}" for n in range(8)]
@@ -125,6 +126,8 @@ def test_the_state_of_pytorch_is_left_alone():
         ({}, [0, 1], {"features": [[1]]}, "shape"),
         ({}, [0, 1], {"validation": [5]}, "validation"),
         ({}, [0, 1], {"validation": [True, True]}, "no example"),
+        ({}, [0, 1], {"validation": [1, 1]}, "astype(bool)"),
+        ({"encoder": "attention"}, [0, 1], {"targets": ["", ""]}, "targets have no word"),
         ({"encoder": "bert"}, [0, 1], {}, "'dcnn'"),
         ({"device": "abacus"}, [0, 1], {}, "device='abacus'"),
         ({"freeze_vectors": True}, [0, 1], {}, "needs vectors"),
@@ -134,3 +137,13 @@ def test_the_state_of_pytorch_is_left_alone():
 def test_bad_input_is_refused(options, labels, arguments, mention):
     with refused(Exception, mention):
         small(**options).fit(["a b", "c"], labels, **arguments)
+
+
+def test_counts_are_no_sentences():
+    with refused(ValueError, "word order"):
+        small().fit(fe.Corpus(["a b", "c"]).to_sparse(), [0, 1])
+
+
+def test_one_long_text_does_not_pad_a_whole_batch():
+    lengths = np.array([3, 100_000, 5, 4])
+    assert [part.tolist() for part in bounded([np.arange(4)], lengths)] == [[1], [2, 3, 0]]

@@ -21,6 +21,8 @@ def test_the_next_sentence_is_learned():
         ["we reach n4 now", "we reach n5 now"], ["we reach n5 now", "we reach n4 now"]
     )
     assert forward > max(0, backward)
+    with refused(ValueError, "flat list"):
+        model.transform(counting_documents(3, 0))
     assert np.isfinite(model.transform(["", "unheard of"])).all()
     assert np.isfinite(model.score_pairs(["", "unheard"], ["of", ""])).all()
 

@@ -75,3 +75,8 @@ def test_a_deep_tree_meets_no_recursion_limit():
     deep = "(1 (0 a) " * 3000 + "(1 b)" + ")" * 3000
     model = small(epochs=1).fit([deep])
     assert np.isfinite(model.transform([deep])).all()
+
+
+def test_every_tree_teaches_and_every_leaf_is_lower_cased():
+    model = small(tokenizer="words", epochs=1).fit(["(_ (1 Well-Made) (0 Bad))"] * 50)
+    assert (sorted(model.vocabulary_), model.history_[0].tokens) == (["bad", "well-made"], 100)

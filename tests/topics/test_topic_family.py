@@ -224,3 +224,39 @@ def test_topic_counts_are_compared_for_any_mixture():
     assert table["perplexity"][1] < table["perplexity"][0]
     with refused(TypeError, "perplexity"):
         fe.compare_topic_counts(DOCUMENTS, [2], model=fe.LSI())
+
+
+def test_alpha_stays_small_on_minibatches_of_one():
+    counts, _ = generated(300, np.full(4, 0.2))
+    model = fe.VariationalLDA(n_topics=4, batch_size=1, iterations=2).fit(counts)
+    assert model.alpha_.max() < 0.6
+
+
+def test_a_part_without_known_words_keeps_its_rows():
+    model = fe.VariationalLDA(n_topics=4, min_count=2).fit(DOCUMENTS).partial_fit(["unseen", ""])
+    np.testing.assert_allclose(model.doc_topic_, [model.alpha_ / model.alpha_.sum()] * 2, 1e-6)
+    with refused(ValueError, "at most 1"):
+        fe.VariationalLDA(n_topics=4).partial_fit(["a b"])
+
+
+def test_rows_that_sum_to_one_leave_nothing_to_score():
+    weights = TfidfTransformer(norm="l1").fit_transform(fe.Corpus(DOCUMENTS).to_sparse())
+    with refused(ValueError, "more than 1"):
+        fe.PLSI(n_topics=4, iterations=1).fit(weights).perplexity(weights)
+
+
+@family
+def test_narrow_integers_are_options_too(make):
+    options = {} if make is fe.LSI else {"iterations": np.int8(20)}
+    assert np.isfinite(make(n_topics=np.uint8(4), **options).fit(DOCUMENTS).topic_word_).all()
+
+
+@pytest.mark.parametrize("n_ordinary", [0, 300])
+def test_lsi_finds_every_copy_of_a_repeated_singular_value(n_ordinary):
+    ordinary = sparse.csr_matrix(np.random.default_rng(0).poisson(0.02, (n_ordinary, 400)))
+    isolated = sparse.vstack([sparse.identity(30 if n_ordinary else 300)] * 4)
+    counts = sparse.block_diag([ordinary, isolated], format="csr")
+    values = np.linalg.svd(TfidfTransformer().fit_transform(counts).toarray(), compute_uv=False)
+    first, second = (fe.LSI(n_topics=20).fit(counts) for _ in range(2))
+    np.testing.assert_allclose(first.singular_values_, values[:20], rtol=1e-8)
+    assert np.array_equal(first.topic_word_, second.topic_word_)

@@ -30,6 +30,7 @@ class CNN(Encoder):
         self.widths, self.output_size = tuple(widths), hidden_size * len(widths)
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
+        lengths = lengths.to(ids.device)
         words = self._embed(ids, lengths)[0].transpose(1, 2)
         maxima = []
         for width, convolve in zip(self.widths, self.filters, strict=True):

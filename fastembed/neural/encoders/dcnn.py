@@ -41,6 +41,7 @@ class DCNN(Encoder):
         self.output_size = rows * maps[-1] * top_k
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
+        lengths = lengths.to(ids.device)
         values: Tensor = self.project(self._embed(ids, lengths)[0]).transpose(1, 2)
         depth, filled = len(self.filters), lengths
         for layer, convolve in enumerate(self.filters):

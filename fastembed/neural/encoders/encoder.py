@@ -22,7 +22,7 @@ class Encoder(nn.Module):
     def _embed(self, ids: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """Sentences by one position or more by vector size; and which positions hold words."""
         ids = ids if ids.shape[1] else ids.new_zeros(len(ids), 1)
-        inside = before(lengths, ids.shape[1])
+        inside = before(lengths.to(ids.device), ids.shape[1])
         return self.dropout(self.embedding(ids * inside)) * inside[..., None], inside
 
 

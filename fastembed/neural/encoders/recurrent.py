@@ -22,6 +22,7 @@ class Reader(nn.Module):
 
     def forward(self, words: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """The state at each position, and after the whole sentence. Directions lie side by side."""
+        lengths = lengths.to(words.device)
         sentences = torch.arange(len(words), device=words.device)
         states = [self.passes[0](words)[0]]
         finals = [states[0][sentences, lengths - 1]]

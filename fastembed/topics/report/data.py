@@ -7,6 +7,7 @@ import numpy as np
 
 from ..._arrays import Array, Doubles
 from ..._options import one_each
+from ...corpus.selection import counts_of
 from ..fit import Fit
 from ..study import Labels, topic_labels
 
@@ -26,7 +27,7 @@ def report_data(
     sweeps = np.unique(np.linspace(0, len(trace) - 1, _TRACE_POINTS).round().astype(int))
     return {
         "documents": len(corpus),
-        "tokens": round(sizes.sum()),
+        "tokens": int(counts_of(fit.vocabulary).sum()) if fit.is_sampled else round(sizes.sum()),
         "words": len(corpus.vocabulary),
         "quoted": quotes is not None,
         "trace": [[sweep + 1, round(trace[sweep], 5)] for sweep in sweeps.tolist()],

@@ -149,7 +149,8 @@ function search() {
 }
 
 byId("summary").textContent = [[topics.length, "topics"], [data.documents, "documents"],
-  [data.tokens, "tokens"], [data.words, "words"]].map(([count, what]) => `${whole(count)} ${what}`).join(" · ");
+  [data.tokens, "tokens"], [data.words, "words"]].filter(([count]) => count)
+  .map(([count, what]) => `${whole(count)} ${what}`).join(" · ");
 byId("wording").textContent = data.quoted ? "" : "Only the kept words; give the report the texts to quote them.";
 byId("relevance").addEventListener("input", drawWords);
 byId("search").addEventListener("input", search);
