@@ -13,6 +13,9 @@ from ..corpus.selection import document_runs
 
 _THREAD_ENTRIES = 2**17  # fewer are multiplied sooner than a thread wakes
 _TOLERANCE = 1e-10  # of the squared singular values
+_PROBE_TOLERANCE = 1e-2  # in the search for a value that the solver missed
+
+_Product = Callable[[Doubles], Doubles]
 
 
 class _Rows:
@@ -45,8 +48,7 @@ def truncated_svd(
             return outer @ (inner @ vector)
 
         squares, vectors = _leading_eigenpairs(square, min(matrix.shape), rank, seed)
-        order = np.argsort(-squares, kind="stable")[:rank]
-        values, vectors = np.sqrt(squares[order].clip(min=0)), vectors[:, order]
+        values = np.sqrt(squares.clip(min=0))
         if is_wide:
             vectors = backward @ vectors
             vectors /= np.where(values > 0, values, 1)
@@ -58,23 +60,46 @@ def truncated_svd(
 
 
 def _leading_eigenpairs(
-    times: Callable[[Doubles], Doubles], size: int, count: int, seed: int
+    times: _Product, size: int, count: int, seed: int
+) -> tuple[Doubles, Doubles]:
+    if size <= max(256, 2 * count + 1):  # small, or no larger than the solver's own basis
+        return _largest(count, *np.linalg.eigh([times(unit) for unit in np.eye(size)]))
+    generator = np.random.default_rng(seed)
+    values, vectors = _lanczos(times, size, count, _TOLERANCE, generator)
+
+    def times_the_rest(vector: Doubles) -> Doubles:
+        rest: Doubles = times(vector) - vectors @ (values * (vector @ vectors))
+        return rest
+
+    # Lanczos can miss copies of a repeated value, such as documents that share no word give.
+    margin = 100 * _TOLERANCE * values[0]
+    while values[-1] > margin:
+        [missed], _ = _lanczos(times_the_rest, size, 1, _PROBE_TOLERANCE, generator)
+        if missed <= values[-1] + margin:
+            break
+        more_values, more_vectors = _lanczos(times_the_rest, size, count, _TOLERANCE, generator)
+        values, vectors = _largest(count, np.r_[values, more_values], np.c_[vectors, more_vectors])
+    return values, vectors
+
+
+def _largest(count: int, values: Doubles, vectors: Doubles) -> tuple[Doubles, Doubles]:
+    order = np.argsort(-values, kind="stable")[:count]
+    return values[order], vectors[:, order]
+
+
+def _lanczos(
+    times: _Product, size: int, count: int, tolerance: float, generator: np.random.Generator
 ) -> tuple[Doubles, Doubles]:
     from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
-    if size <= max(256, 2 * count + 1):  # small, or no larger than the solver's own basis
-        squares, vectors = np.linalg.eigh([times(np.eye(1, size, i)[0]) for i in range(size)])
-        return squares, vectors
     operator = LinearOperator((size, size), times, dtype=np.float64)
-    generator = np.random.default_rng(seed)
     # From SciPy 1.17 on, the solver's restarts draw from a generator that must be given.
     seeded = {"rng": generator} if "rng" in inspect.signature(eigsh).parameters else {}
     try:
         start = generator.standard_normal(size)
-        squares, vectors = eigsh(operator, count, v0=start, tol=_TOLERANCE, **seeded)
+        return _largest(count, *eigsh(operator, count, v0=start, tol=tolerance, **seeded))
     except ArpackError as error:
         raise InputError(
-            f"the solver cannot tell {count:,} topics apart, as when documents share no words; "
-            f"ask for another number, or raise min_df ({error})"
+            "the solver cannot tell the topics apart, as when documents share no words; "
+            f"ask for another number of them, or raise min_df ({error})"
         ) from error
-    return squares, vectors
