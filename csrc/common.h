@@ -9,7 +9,8 @@
 
 typedef enum { FE_OK, FE_NO_MEMORY, FE_TOO_MANY_WORDS } fe_status;
 
-/* For functions that are specialised by their constant arguments. */
+/* For functions that are specialised by their constant arguments; and for those that only
+ * prefetch, whose calls gcc would drop as having no effect. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
 /* For hot loops that need every register to themselves. */
@@ -17,6 +18,7 @@ typedef enum { FE_OK, FE_NO_MEMORY, FE_TOO_MANY_WORDS } fe_status;
 
 /* For short loops over arrays that must end up in registers. */
 #define UNROLLED _Pragma("GCC unroll 16")
+#define NOT_UNROLLED _Pragma("GCC unroll 1")
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

@@ -26,7 +26,7 @@ static inline void add_changes(float *row, float *const *copies, int n_copies, i
     add_row(row, copies[0], 1 / (1 + excess * excess / (float)(n_copies - 1)), width);
 }
 
-static inline void prefetch_copies(const fe_weights *replicas, int n_replicas, int64_t row) {
+SPECIALISED void prefetch_copies(const fe_weights *replicas, int n_replicas, int64_t row) {
     const int64_t stride = replicas->stride;
     for (const fe_weights *replica = replicas; replica < replicas + n_replicas; replica++) {
         if (replica->slots[row]) {

@@ -140,7 +140,7 @@ SPECIALISED void sample_token(sparse_sampler *s, int64_t i, uint64_t draw) {
     refresh_phi(s, old);
 }
 
-static inline void prefetch_documents(const fe_gibbs *model, int64_t i, int64_t last) {
+SPECIALISED void prefetch_documents(const fe_gibbs *model, int64_t i, int64_t last) {
     const fe_topic_counts lists = model->documents;
     const int32_t later = model->runs.tokens[min_i64(i + 2 * SPARSE_AHEAD, last)];
     __builtin_prefetch(lists.starts + later);

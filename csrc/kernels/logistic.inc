@@ -6,8 +6,9 @@
 
 #include "../simd/functions.h"
 
-/* Six outputs fill AVX2's sixteen registers in both passes. */
+/* Six outputs fill sixteen registers in both passes. With more, the second takes wider strips. */
 enum { BLOCK_INPUTS = 10, BLOCK_OUTPUTS = 6, TILE_INPUTS = 2, TILE_SLOTS = 16 };
+enum { BLOCK_VECTORS = REGISTERS / 16 };
 
 /* The loss is flat past this score. So nothing overflows or is denormal, and rows that threads have
  * overshot together stop growing. */
@@ -83,15 +84,61 @@ SPECIALISED void limit_step(float *errors, int count, float step) {
 }
 
 /* Fetching for writing would take a frozen row from the other threads that read it. */
-SPECIALISED void prefetch_output(const float *line, bool frozen) {
-    if (frozen)
-        __builtin_prefetch(line, FOR_READING);
-    else
-        __builtin_prefetch(line, FOR_WRITING);
+SPECIALISED void prefetch_upcoming(output_block block, int n_outputs, bool frozen, int64_t column) {
+    __builtin_prefetch(block.entering + column, FOR_WRITING);
+    UNROLLED
+    for (int o = 0; o < n_outputs; o++) {
+        if (frozen)
+            __builtin_prefetch(block.upcoming[o] + column, FOR_READING);
+        else
+            __builtin_prefetch(block.upcoming[o] + column, FOR_WRITING);
+    }
 }
 
-/* Gradients are added to what memory holds, so a word that stands twice keeps both updates. Input i
- * is written to sinks[i]. */
+/* Both gradients, for `n_vectors` from `column` on. They are added to what memory holds, so a word
+ * that stands twice keeps both updates. */
+SPECIALISED void apply_strip(output_block block, int n_outputs, bool frozen, int64_t column,
+                             int n_vectors, float *const *inputs, float *const *sinks, int n_inputs,
+                             const float *errors) {
+    vec outputs[BLOCK_VECTORS][BLOCK_OUTPUTS], gradients[BLOCK_VECTORS][BLOCK_OUTPUTS];
+    UNROLLED
+    for (int v = 0; v < n_vectors; v++) {
+        prefetch_upcoming(block, n_outputs, frozen, column + v * LANES);
+        UNROLLED
+        for (int o = 0; o < n_outputs; o++) {
+            outputs[v][o] = vec_load(block.rows[o] + column + v * LANES);
+            gradients[v][o] = vec_zero();
+        }
+    }
+    NOT_UNROLLED /* or gcc spreads every error into a vector on the stack */
+    for (int i = 0; i < n_inputs; i++, errors += n_outputs) {
+        vec moved[BLOCK_VECTORS];
+        UNROLLED
+        for (int v = 0; v < n_vectors; v++) {
+            const vec input = moved[v] = vec_load(inputs[i] + column + v * LANES);
+            UNROLLED
+            for (int o = 0; o < n_outputs; o++) {
+                moved[v] = vec_fma(vec_splat(errors[o]), outputs[v][o], moved[v]);
+                gradients[v][o] = vec_fma(vec_splat(errors[o]), input, gradients[v][o]);
+            }
+        }
+        UNROLLED
+        for (int v = 0; v < n_vectors; v++)
+            vec_store(sinks[i] + column + v * LANES, moved[v]);
+    }
+    if (frozen)
+        return;
+    UNROLLED
+    for (int o = 0; o < n_outputs; o++) {
+        UNROLLED
+        for (int v = 0; v < n_vectors; v++) {
+            float *const output = block.rows[o] + column + v * LANES;
+            vec_store(output, vec_load(output) + gradients[v][o]);
+        }
+    }
+}
+
+/* Input i is written to sinks[i]. */
 SPECIALISED void step_rows(const output_block *shared, int n_outputs, bool guarded,
                            float *const *inputs, float *const *sinks, int n_inputs, log_sum *loss) {
     const output_block block = *shared;
@@ -106,32 +153,13 @@ SPECIALISED void step_rows(const output_block *shared, int n_outputs, bool guard
         step += score_tile(&block, inputs + i, 1, n_outputs, errors + i * n_outputs, loss);
     limit_step(errors, n_inputs * n_outputs, vec_sum(step));
 
-    for (int64_t column = 0; column < block.width; column += LANES) {
-        vec outputs[BLOCK_OUTPUTS], gradients[BLOCK_OUTPUTS];
-        __builtin_prefetch(block.entering + column, FOR_WRITING);
-        UNROLLED
-        for (int o = 0; o < n_outputs; o++) {
-            prefetch_output(block.upcoming[o] + column, frozen);
-            outputs[o] = vec_load(block.rows[o] + column);
-            gradients[o] = vec_zero();
-        }
-        for (i = 0; i < n_inputs; i++) {
-            const vec input = vec_load(inputs[i] + column);
-            vec moved = input;
-            UNROLLED
-            for (int o = 0; o < n_outputs; o++) {
-                const vec error = vec_splat(errors[i * n_outputs + o]);
-                moved = vec_fma(error, outputs[o], moved);
-                gradients[o] = vec_fma(error, input, gradients[o]);
-            }
-            vec_store((guarded ? sinks : inputs)[i] + column, moved);
-        }
-        if (frozen)
-            continue;
-        UNROLLED
-        for (int o = 0; o < n_outputs; o++)
-            vec_store(block.rows[o] + column, vec_load(block.rows[o] + column) + gradients[o]);
-    }
+    sinks = guarded ? sinks : inputs;
+    int64_t column = 0;
+    for (; column + BLOCK_VECTORS * LANES <= block.width; column += BLOCK_VECTORS * LANES)
+        apply_strip(block, n_outputs, frozen, column, BLOCK_VECTORS, inputs, sinks, n_inputs,
+                    errors);
+    if (BLOCK_VECTORS > 1 && column < block.width)
+        apply_strip(block, n_outputs, frozen, column, 1, inputs, sinks, n_inputs, errors);
 }
 
 /* One input, which stays as it is: its gradient is added to `gradient`. */
@@ -145,10 +173,9 @@ SPECIALISED void apply_hidden(output_block block, int n_outputs, bool guarded, c
     for (int64_t column = 0; column < block.width; column += LANES) {
         const vec input = vec_load(hidden + column);
         vec sum = vec_load(gradient + column);
-        __builtin_prefetch(block.entering + column, FOR_WRITING);
+        prefetch_upcoming(block, n_outputs, frozen, column);
         UNROLLED
         for (int o = 0; o < n_outputs; o++) {
-            prefetch_output(block.upcoming[o] + column, frozen);
             const vec output = vec_load(block.rows[o] + column);
             sum = vec_fma(errors[o], output, sum);
             if (!frozen)

@@ -16,7 +16,7 @@ enum { STRIP = 8 };
                 operation(column, n_vectors, __VA_ARGS__);                                         \
     }
 
-static inline void prefetch_row(const float *row, int64_t width) {
+SPECIALISED void prefetch_row(const float *row, int64_t width) {
     for (int64_t column = 0; column < width; column += LINE_FLOATS)
         __builtin_prefetch(row + column, FOR_WRITING);
 }

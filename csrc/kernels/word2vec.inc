@@ -151,6 +151,17 @@ static void train_batch(trainer *t, const fe_epoch *epoch, int64_t shift) {
     spread_changes(&t->inputs.composed, t->inputs.width);
 }
 
+/* Runs lie far apart. Fetches what becomes of the words of the one from `step` on, and the tokens
+ * of the one after it. */
+SPECIALISED void prefetch_runs(const fe_window_source *source, int64_t step, int64_t n_tokens) {
+    const int32_t *next = source->documents.tokens + position_at(step, n_tokens);
+    const int32_t *later = source->documents.tokens + position_at(step + ORDER_RUN, n_tokens);
+    for (int i = 0; i < ORDER_RUN; i += LINE_BYTES / sizeof *later)
+        __builtin_prefetch(later + i, FOR_READING);
+    for (int i = 0; i < ORDER_RUN; i++)
+        __builtin_prefetch(source->uses + next[i], FOR_READING);
+}
+
 static void take_steps(trainer *t, const fe_epoch *epoch, int64_t begin, int64_t end) {
     const fe_window_source *source = &t->model.source;
     const int64_t n_tokens = source->documents.offsets[source->documents.count];
@@ -160,11 +171,8 @@ static void take_steps(trainer *t, const fe_epoch *epoch, int64_t begin, int64_t
             draw_negatives(&t->targets, &t->model, mix_bits(epoch->stream), step / GROUP_STEPS);
         const int64_t shift = position_at(step, n_tokens) - step;
         fe_make_windows(source, epoch->stream, step + shift, stop + shift, &t->batch);
-        if (!source->order && stop + ORDER_RUN < n_tokens) { /* the next run lies far away */
-            const int32_t *next = source->documents.tokens + position_at(stop, n_tokens);
-            for (int i = 0; i < ORDER_RUN; i += LINE_BYTES / sizeof *next)
-                __builtin_prefetch(next + i, FOR_READING);
-        }
+        if (!source->order && stop < end && stop + 2 * ORDER_RUN < n_tokens)
+            prefetch_runs(source, stop, n_tokens);
         train_batch(t, epoch, shift);
     }
 }

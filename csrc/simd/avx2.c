@@ -6,6 +6,7 @@
 FE_TARGET_BEGIN("avx2,fma,bmi,bmi2,popcnt,prfchw")
 
 #define LANES 8
+#define REGISTERS 16
 #include "vector.h"
 
 SPECIALISED vec vec_fma(vec a, vec b, vec c) { return _mm256_fmadd_ps(a, b, c); }

@@ -6,6 +6,7 @@
 FE_TARGET_BEGIN("avx512f,avx512dq,avx512bw,avx512vl,avx2,fma,bmi,bmi2,popcnt,prfchw")
 
 #define LANES 16
+#define REGISTERS 32
 #include "vector.h"
 
 SPECIALISED vec vec_fma(vec a, vec b, vec c) { return _mm512_fmadd_ps(a, b, c); }

@@ -4,6 +4,7 @@
 #include <arm_neon.h>
 
 #define LANES 4
+#define REGISTERS 32
 #include "vector.h"
 
 SPECIALISED vec vec_fma(vec a, vec b, vec c) { return vfmaq_f32(c, a, b); }

@@ -2,6 +2,7 @@
 #include "dispatch.h"
 
 #define LANES 4
+#define REGISTERS 16
 #include "vector.h"
 
 SPECIALISED vec vec_fma(vec a, vec b, vec c) { return a * b + c; }

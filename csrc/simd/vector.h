@@ -1,7 +1,7 @@
 /* The vector types and operations that kernels are written in.
  *
- * An instruction set's file defines LANES, includes this, and supplies the operations declared at
- * the end. Arithmetic and comparison use the compiler's own operators. */
+ * An instruction set's file defines LANES and REGISTERS, includes this, and supplies the operations
+ * declared at the end. Arithmetic and comparison use the compiler's own operators. */
 #pragma once
 
 #include "../common.h"
