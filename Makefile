@@ -1,7 +1,7 @@
 # Every target sets up what it needs in its own virtual environment, .venv.
 PYTHON ?= python3
 BIN := .venv/bin
-C_FILES := $(shell find csrc tests -name '*.[ch]' -o -name '*.inc')
+C_FILES := $(shell find csrc tests bench -name '*.[ch]' -o -name '*.inc')
 NATIVE := $(filter csrc/%,$(C_FILES)) $(wildcard fastembed/_native/*.p[yx][xd]) setup.py
 
 .PHONY: demo test lint format fuzz bench-tools clean

@@ -1,5 +1,6 @@
 """Runs each contender in a process of its own, so that its time and memory are its own."""
 
+import json
 import multiprocessing
 import os
 import platform
@@ -90,6 +91,13 @@ def print_table(header, rows):
     print()
     for cells in (header, ["---"] * len(header), *rows):
         print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def record(path, **run):
+    """Adds a run to the file that bench.chart reads, if one was asked for."""
+    if path:
+        with Path(path).open("a", encoding="utf-8") as file:
+            print(json.dumps(run, default=float), file=file)
 
 
 def log(message):

@@ -13,18 +13,7 @@ import numpy as np
 import fastembed as fe
 
 from .harness import HeapWatch, describe_machine, isolated, print_table, timed
-
-GROUP_WORDS, MIN_COUNT = 20, 5
-
-
-def grouped_documents(n_words):
-    """A document is one group's words in a random order. Groups have Zipf frequencies."""
-    generator = np.random.default_rng(0)
-    n_groups = n_words // GROUP_WORDS
-    repeats = MIN_COUNT + n_groups // np.arange(1, n_groups + 1)
-    groups = generator.permutation(np.repeat(np.arange(n_groups, dtype=np.int32), repeats))
-    members = np.tile(np.arange(GROUP_WORDS, dtype=np.int32), (len(groups), 1))
-    return groups[:, None] * GROUP_WORDS + generator.permuted(members, axis=1)
+from .workloads import GROUP_WORDS, MIN_COUNT, grouped_documents
 
 
 def step(name, rows, function, *arguments, **options):

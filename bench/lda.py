@@ -12,10 +12,11 @@ from statistics import median
 
 import numpy as np
 
-from .harness import describe_machine, isolated, log, print_table
+from .harness import describe_machine, isolated, log, print_table, record
 from .lda_contenders import ETA, alpha_for, run_fastembed, run_mallet, run_tomotopy
 
 TOLERANCE = 0.02
+PEERS = ["tomotopy", "mallet", "one-thread", "64-threads"]
 
 
 def write_corpus(arguments, folder):
@@ -75,6 +76,9 @@ def race(path, n_topics, seed, arguments):
         trace = isolated(run_fastembed, *setup, 3 * arguments.sweeps)["trace"]
     # A run repeats exactly, so the trace says how many sweeps the timed one needs.
     sweeps = next((n for n, value in enumerate(trace, 1) if value >= target), len(trace))
+    for name, threads in {"one-thread": 1, "64-threads": 64}.items():
+        if name in arguments.peers:
+            runs[name] = isolated(run_fastembed, path, n_topics, threads, seed, arguments.sweeps)
     timed = runs["fastembed, to the target"] = isolated(run_fastembed, *setup, sweeps)
     timed["ratio"] = peer["seconds"] / timed["seconds"] if timed["log_likelihood"] >= target else 0
     return runs
@@ -90,11 +94,12 @@ def main():
     parser.add_argument("--min-count", type=int, default=1)
     parser.add_argument("--held-out", type=float, default=0.05, help="the share for perplexity")
     parser.add_argument("--topics", type=int, nargs="+", default=[20, 100, 1000])
-    parser.add_argument("--peers", nargs="+", default=["tomotopy", "mallet"])
+    parser.add_argument("--peers", nargs="+", default=PEERS[:2], choices=PEERS)
     parser.add_argument("--mallet", help="its command")
     parser.add_argument("--sweeps", type=int, default=100)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--record", help="a file to add the runs to, for bench.chart")
     arguments = parser.parse_args()
 
     columns = {"sweeps": ".0f", "seconds": ".1f", "ratio": ".1f", "log_likelihood": ".3f"}
@@ -109,6 +114,7 @@ def main():
                 for name, run in race(path, n_topics, seed, arguments).items():
                     run |= quality(run, corpus, held_out, arguments.threads)
                     results.setdefault(name, []).append({c: run[c] for c in columns if c in run})
+                    record(arguments.record, case=f"lda:{n_topics}", name=name, **results[name][-1])
                     log(f"{time.strftime('%X')} {n_topics} {name}: {results[name][-1]}")
             for name, runs in results.items():
                 cells = [

@@ -110,11 +110,12 @@ def run_lsi(counts, n_topics, threads):
     return seconds, model.topic_word_
 
 
-def run_gensim_lsi(weights, n_topics, streamed):
+def run_gensim_lsi(weights, n_topics, streamed, power_iters=2):
     from gensim.models import LsiModel
 
     bags, words = gensim_input(weights)
-    seconds, model = timed(LsiModel, bags if streamed else weights.T.tocsc(), n_topics, words)
+    source = bags if streamed else weights.T.tocsc()
+    seconds, model = timed(LsiModel, source, n_topics, words, power_iters=power_iters)
     return seconds, model.get_topics()
 
 
@@ -128,6 +129,10 @@ def race_lsi(counts, arguments):
         "gensim, from bags of words": isolated(run_gensim_lsi, weights, arguments.topics, True),
         "gensim, from a matrix": isolated(run_gensim_lsi, weights, arguments.topics, False),
     }
+    for n in (4, 8):  # which bring it nearer to the exact answer
+        runs[f"the same, power_iters={n}"] = isolated(
+            run_gensim_lsi, weights, arguments.topics, False, n
+        )
     total, ours = weights.power(2).sum(), runs["fastembed"][0]
     rows = [
         [

@@ -5,12 +5,21 @@ python -m bench.word2vec CORPUS --analogies FILE --similarity FILE ...
 
 import argparse
 import math
+import os
 import tempfile
 import time
 from pathlib import Path
 from statistics import mean, median
 
-from .harness import describe_machine, isolated, log, peak_megabytes, plain_copy, print_table
+from .harness import (
+    describe_machine,
+    isolated,
+    log,
+    peak_megabytes,
+    plain_copy,
+    print_table,
+    record,
+)
 
 ANALOGY_WORDS = 30_000
 
@@ -23,6 +32,11 @@ def run_fastembed(path, options):
     reading = time.perf_counter() - start
     vectors = fe.Word2Vec(**options, progress=False).fit(corpus).vectors_
     return measures_since(start, reading), list(vectors), vectors.matrix
+
+
+def run_on_avx2(path, options):
+    os.environ["FASTEMBED_ISA"] = "avx2"
+    return run_fastembed(path, options)
 
 
 def run_gensim(path, options):
@@ -68,6 +82,8 @@ CONTENDERS = {
     "fasttext": run_fasttext,
     "deterministic": lambda path, options: run_fastembed(path, options | {"deterministic": True}),
     "one-thread": lambda path, options: run_fastembed(path, options | {"threads": 1}),
+    "avx2": run_on_avx2,
+    "64-threads": lambda path, options: run_fastembed(path, options | {"threads": 64}),
 }
 
 
@@ -103,6 +119,7 @@ def race(path, case, arguments):
         for name, results in runs.items():
             measures, keys, matrix = isolated(run, name, path, options | {"seed": seed})
             results.append(measures | quality(keys, matrix, arguments))
+            record(arguments.record, case=case, name=name, epochs=arguments.epochs, **results[-1])
             log(f"{case} {name}: " + ", ".join(f"{k} {v:.3f}" for k, v in results[-1].items()))
     return runs
 
@@ -124,6 +141,7 @@ def parse_arguments():
     parser.add_argument("--sample", type=float, default=1e-4)
     parser.add_argument("--min-count", type=int, default=5)
     parser.add_argument("--learning-rate", type=float, help="for both; by default, fastembed's")
+    parser.add_argument("--record", help="a file to add the runs to, for bench.chart")
     return parser.parse_args()
 
 
