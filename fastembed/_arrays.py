@@ -27,7 +27,7 @@ def read_only(array: _ArrayT) -> _ArrayT:
 
 
 def slices(length: int, size: int) -> Iterator[slice]:
-    """Consecutive slices of at most `size`, and at least one, that cover `length` items."""
+    """Consecutive slices that cover `length` items, `size` (or at least one) at a time."""
     size = max(1, size)
     return (slice(start, min(start + size, length)) for start in range(0, length, size))
 

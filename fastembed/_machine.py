@@ -61,6 +61,10 @@ def require_memory(n_bytes: int, purpose: str, remedy: str) -> None:
         )
 
 
+def require_result_memory(n_documents: int, width: int) -> None:
+    require_memory(4 * n_documents * width, "the result", "transform fewer documents at a time")
+
+
 def _limits(controller: str, *names: str) -> Iterator[list[int]]:
     """The numbers in the named files, for this process's cgroup and those above it.
 

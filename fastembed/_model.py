@@ -54,7 +54,8 @@ class BaseModel(ABC):
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """Names for the columns of `transform`."""
         self._require_fitted()
-        return np.array([f"{self._KIND}{i}" for i in range(self._n_features())], dtype=object)
+        prefix = type(self).__name__.lower()
+        return np.array([f"{prefix}{i}" for i in range(self._n_features())], dtype=object)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {entry.name: getattr(self, entry.name) for entry in options_of(self)}
@@ -120,6 +121,13 @@ class BaseModel(ABC):
         current_isa()
         if path := getattr(self, "checkpoint", None):
             require_writable(path)
+
+    def _check_before_training_on(self) -> None:
+        self._check_before_reading()
+        now = self._saved_options()
+        for name in ("tokenizer", "stop_words"):
+            if now[name] != self._fitted_options[name]:
+                raise InputError(f"only fit can change {name}, which made the model's words")
 
     def _note_fit(self, rules: TextRules) -> None:
         """The file says how the model was trained, whatever `set_params` does later."""

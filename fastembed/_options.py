@@ -5,7 +5,7 @@ import math
 import numbers
 import os
 import reprlib
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -104,23 +104,3 @@ def options_of(model: Any) -> list[Option]:
 def check_options(model: Any) -> None:
     for entry in options_of(model):
         entry.rule.check(entry.name, getattr(model, entry.name))
-
-
-def one_each(name: str, values: Iterable[Any], count: int, of: str = "documents") -> list[Any]:
-    """The values as a list, if there is one for each."""
-    if isinstance(values, str | bytes | Mapping | set) or not isinstance(values, Iterable):
-        raise InputTypeError(f"{name} must be a list in order, not {reprlib.repr(values)}")
-    listed = list(values)
-    if len(listed) != count:
-        raise InputError(f"{name} has {len(listed):,} entries for {count:,} {of}")
-    return listed
-
-
-def is_missing(value: Any) -> bool:
-    """None, NaN, NaT, pandas' NA, or an empty cell."""
-    try:
-        return (
-            value is None or bool(value != value) or (isinstance(value, str) and not value.strip())
-        )
-    except TypeError:  # NA refuses to be true or false
-        return True

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ._arrays import Doubles
+from ._errors import InputError
 from ._progress import progress_bar
 from ._threads import Task, Workers
 
@@ -24,7 +25,7 @@ class Epoch:
     seconds: float
 
     @classmethod
-    def of(cls, epoch: "Epoch") -> "Epoch":
+    def _of(cls, epoch: "Epoch") -> "Epoch":
         """The same record, with a subclass's names for its loss."""
         return cls(*astuple(epoch))
 
@@ -104,6 +105,10 @@ def train(
             if after_epoch and after_epoch(state.history):
                 break
     return state.history
+
+
+def diverged(epoch: int, rate: float) -> InputError:
+    return InputError(f"epoch {epoch + 1} diverged; lower learning_rate from {rate:g}")
 
 
 def random_stream(seed: int, *purpose: int) -> int:

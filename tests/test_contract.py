@@ -234,3 +234,11 @@ def test_repeated_fits_leak_nothing(model):
         assert len(corpora) == 1
         marks.append(resident())
     assert np.median(np.diff(marks[10:])) < 16_000
+
+
+@pytest.mark.parametrize("kind", [fe.Word2Vec, fe.LDA, fe.VariationalLDA])
+@pytest.mark.parametrize("change", [{"tokenizer": "words"}, {"stop_words": ["tea"]}])
+def test_training_on_cannot_change_how_text_becomes_words(kind, change):
+    model = kind(**QUICK[kind._KIND]).fit(TEXTS).set_params(**change)
+    with refused(ValueError, "only fit", *change):
+        model.partial_fit(TEXTS[:20])

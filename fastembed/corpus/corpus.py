@@ -22,7 +22,7 @@ from .counts import MAX_WEIGHT, count_matrix, encode_counts, encode_weights, is_
 from .encoding import Encoded, count_words, encode
 from .files import FileOptions
 from .origin import Origin
-from .selection import select_documents
+from .selection import select_documents, without_words
 from .sources import Reader, Source
 from .tokenizers import PLAIN, StopWords, TextRules, Tokenizer
 from .vocabulary import Key, Vocabulary
@@ -73,6 +73,11 @@ class Corpus:
         rules = TextRules.of(tokenizer, stop_words)
         if is_sparse(source):
             self._encoded, self._origin = encode_counts(source, None), Origin("counts", rules)
+            return
+        if isinstance(source, Corpus):
+            self._encoded = without_words(source._encoded, rules.stop_words)
+            rules = TextRules(source.tokenizer, source.stop_words | rules.stop_words)
+            self._origin = replace(source._origin, rules=rules)
             return
         reader = Reader(tokenizer, options, padding)
         self._encoded = _encode(reader.blocks(source), rules, threads, progress)
@@ -128,6 +133,11 @@ class Corpus:
         corpus = cls.__new__(cls)
         corpus._encoded, corpus._origin = encoded, origin
         return corpus
+
+    def _require_word_order(self, user: object) -> None:
+        if self._origin.form == "counts":
+            name = type(user).__name__
+            raise InputError(f"{name} needs word order, which counts lack; give it the text")
 
     def _with_ids(self, ids: tuple[Any, ...] | None) -> "Corpus":
         return Corpus._of(self._encoded, replace(self._origin, ids=ids))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._arrays import Array, Longs, offsets_of
+from .._arrays import Array, Doubles, Longs, offsets_of
 from .._errors import InputError, InputTypeError
 from .._machine import require_memory
 from .._native.pairs import count_documents
@@ -89,6 +89,10 @@ def _checked_matrix(counts: Any) -> Any:
         raise InputError(f"the sparse matrix is malformed: {error}") from None
     matrix.sum_duplicates()
     return matrix
+
+
+def smoothed_idf(frequencies: Longs, n_documents: int) -> Doubles:
+    return np.asarray(1 + np.log((1 + n_documents) / (1 + frequencies)))
 
 
 def document_frequencies(encoded: Encoded) -> Longs:

@@ -57,6 +57,25 @@ def select_words(encoded: Encoded, new_ids: Array, vocabulary: Vocabulary) -> En
         return Encoded(spool.finish(), offsets_of(lengths), vocabulary, weights)
 
 
+def keep_words(encoded: Encoded, ids: Longs) -> Encoded:
+    """The same documents with only these words, which are in rising order."""
+    if len(ids) == len(encoded.vocabulary):
+        return encoded
+    new_ids = np.full(len(encoded.vocabulary), -1)
+    new_ids[ids] = np.arange(len(ids))
+    return select_words(encoded, new_ids, encoded.vocabulary._take(ids))
+
+
+def without_words(encoded: Encoded, words: frozenset[Key]) -> Encoded:
+    vocabulary = encoded.vocabulary
+    return keep_words(encoded, not_among(words, vocabulary, np.arange(len(vocabulary))))
+
+
+def not_among(words: frozenset[Key], vocabulary: Vocabulary, ids: Longs) -> Longs:
+    """Those of the ids that stand for other words."""
+    return ids[[word not in words for word in vocabulary._keys_at(ids)]] if words else ids
+
+
 def with_counts(vocabulary: Vocabulary, counts: Longs) -> Vocabulary:
     return Vocabulary._of_packed(vocabulary._packed, counts)
 
@@ -79,8 +98,7 @@ def frequent_words(vocabulary: Vocabulary, min_count: int, stop_words: frozenset
         )
     # A matrix's empty columns stay unless min_count asks for more, so that results line up with it.
     ids = np.flatnonzero(counts >= (min_count if min_count > 1 else 0))
-    if stop_words:
-        ids = ids[[word not in stop_words for word in vocabulary._keys_at(ids)]]
+    ids = not_among(stop_words, vocabulary, ids)
     if not counts[ids].any():
         raise InputError(f"only stop_words occur min_count={min_count} times or more")
     return ids

@@ -64,8 +64,10 @@ def unload(array: Array) -> None:
     owner: object = array
     while isinstance(owner, np.ndarray | memoryview):
         owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
-    if isinstance(owner, mmap.mmap):
-        owner.madvise(mmap.MADV_DONTNEED)
+    if isinstance(owner, mmap.mmap) and array.size:
+        start = array.ctypes.data - np.frombuffer(owner, np.uint8).ctypes.data
+        slack = start % mmap.PAGESIZE
+        owner.madvise(mmap.MADV_DONTNEED, start - slack, slack + array.nbytes)
 
 
 def _naming_folder() -> AbstractContextManager[None]:

@@ -17,10 +17,11 @@ from ..corpus.origin import Origin
 from ..corpus.selection import counts_of, with_counts
 from ..storage import Contents
 from ..topics import LDA
+from ..topics.evidence import Evidence, Histogram, Testimony, word_evidence
 from ..topics.fit import Fit, restore_counts, store_counts
-from ..topics.gibbs_job import MAX_COUNT, Settings, choose_sampler, learns_priors_after
+from ..topics.gibbs_job import MAX_TABLE_COUNT, learns_priors_after
 from ..topics.mixture_model import Sweep
-from ..topics.priors import Evidence, Histogram, Priors, Testimony, word_evidence
+from ..topics.priors import Priors
 from ..topics.seeds import Seeds
 from ..topics.start import WARM_UP_SWEEPS, loosened
 from ..topics.topics import Topics
@@ -44,7 +45,7 @@ class _LdaRounds(Rounds):
         self.log_likelihood = 0.0
 
     def _start(self) -> None:
-        self._team.start(replace(self.plan, threads=self._team.threads))
+        self._team.start(self.plan)
         self._priors = self.plan.priors
         testimony = self._exchange(Order(self._priors, None))
         if self.plan.reached is None:
@@ -122,17 +123,14 @@ def fit_lda(
     words = model._word_filter(rules).choose(found, survey.n_documents, lambda: survey.frequencies)
     vocabulary = found._take(words)
     seeds = Seeds.of(model.seed_words, model.seed_weight, vocabulary)
-    if 3 * (counts_of(vocabulary) + seeds.by_word(len(words))).max() > MAX_COUNT:
-        raise InputError(f"a word may occur {MAX_COUNT // 3:,} times; use stop_words or max_df")
-    sampler = str(model.sampler)
-    if sampler == "auto":
-        n_tokens = int(counts_of(vocabulary).sum())
-        squares = survey.squared_lengths * (n_tokens / survey.n_tokens) ** 2
-        sampler = choose_sampler(squares, n_tokens, model.n_topics)
-    settings = Settings(
-        sampler, int(model.partitions or 0), bool(model.learn_priors), range(0), int(model.seed)
-    )
-    plan = LdaPlan(vocabulary, seeds, settings, model._first_priors(), len(team), team.threads)
+    if 3 * (counts_of(vocabulary) + seeds.by_word(len(words))).max() > MAX_TABLE_COUNT:
+        raise InputError(
+            f"a word may occur {MAX_TABLE_COUNT // 3:,} times; use stop_words or max_df"
+        )
+    n_tokens = int(counts_of(vocabulary).sum())
+    squares = survey.squared_lengths * (n_tokens / survey.n_tokens) ** 2
+    settings = model._settings(n_tokens // len(team), squares / n_tokens, range(0), team.threads)
+    plan = LdaPlan(vocabulary, seeds, settings, model._first_priors(), len(team))
     rounds = _LdaRounds(team, survey, plan)
     history = train(
         rounds,
@@ -147,14 +145,14 @@ def fit_lda(
     else:
         rounds.keep()
         corpus, assignments = _no_documents(vocabulary, Origin("text", rules))
-    if rounds.log_likelihood:  # which a loss after the last sweep has changed
+    if rounds.log_likelihood:  # it has changed if a worker died after the last sweep
         history[-1] = replace(history[-1], loss=-rounds.log_likelihood)
 
     topics = Topics(rounds.plan.reached.astype(np.float32), rounds.plan.priors)
     counts = _document_counts(corpus, assignments, model.n_topics)
     model._adopt(Fit(topics, corpus, counts, None, True, None if gather else counts_of(vocabulary)))
-    model._assignments, model.history_ = assignments, list(map(Sweep.of, history))
-    model.sampler_, model.partitions_ = sampler, settings.partitions or team.threads
+    model._assignments, model.history_ = assignments, list(map(Sweep._of, history))
+    model.sampler_, model.partitions_ = settings.sampler, settings.partitions
     model._note_fit(rules)
 
 

@@ -10,8 +10,9 @@ from .._arrays import Array, TopicIds
 from .._training import Stage, random_stream
 from ..corpus import Corpus, Vocabulary
 from ..corpus.selection import counts_of, select_words, with_counts
-from ..topics.gibbs_job import START_STREAM, GibbsJob, Settings, choose_partitions
-from ..topics.priors import Evidence, Histogram, Priors
+from ..topics.evidence import Evidence, Histogram
+from ..topics.gibbs_job import START_STREAM, GibbsJob, Settings
+from ..topics.priors import Priors
 from ..topics.seeds import Seeds
 from ..topics.start import random_topics
 
@@ -36,7 +37,6 @@ class LdaPlan:
     settings: Settings
     priors: Priors
     n_workers: int
-    threads: int
     reached: Any = None
     """The words' counts of an interrupted run, from which the tokens' topics are drawn again."""
 
@@ -57,10 +57,9 @@ class LdaLearner:
         self._corpus = Corpus._of(kept, corpus._origin)
 
         seed = random_stream(plan.settings.seed, _WORKER_STREAM, number)
-        partitions = plan.settings.partitions or choose_partitions(len(kept.tokens), plan.threads)
         start = random_topics(kept, self._n_topics, random_stream(seed, START_STREAM))
         plan.seeds.plant(kept.tokens, start)
-        settings = replace(plan.settings, seed=seed, partitions=partitions)
+        settings = replace(plan.settings, seed=seed)
         room = counts_of(plan.vocabulary) + plan.seeds.by_word(len(own))
         self._job = GibbsJob(kept, start, plan.priors, plan.seeds, settings, foreign=room)
         self._known = plan.seeds.to_csr(len(own), self._n_topics)

@@ -10,13 +10,15 @@ from .._machine import current_isa
 from .._native.word2vec import Matrix, combine
 from .._training import Stage, random_stream
 from ..corpus import Corpus, Vocabulary
+from ..embeddings.kernels import Frozen
 from ..embeddings.settings import Settings, Shape
 from ..embeddings.weights import Weights
-from ..embeddings.word2vec_job import Frozen, Word2VecJob
+from ..embeddings.word2vec_job import Word2VecJob
 
 Rows = tuple[Ids, Floats]
 """Positions within a shard, and the rows there."""
 Combiner = Callable[[Floats, Sequence[Rows]], None]
+"""Models use `weigh_each_row`, and the benchmark compares it with others."""
 
 _WORKER_STREAM = 100
 

@@ -15,10 +15,10 @@ from ..corpus.tokenizers import TextRules
 from ..storage import Contents
 from ..vectors import Vectors
 from .inference import Inference
+from .kernels import Frozen
 from .network import Network
 from .predictor import Predictor
 from .settings import Settings, Shape
-from .word2vec_job import Frozen
 
 _MAX_DOCUMENTS = 2**31 - 1
 

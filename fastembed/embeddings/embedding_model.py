@@ -4,7 +4,6 @@ from collections.abc import Collection, Container
 from dataclasses import dataclass
 
 from .._arrays import Floats, Longs
-from .._errors import InputError
 from .._model import Model
 from .._options import WORDS, integer, one_of, option, real
 from ..corpus import Corpus, Key, Source, Vocabulary
@@ -40,9 +39,7 @@ class EmbeddingModel(Model[Floats]):
         given: Container[Key] = (),
     ) -> tuple[Vocabulary, Longs]:
         """The vocabulary, and the row there of each of the corpus's words, or -1."""
-        if corpus._origin.form == "counts":
-            name = type(self).__name__
-            raise InputError(f"{name} learns from word order, which counts lack; give it the text")
+        corpus._require_word_order(self)
         choice = self._word_choice(rules.stop_words - corpus.stop_words)
         vocabulary, rows = choice.choose(corpus.vocabulary, known, given)
         self._require_examples(corpus, rows)

@@ -11,11 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._arrays import LINE_FLOATS, Floats, Ids, offsets_of, padded_matrix, padded_width, slices
-from .._errors import InputError
 from .._machine import current_isa
 from .._native.glove import train_pairs
 from .._threads import Task
-from .._training import Stage, random_stream
+from .._training import Stage, diverged, random_stream
 from ..corpus.spool import unload
 
 _WEIGHTS_STREAM, _ORDER_STREAM = 0, 1
@@ -87,8 +86,7 @@ class GloveJob:
     def finish(self, epoch: int) -> float:
         loss = math.fsum(self._losses) / self._n_cells
         if not (math.isfinite(loss) and math.isfinite(self._rows.sum(dtype=np.float64))):
-            rate = self._settings.learning_rate
-            raise InputError(f"epoch {epoch + 1} diverged; lower learning_rate from {rate:g}")
+            raise diverged(epoch, self._settings.learning_rate)
         return loss
 
     def vectors(self) -> Floats:

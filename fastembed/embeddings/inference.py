@@ -6,17 +6,18 @@ import numpy as np
 
 from .._arrays import Floats, padded_matrix, padded_width, squeeze_padding
 from .._errors import InputError
-from .._machine import require_memory
+from .._machine import require_result_memory
 from .._native.word2vec import Matrix
 from .._progress import progress_bar
 from .._threads import Task, Workers
 from .._training import random_stream
 from ..corpus import Corpus
 from ..corpus.selection import document_runs
+from .kernels import Frozen, Kernels
 from .network import Network
 from .settings import Settings
 from .weights import Weights
-from .word2vec_job import EPOCH_STREAM, FINAL_RATE_SHARE, Frozen, Kernels
+from .word2vec_job import EPOCH_STREAM, FINAL_RATE_SHARE
 
 _RUN_TOKENS = 2**12  # few enough that their rows stay in the cache from one epoch to the next
 
@@ -38,8 +39,7 @@ class Inference:
     def infer(self, corpus: Corpus, threads: int, progress: bool | None) -> Floats:
         """Every document meets the same random numbers, so its vector depends on it alone."""
         settings, n_epochs = self._settings, len(self._settings.epochs)
-        size = 4 * len(corpus) * padded_width(self._size)
-        require_memory(size, "the result", "transform fewer documents at a time")
+        require_result_memory(len(corpus), padded_width(self._size))
         vectors: Floats = padded_matrix(len(corpus), self._size)
         vectors[:] = 0
         windows = self._kernels.windows(corpus, self._vocabulary._find(corpus.vocabulary))

@@ -7,8 +7,9 @@ import numpy as np
 
 from .._arrays import Doubles, Floats, Longs
 from .._lazy import lazy
+from .._machine import require_result_memory
 from ..corpus import Corpus, Key
-from ..corpus.counts import count_rows, document_frequencies
+from ..corpus.counts import count_rows, document_frequencies, smoothed_idf
 from ..corpus.selection import counts_of, document_runs
 from ..storage import Contents
 from ..vectors import Vectors
@@ -57,6 +58,7 @@ class Pooler:
         known = columns >= 0
         weights = np.zeros(len(columns))
         weights[known] = self._weights(method, np.minimum(columns[known], len(self.vectors)))
+        require_result_memory(len(corpus), self.vectors.vector_size)
         pooled = np.zeros((len(corpus), self.vectors.vector_size), np.float32)
         for run in document_runs(corpus.offsets):
             counts = count_rows(corpus._encoded, run)
@@ -86,7 +88,7 @@ class Pooler:
             counts = np.append(counts_of(self.vectors.vocabulary), 0)
             return np.asarray(_SIF_SMOOTHING / (_SIF_SMOOTHING + counts[rows] / counts.sum()))
         frequencies = np.append(self.frequencies.by_row, 0)[rows]
-        return np.asarray(1 + np.log((1 + self.frequencies.n_documents) / (1 + frequencies)))
+        return smoothed_idf(frequencies, self.frequencies.n_documents)
 
     @lazy
     def _common_direction(self) -> Floats:

@@ -12,10 +12,11 @@ from .._training import AfterEpoch, Epoch, random_stream, train
 from ..corpus import Corpus, Vocabulary
 from ..storage import Contents
 from .embedding_model import MAX_WINDOW, EmbeddingModel
+from .kernels import Frozen
 from .network import Network
 from .settings import Settings, Shape
 from .weights import Weights
-from .word2vec_job import WEIGHTS_STREAM, Frozen, Word2VecJob
+from .word2vec_job import WEIGHTS_STREAM, Word2VecJob
 from .workload import warn_if_slow
 
 

@@ -11,8 +11,8 @@ from .._errors import InputError, warn
 from .._options import Rule, is_word_list
 from ..corpus import Key
 from ..vectors import Vectors
+from .kernels import Frozen
 from .weights import Weights
-from .word2vec_job import Frozen
 
 InitialVectors = Vectors | str | os.PathLike[str] | None
 Freeze = str | Collection[Key] | None

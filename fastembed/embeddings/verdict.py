@@ -2,7 +2,8 @@
 
 import math
 
-from .._errors import InputError, warn
+from .._errors import warn
+from .._training import diverged
 from .settings import Settings
 from .weights import Weights
 
@@ -17,7 +18,7 @@ class Verdict:
         loss, rate = total_loss / max(1, n_predictions), self._settings.learning_rate
         self.has_learned |= n_predictions > 0
         if not (math.isfinite(loss) and self._weights.are_finite()):
-            raise InputError(f"epoch {epoch + 1} diverged; lower learning_rate from {rate:g}")
+            raise diverged(epoch, rate)
         if epoch == self._settings.epochs[-1] and loss > 2 * self._loss_of_guessing():
             warn(f"the vectors predict worse than chance; lower learning_rate from {rate:g}")
         if epoch == self._settings.epochs[-1] and not self.has_learned:

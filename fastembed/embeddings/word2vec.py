@@ -111,7 +111,7 @@ class Word2Vec(Predictor, WordModel):
         """Trains `epochs` more on new documents. Their new words follow the known ones."""
         if not self.__sklearn_is_fitted__():
             return self.fit(X)
-        self._check_before_reading()
+        self._check_before_training_on()
         if self._shape() != self._network.shape:
             raise InputError(
                 "only fit can change architecture, loss, combine, vector_size, subwords, "

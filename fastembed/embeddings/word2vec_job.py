@@ -2,22 +2,20 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from .._arrays import Array, Longs, offsets_of, padded_matrix, slices
+from .._arrays import Longs, padded_matrix, slices
 from .._errors import InputError
 from .._machine import current_isa, require_memory
-from .._native.word2vec import Matrix, Windows, Word2VecKernel, WordLists, combine
+from .._native.word2vec import Matrix, combine
 from .._threads import Task
 from .._training import Stage, random_stream
 from ..corpus import Corpus
-from ..corpus.sampling import keep_probabilities, noise_table, word_uses
 from ..corpus.selection import counts_of
 from ..corpus.spool import unload
 from ..storage import Contents
+from .kernels import Frozen, Kernels
 from .settings import Settings
 from .verdict import Verdict
 from .weights import Weights
@@ -28,52 +26,6 @@ WEIGHTS_STREAM, EPOCH_STREAM, _ORDER_STREAM = 0, 1, 2
 
 _RANGES_BETWEEN_RESTS = 256  # for each thread; about half a minute
 _COMBINE_PARTS = 4  # for each thread, since the first rows are the most work
-
-
-@dataclass(frozen=True, eq=False)
-class Frozen:
-    """What training must leave as it is."""
-
-    inputs: Array | None = None
-    """A flag for each input row."""
-    outputs: bool = False
-
-
-class Kernels:
-    """Makes kernels for the weights, on any corpus."""
-
-    def __init__(self, weights: Weights, settings: Settings, frozen: Frozen) -> None:
-        counts = counts_of(weights.vocabulary).clip(min=1)
-        self.keep = keep_probabilities(counts, settings.sample, settings.sample_rule)
-        self._settings, shape = settings, weights.shape
-        self._arguments: dict[str, Any] = {
-            "combination": shape.combination,
-            "loss": shape.loss,
-            "vector_size": shape.vector_size,
-            "bags": weights.bags and WordLists(*weights.bags),
-            "paths": weights.tree and WordLists(*weights.tree.paths),
-            "noise": noise_table(counts, settings.ns_exponent)._columns,
-            "negative": settings.negative,
-            "sample_share": settings.document_sample,
-            "frozen": frozen.inputs,
-            "frozen_outputs": frozen.outputs,
-        }
-
-    def windows(self, corpus: Corpus, rows: Longs, order: Longs | None = None) -> Windows:
-        """`rows` has the row of each of the corpus's words, or -1."""
-        return Windows(
-            tokens=corpus.tokens,
-            offsets=corpus.offsets,
-            uses=word_uses(rows, self.keep),
-            window=self._settings.window,
-            fixed=self._settings.fixed_window,
-            order=order,
-            ordered_offsets=None if order is None else offsets_of(np.diff(corpus.offsets)[order]),
-        )
-
-    def make(self, windows: Windows, matrices: dict[str, Matrix]) -> Word2VecKernel:
-        arguments: dict[str, Any] = {**self._arguments, **matrices}
-        return Word2VecKernel(isa=current_isa(), windows=windows, **arguments)
 
 
 class Word2VecJob:
@@ -89,7 +41,7 @@ class Word2VecJob:
         """`rows` has the row of each of the corpus's words, or -1."""
         self.tokens_per_epoch = corpus.n_tokens
         self._corpus, self._rows, self._weights, self._settings = corpus, rows, weights, settings
-        self._kernels = Kernels(weights, settings, frozen)
+        self._kernels, self._threads = Kernels(weights, settings, frozen), threads
         counts, known = counts_of(corpus.vocabulary), rows >= 0
         counts = np.bincount(rows[known], counts[known], len(weights.vocabulary))
         rates = use_rates(weights, counts * self._kernels.keep / corpus.n_tokens)
@@ -126,7 +78,8 @@ class Word2VecJob:
         def task(number: int, begin: int) -> Task:
             end = min(begin + self._range_size, limit)
             tallies.append(kernels[number % len(kernels)].train(begin, end, stream, rate, step))
-            unload(self._corpus.tokens)
+            if number % self._threads == 0:  # which interrupts every other core
+                unload(self._corpus.tokens)
             yield end - begin
 
         while self._step < limit:

@@ -9,7 +9,7 @@ import numpy as np
 from .._arrays import Array, Longs, slices
 from .._errors import InputError, warn
 from ..corpus import Corpus, Key, Vocabulary
-from ..corpus.selection import counts_of, frequent_words
+from ..corpus.selection import counts_of, frequent_words, not_among
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class WordChoice:
             fresh = frequent_words(found, self.min_count, self.stop_words)
         else:
             fresh = np.flatnonzero((rows < 0) & (wanted | (counts >= self.min_count)))
-            fresh = fresh[[word not in self.stop_words for word in found._keys_at(fresh)]]
+            fresh = not_among(self.stop_words, found, fresh)
         absent = self._absent_words(found, known or (), given)
         n_known = len(known or ())
         fresh = self._within_limit(fresh, wanted[fresh], n_known, len(absent))

@@ -26,7 +26,7 @@ def longest_document(corpus: Corpus) -> int:
 
 
 def use_rates(weights: Weights, shares: Doubles) -> dict[str, Doubles]:
-    """By matrix, how often a token uses each row. `shares` says that of each word's own."""
+    """By matrix, how often a token uses each row. `shares` is that for the words themselves."""
     rates = {"inputs": shares, "outputs": shares}
     if weights.tree:
         rates["outputs"] = _spread(shares, *weights.tree.paths, shift=1)
@@ -56,7 +56,13 @@ def range_size(
     rows += 4 * np.sum(rates.get("ngrams", 0))
     # A score has a fixed cost too, and so has a token that is dropped.
     cost = rows * (weights.matrices["inputs"].shape[1] + 32) + 32
-    return max(1, min(int(RANGE_COST / cost), corpus.n_tokens // (threads * _RANGES_PER_THREAD)))
+    # Few rows are hot in a short range, and many threads are where hot rows matter most.
+    per_thread = (
+        _RANGES_PER_THREAD
+        if settings.deterministic
+        else np.clip(32 // threads, 4, _RANGES_PER_THREAD)
+    )
+    return max(1, min(int(RANGE_COST / cost), corpus.n_tokens // (threads * int(per_thread))))
 
 
 def count_hot_rows(weights: Weights, rates: dict[str, Doubles], size: int) -> dict[str, int]:

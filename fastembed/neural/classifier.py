@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from torch import nn
 
 from .._arrays import Array, Doubles, Floats
+from .._columns import one_each
 from .._errors import InputError, InputTypeError
-from .._options import SWITCH, one_each, one_of, option
+from .._options import SWITCH, one_of, option
 from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.counts import is_sparse
 from ..corpus.tokenizers import TextRules

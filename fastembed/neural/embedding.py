@@ -68,7 +68,7 @@ class WordEmbedding(nn.Embedding):
         self.weight.data[torch.tensor(rows)] = torch.tensor(vectors.matrix[sources[rows]])
 
     def _add_unseen(self, vectors: Vectors, stop_words: frozenset[Key]) -> None:
-        """Adds the given words that training never met. Until now, they would have slowed it."""
+        """Adds the given words that training never met, and that would only have slowed it."""
         unseen = self.vocabulary._find(vectors.vocabulary) < 0
         rows = np.flatnonzero(unseen & [word not in stop_words for word in vectors.vocabulary])
         old, new = self.weight.data, torch.tensor(vectors.matrix[rows], device=self.weight.device)

@@ -12,9 +12,8 @@ import torch
 from torch import Tensor, nn
 
 from .._arrays import Longs
-from .._errors import InputError
 from .._threads import Task
-from .._training import Stage, random_stream
+from .._training import Stage, diverged, random_stream
 
 _MAX_GRADIENT_NORM = 5.0
 _MAX_AVERAGED_STEPS = 200
@@ -71,7 +70,7 @@ class Descent:
         if not (
             math.isfinite(self._loss) and all(w.isfinite().all() for w in _trained(self._mean))
         ):
-            raise InputError(f"epoch {epoch + 1} diverged; lower learning_rate from {self._rate:g}")
+            raise diverged(epoch, self._rate)
         return self._loss
 
     def epochs_without_gain(self) -> int:

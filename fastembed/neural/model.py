@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from .._arrays import Floats, Longs
 from .._errors import InputError, warn
+from .._machine import require_result_memory
 from .._model import BaseModel
 from .._options import SWITCH, Rule, integer, option, real
 from .._training import Epoch, train
@@ -61,10 +62,7 @@ class NeuralModel(BaseModel):
 
     def _read(self, X: Source, rules: TextRules) -> Corpus:
         corpus = super()._read(X, rules)
-        if corpus._origin.form == "counts":
-            raise InputError(
-                f"{type(self).__name__} needs word order, which counts lack; give it the text"
-            )
+        corpus._require_word_order(self)
         return corpus
 
     def _device(self) -> torch.device:
@@ -125,6 +123,21 @@ class NeuralModel(BaseModel):
             )
         return job, history
 
+    def _conclude(
+        self,
+        network: Any,
+        layout: dict[str, Any],
+        history: list[Epoch],
+        given: Vectors | None,
+        rules: TextRules,
+    ) -> None:
+        embedding = network.encoder.embedding
+        if given is not None and given.vocabulary._key_type is embedding.vocabulary._key_type:
+            embedding._add_unseen(given, rules.stop_words)
+        self._adopt(network, layout)
+        self.history_ = history
+        self._note_fit(rules)
+
     def _adopt(self, network: Any, layout: dict[str, Any]) -> None:
         self._network, self._layout = network.eval(), layout
         self.vocabulary_ = network.encoder.embedding.vocabulary
@@ -149,6 +162,7 @@ class NeuralModel(BaseModel):
         self, lengths: Longs, width: int, compute: Callable[[Longs, torch.device], Tensor]
     ) -> Floats:
         """A row for each example, computed in batches of like lengths."""
+        require_result_memory(len(lengths), width)
         rows = np.empty((len(lengths), width), np.float32)
         with self._inference() as device:
             for batch in sorted_batches(np.arange(len(lengths)), lengths):

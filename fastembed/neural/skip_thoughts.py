@@ -113,11 +113,7 @@ class SkipThoughts(NeuralModel):
             for batch in sorted_batches(some, sentences.lengths):
                 thoughts = network.encoder(*sentences.padded(batch, self._device()))
                 network.typical_thought += thoughts.sum(0) / len(some)
-        if given is not None and given.vocabulary._key_type is vocabulary._key_type:
-            network.encoder.embedding._add_unseen(given, rules.stop_words)
-        self._adopt(network, layout)
-        self.history_ = history
-        self._note_fit(rules)
+        self._conclude(network, layout, history, given, rules)
         return corpus
 
     def _build(self, embedding: WordEmbedding, layout: dict[str, Any]) -> nn.Module:

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from torch import nn
 
 from .._arrays import Array, Floats, Longs, read_only
+from .._columns import is_missing, one_each
 from .._errors import InputError, InputTypeError
-from .._options import integer, is_missing, one_each, option
+from .._options import integer, option
 from ..corpus import Vocabulary
 from ..corpus.tokenizers import TextRules
 from ..storage import Contents
@@ -80,13 +81,8 @@ class Classifier(NeuralModel):
         examine: Callable[[nn.Module], Answers] | None,
     ) -> None:
         job, history = self._train(vocabulary, given, layout, lessons, examine, self.patience)
-        network: Any = job.best
-        if given is not None and given.vocabulary._key_type is vocabulary._key_type:
-            network.encoder.embedding._add_unseen(given, rules.stop_words)
-        self._adopt(network, layout)
-        self.history_ = history
+        self._conclude(job.best, layout, history, given, rules)
         self._validation_scores = np.array([marks.accuracy for marks in job.marks], np.float64)
-        self._note_fit(rules)
 
     def _likeliest(self, probabilities: Floats) -> Array:
         return np.asarray(self.classes_[probabilities.argmax(axis=1)])

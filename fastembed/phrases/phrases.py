@@ -62,7 +62,7 @@ class Phrases(Model[Corpus]):
     def transform(self, X: Source) -> Corpus:
         """The documents with their phrases joined, ready for any other model."""
         corpus = self._read_new(X)
-        _require_spelled_sequences(corpus)
+        _require_spelled_sequences(corpus, self)
         text, words = _renumbered(corpus, self.vocabulary_, self._text_rules)
         for joins in self._joins:
             text = joins.apply(text, self._n_threads())
@@ -84,7 +84,7 @@ class Phrases(Model[Corpus]):
             real(-1, 1).or_none().check("with scoring='npmi', threshold", self.threshold)
 
     def _fit(self, corpus: Corpus, rules: TextRules) -> None:
-        _require_spelled_sequences(corpus)
+        _require_spelled_sequences(corpus, self)
         ids = frequent_words(corpus.vocabulary, self.min_count, rules.stop_words)
         known = dict(zip(corpus.vocabulary._keys_at(ids), range(len(ids)), strict=True))
         all_joins: list[Joins] = []
@@ -148,9 +148,8 @@ class Phrases(Model[Corpus]):
             self._scores.append(contents.tensor(f"{name}.scores", np.float64, len(keys)))
 
 
-def _require_spelled_sequences(corpus: Corpus) -> None:
-    if corpus._origin.form == "counts":
-        raise InputError("Phrases needs word order, which counts lack; give it the text")
+def _require_spelled_sequences(corpus: Corpus, model: Phrases) -> None:
+    corpus._require_word_order(model)
     if corpus.n_tokens and corpus.vocabulary._key_type is int:
         raise InputTypeError("Phrases joins spellings, so its tokens must be str, not int")
 

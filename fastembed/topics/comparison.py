@@ -27,6 +27,8 @@ def compare_topic_counts(
     model = LDA() if model is None else model
     if not isinstance(model, MixtureModel) or not isinstance(n_topics, Iterable):
         raise InputTypeError("pass a list of topic counts, and a model that has a perplexity")
+    if getattr(model, "checkpoint", None):
+        raise InputError("a checkpoint holds one run, and this makes several; set it to None")
     models = [replace(model, n_topics=count) for count in n_topics]
     if not models:
         raise InputError("n_topics names no number of topics to try")

@@ -91,7 +91,7 @@ class Tables:
         return cls(Side(matrix, n_topics), Side(matrix.T.tocsr(), n_topics))
 
     def fit_documents(
-        self, alpha: Doubles | None, *, guarded: bool = False
+        self, alpha: Doubles, *, guarded: bool = False
     ) -> Step[tuple[float, Doubles]]:
         """Gives the documents' part of the bound, and their mean E[log share] of each topic."""
         kernel = self.documents.kernel(self.words, alpha)

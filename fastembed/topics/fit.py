@@ -79,12 +79,6 @@ class Fit:
         return cls(Topics(words, priors), corpus, documents, n_columns, is_sampled, totals)
 
 
-def unnamed_columns(corpus: Corpus) -> int | None:
-    """The width of a matrix of counts whose columns are known only by their numbers."""
-    numbered = corpus._origin.form == "counts" and corpus.vocabulary._key_type is int
-    return len(corpus.vocabulary) if numbered else None
-
-
 def store_counts(contents: Contents, name: str, matrix: Any) -> None:
     contents.tensors[f"{name}.offsets"] = matrix.indptr.astype(np.int64)
     contents.tensors[f"{name}.topics"] = matrix.indices.astype(np.int32, copy=False)

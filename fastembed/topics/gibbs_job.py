@@ -20,13 +20,14 @@ from ..corpus.selection import counts_of
 from ..corpus.spool import unload
 from ..storage import Contents
 from .count_tables import DenseCounts, Packed, SparseCounts
+from .evidence import Evidence, Testimony, document_evidence, totals_term, word_evidence
 from .fit import restore_counts, store_counts
 from .layout import Deal, Layout, tokens_by_step
-from .priors import Evidence, Priors, Testimony, document_evidence, totals_term, word_evidence
+from .priors import Priors
 from .seeds import Seeds
 from .start import loosened
 
-MAX_PARTITIONS, MAX_COUNT = 1024, 2**31 - 1
+MAX_PARTITIONS, MAX_TABLE_COUNT = 1024, 2**31 - 1
 BURN_IN, PRIOR_INTERVAL = 20, 10
 START_STREAM, _SWEEP_STREAM, _WARM_UP_STREAM = 0, 1, 2
 
@@ -45,9 +46,8 @@ class Settings:
     seed: int
 
 
-def choose_sampler(squared_lengths: float, n_tokens: int, n_topics: int) -> str:
+def choose_sampler(typical_length: float, n_topics: int) -> str:
     """The dense sampler pays for every topic, and the sparse one more for each in a document."""
-    typical_length = squared_lengths / n_tokens  # of a token's own document
     return "dense" if n_topics <= min(512, 32 + 8 * math.sqrt(typical_length)) else "sparse"
 
 
@@ -250,10 +250,13 @@ class GibbsJob:
         return documents, words
 
     def _require_room(self, frequencies: Longs) -> None:
-        if max(len(self._lengths), self._lengths.max(initial=0), frequencies.max()) > MAX_COUNT:
+        if (
+            max(len(self._lengths), self._lengths.max(initial=0), frequencies.max())
+            > MAX_TABLE_COUNT
+        ):
             raise InputError(
-                f"LDA takes at most {MAX_COUNT:,} documents, tokens in a document, and tokens of "
-                "one word with its seed_weight"
+                f"LDA takes at most {MAX_TABLE_COUNT:,} documents, tokens in a document, and "
+                "tokens of one word with its seed_weight"
             )
         sizes = np.concatenate([self._lengths, frequencies])
         if self._settings.sampler == "dense":

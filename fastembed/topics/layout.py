@@ -14,6 +14,7 @@ from .._native.gibbs import take_places
 from ..corpus.encoding import Encoded
 
 _STEP_TOKENS = 2**16
+_SMALL_OWNERS = 64  # an owner is small if this many fit into a part
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,17 @@ class Deal:
 
     @classmethod
     def of(cls, sizes: Longs, n_parts: int) -> "Deal":
-        # Largest first, and back and forth, so that no part always has the first pick.
-        turns = np.arange(len(sizes)) % (2 * n_parts)
-        parts = np.empty(len(sizes), np.int64)
-        parts[np.argsort(-sizes, kind="stable")] = np.minimum(turns, 2 * n_parts - 1 - turns)
+        # The largest go one by one to the lightest part, and the rest fill all parts to one level.
+        parts, loads = np.empty(len(sizes), np.int64), np.zeros(n_parts)
+        is_large = sizes * (n_parts * _SMALL_OWNERS) > sizes.sum()
+        large = np.flatnonzero(is_large)
+        for owner in large[np.argsort(-sizes[large], kind="stable")]:
+            parts[owner] = lightest = loads.argmin()
+            loads[lightest] += sizes[owner]
+        rest = np.random.default_rng(0).permutation(np.flatnonzero(~is_large))
+        level = ((sizes[rest].sum() + np.sort(loads).cumsum()) / np.arange(1, n_parts + 1)).min()
+        ends = (level - loads).clip(min=0).cumsum()[:-1]
+        parts[rest] = np.searchsorted(ends, offsets_of(sizes[rest])[:-1], side="right")
         rows = np.empty(len(sizes), np.int32)
         rows[np.argsort(parts, kind="stable")] = np.arange(len(sizes))
         return cls(parts, rows, offsets_of(np.bincount(parts, minlength=n_parts)))

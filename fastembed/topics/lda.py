@@ -15,7 +15,7 @@ from ..corpus import Corpus, Source
 from ..corpus.tokenizers import TextRules
 from ..storage import Contents
 from .dirichlet_model import DirichletModel
-from .fit import Fit, unnamed_columns
+from .fit import Fit
 from .gibbs_job import (
     MAX_PARTITIONS,
     START_STREAM,
@@ -30,6 +30,7 @@ from .priors import Priors
 from .seeds import SEED_WORDS, Seeds, SeedWords, check_seed_topics
 from .start import WARM_UP_SWEEPS, random_topics
 from .topics import Topics
+from .training_words import unnamed_columns
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -79,7 +80,7 @@ class LDA(DirichletModel):
         if X is not None and not self.__sklearn_is_fitted__():
             return self.fit(X)
         fit = self._with_documents()
-        self._check_before_reading()
+        self._check_before_training_on()
         self._require_same_topics()
         corpus = fit.corpus
         if X is not None:
@@ -115,7 +116,10 @@ class LDA(DirichletModel):
     ) -> None:
         """Goes on from the topics that are `known` for the first tokens. Others start at random."""
         sweeps = range(len(history), len(history) + self.iterations)
-        settings = self._settings(corpus, sweeps)
+        squares = np.square(np.diff(corpus.offsets), dtype=np.float64).sum()
+        settings = self._settings(
+            corpus.n_tokens, squares / corpus.n_tokens, sweeps, self._n_threads()
+        )
         checkpoint = None
         if self.checkpoint:
             checkpoint = self._open_checkpoint(
@@ -148,18 +152,18 @@ class LDA(DirichletModel):
         self._adopt(Fit(Topics(words, job.priors), corpus, documents, n_columns, is_sampled=True))
         self._assignments = assignments
         self.sampler_, self.partitions_ = settings.sampler, settings.partitions
-        self.history_ = [*history, *map(Sweep.of, epochs)]
+        self.history_ = [*history, *map(Sweep._of, epochs)]
 
-    def _settings(self, corpus: Corpus, sweeps: range) -> Settings:
-        sampler = str(self.sampler)
-        if sampler == "auto":
-            squares = np.square(np.diff(corpus.offsets), dtype=np.float64).sum()
-            sampler = choose_sampler(squares, corpus.n_tokens, self.n_topics)
+    def _settings(
+        self, n_tokens: int, typical_length: float, sweeps: range, threads: int
+    ) -> Settings:
+        """`typical_length` is the mean, over tokens, of their document's."""
+        is_chosen = self.sampler != "auto"
         return Settings(
-            sampler=sampler,
-            partitions=int(
-                self.partitions or choose_partitions(corpus.n_tokens, self._n_threads())
-            ),
+            sampler=str(self.sampler)
+            if is_chosen
+            else choose_sampler(typical_length, self.n_topics),
+            partitions=int(self.partitions or choose_partitions(n_tokens, threads)),
             learn_priors=bool(self.learn_priors),
             averaged=sweeps[-self.average_last :],
             seed=int(self.seed),

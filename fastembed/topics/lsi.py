@@ -9,21 +9,20 @@ import numpy as np
 
 from .._arrays import Doubles, Floats, Longs, read_only
 from .._errors import InputError
-from .._machine import require_memory
+from .._machine import require_memory, require_result_memory
 from .._options import one_of, option
 from .._progress import progress_bar
 from .._threads import Workers
 from .._training import Epoch
 from ..corpus import Corpus, Key, Source
-from ..corpus.counts import count_matrix, count_rows, document_frequencies
+from ..corpus.counts import count_matrix, count_rows, document_frequencies, smoothed_idf
 from ..corpus.encoding import Encoded
 from ..corpus.selection import document_runs
 from ..corpus.tokenizers import TextRules
 from ..storage import Contents
-from .fit import unnamed_columns
 from .svd import truncated_svd
 from .topic_model import TopicModel
-from .training_words import require_rank
+from .training_words import require_rank, unnamed_columns
 
 _LEAST_SINGULAR_SHARE = 1e-6  # of the largest; its square is near the solver's rounding
 
@@ -37,7 +36,7 @@ class _Space:
 
     def project(self, documents: Encoded, threads: int) -> Floats:
         shape = len(documents.offsets) - 1, self.axes.shape[1]
-        require_memory(4 * math.prod(shape), "the result", "transform fewer documents at a time")
+        require_result_memory(*shape)
         rows = np.empty(shape, np.float32)
 
         def project_run(run: slice) -> None:
@@ -109,7 +108,7 @@ class LSI(TopicModel):
         )
         idf = None
         if self.weighting == "tfidf":
-            idf = 1 + np.log((1 + len(kept)) / (1 + document_frequencies(kept._encoded)))
+            idf = smoothed_idf(document_frequencies(kept._encoded), len(kept))
         matrix, threads = _weighted(count_matrix(kept._encoded, np.float64), idf), self._n_threads()
         # The solver's test of convergence is absolute for values near zero.
         scale = math.sqrt(np.square(matrix.data).sum())

@@ -16,12 +16,12 @@ from ..corpus.selection import document_runs
 from ..corpus.tokenizers import TextRules
 from ..storage import Contents
 from .expectation import Side, Tables, to_sparse
-from .fit import Fit, unnamed_columns
+from .fit import Fit
 from .mixture_model import MixtureModel, Sweep
 from .plsi_job import PlsiJob
 from .priors import MIN_PRIOR, Priors
 from .topics import Topics
-from .training_words import require_rank
+from .training_words import require_rank, unnamed_columns
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -76,7 +76,7 @@ class PLSI(MixtureModel):
         priors = Priors(np.full(self.n_topics, MIN_PRIOR), MIN_PRIOR)
         topics = Topics(to_sparse(tables.words.counts), priors)
         self._adopt(Fit(topics, kept, to_sparse(documents.weights), unnamed_columns(corpus)))
-        self.history_ = list(map(Sweep.of, epochs))
+        self.history_ = list(map(Sweep._of, epochs))
 
     def _scored_topics(self) -> Topics:
         """Unsmoothed, a single word in a topic that never had it could decide the score."""

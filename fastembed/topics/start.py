@@ -1,4 +1,4 @@
-"""Where the Gibbs sampler starts. Any start is valid, and a good one saves half of the sweeps."""
+"""Where the Gibbs sampler starts. Any start is valid, and a good one saves most of the sweeps."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from ..corpus.encoding import Encoded
 from .layout import tokens_by_step
 from .priors import Priors
 
-WARM_UP_SWEEPS = 10
+WARM_UP_SWEEPS = 30
 
 _TOPICS_IN_DOCUMENT = 3
 

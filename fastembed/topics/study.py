@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Floats
+from .._columns import is_missing, one_each
 from .._errors import InputError, InputTypeError
-from .._options import is_missing, one_each
 from .._table import Table
 
 Labels = Sequence[str] | Mapping[int, str] | None

@@ -16,8 +16,7 @@ from ..corpus.encoding import Encoded
 from ..corpus.selection import select_words
 from ..corpus.tokenizers import TextRules
 from .coherence import WINDOWS, coherence
-from .fit import unnamed_columns
-from .training_words import DOCUMENT_BOUND, WordFilter
+from .training_words import DOCUMENT_BOUND, WordFilter, unnamed_columns
 
 MAX_TOPICS = 65_535
 

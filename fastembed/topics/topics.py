@@ -9,7 +9,7 @@ import numpy as np
 from .._arrays import Array, Doubles, Floats, Longs, padded_vector, slices
 from .._errors import InputError
 from .._lazy import lazy
-from .._machine import current_isa, require_memory
+from .._machine import current_isa, require_memory, require_result_memory
 from .._native.fold_in import Rows, fold_in
 from .._threads import Workers
 from ..corpus.counts import count_rows
@@ -108,7 +108,7 @@ class Topics:
 
     def empty_shares(self, n_documents: int) -> Floats:
         shape = n_documents, self.n_topics
-        require_memory(4 * math.prod(shape), "the result", "transform fewer documents at a time")
+        require_result_memory(*shape)
         return np.empty(shape, np.float32)
 
     def infer(self, documents: Encoded, threads: int) -> Floats:

@@ -13,7 +13,14 @@ from .._options import Rule
 from ..corpus import Corpus, Key, Vocabulary
 from ..corpus.counts import document_frequencies
 from ..corpus.encoding import MAX_COUNT, Encoded
-from ..corpus.selection import counts_of, frequent_words, select_words, with_counts
+from ..corpus.selection import (
+    counts_of,
+    frequent_words,
+    keep_words,
+    not_among,
+    select_words,
+    with_counts,
+)
 
 DOCUMENT_BOUND = Rule(
     "a number of documents (an int) or a share of them (a float from 0 to 1)",
@@ -47,18 +54,13 @@ class WordFilter:
         """The corpus with only the words that pass."""
         frequencies = partial(document_frequencies, corpus._encoded)
         words = self.choose(corpus.vocabulary, len(corpus), frequencies)
-        if len(words) == len(corpus.vocabulary):
-            return corpus
-        new_ids = np.full(len(corpus.vocabulary), -1)
-        new_ids[words] = np.arange(len(words))
-        kept = select_words(corpus._encoded, new_ids, corpus.vocabulary._take(words))
-        return Corpus._of(kept, corpus._origin)
+        return Corpus._of(keep_words(corpus._encoded, words), corpus._origin)
 
     def grow(self, known: Vocabulary, added: Corpus) -> Corpus:
         """`added` in the known words, followed by the new ones that pass within it."""
         counts, new_ids = counts_of(added.vocabulary), known._find(added.vocabulary)
         fresh = np.flatnonzero((new_ids < 0) & (counts >= max(1, self.min_count)))
-        fresh = fresh[[word not in self.stop_words for word in added.vocabulary._keys_at(fresh)]]
+        fresh = not_among(self.stop_words, added.vocabulary, fresh)
         frequencies = partial(document_frequencies, added._encoded)
         fresh = self._in_enough_documents(fresh, len(added), frequencies)
         new_ids[fresh] = len(known) + np.arange(len(fresh))
@@ -101,6 +103,12 @@ def with_counts_of_both(grown: Vocabulary, known: Vocabulary) -> Vocabulary:
     counts = counts_of(grown).copy()
     counts[: len(known)] += np.minimum(counts_of(known), MAX_COUNT - counts[: len(known)])
     return with_counts(grown, counts)
+
+
+def unnamed_columns(corpus: Corpus) -> int | None:
+    """The width of a matrix of counts whose columns are known only by their numbers."""
+    numbered = corpus._origin.form == "counts" and corpus.vocabulary._key_type is int
+    return len(corpus.vocabulary) if numbered else None
 
 
 def require_rank(corpus: Corpus, n_topics: int) -> None:

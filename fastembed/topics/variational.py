@@ -17,10 +17,10 @@ from ..corpus.tokenizers import TextRules
 from ..storage import Contents
 from .dirichlet_model import DirichletModel
 from .expectation import Tables, require_room, to_sparse
-from .fit import Fit, unnamed_columns
+from .fit import Fit
 from .plsi_job import PlsiJob
 from .topics import Topics
-from .training_words import require_rank, with_counts_of_both
+from .training_words import require_rank, unnamed_columns, with_counts_of_both
 from .variational_jobs import (
     SAMPLE_STREAM,
     START_STREAM,
@@ -81,8 +81,8 @@ class VariationalLDA(DirichletModel):
 
     def partial_fit(self, X: Source, y: object = None) -> "VariationalLDA":
         """Makes one online pass over a part of a stream. Only that latest part is kept."""
-        self._check_before_reading()
         if self.__sklearn_is_fitted__():
+            self._check_before_training_on()
             fit, rules = self._fitted(), self._text_rules
             self._require_same_topics()
             known, n_columns, past = self.vocabulary_, fit.n_columns, self.history_
@@ -91,6 +91,7 @@ class VariationalLDA(DirichletModel):
                 return self
             stream = self._resumed(kept)
         else:
+            self._check_before_reading()
             corpus, rules = self._read_training(X)
             known, n_columns, past = None, unnamed_columns(corpus), []
             kept, stream = self._word_filter(rules).reduce(corpus), None
@@ -167,7 +168,7 @@ class VariationalLDA(DirichletModel):
     def _run(self, job: Job, passes: range, label: str | None) -> list[Epoch]:
         progress = self.progress if label else False
         epochs = train(job, passes, threads=self._n_threads(), progress=progress, label=label or "")
-        return list(map(Pass.of, epochs))
+        return list(map(Pass._of, epochs))
 
     def _conclude(
         self,

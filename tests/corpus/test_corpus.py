@@ -87,3 +87,14 @@ def test_a_saved_corpus_comes_back(write, tmp_path, mmap):
 def test_any_corpus_can_be_saved(tmp_path, source):
     fe.Corpus(source).save(tmp_path / "corpus")
     assert list(fe.load(tmp_path / "corpus", mmap=True)) == source
+
+
+def test_a_corpus_of_a_corpus_forgets_nothing():
+    first = fe.Corpus(["The tea, the cake", "Tea!"], tokenizer="words", stop_words=["cake"])
+    second = fe.Corpus(first._with_ids(("a", "b")), stop_words=["the"])
+    assert (list(second), second.ids) == ([["tea"], ["tea"]], ("a", "b"))
+    assert (second.tokenizer, second.stop_words) == ("words", {"the", "cake"})
+    weights = fe.Corpus(fe.Corpus.from_weights(np.array([[0.5, 2], [0, 0.25]]), ["a", "b"]))
+    assert weights.to_sparse().toarray().tolist() == [[0.5, 2], [0, 0.25]]
+    with refused(ValueError, "word order"):
+        fe.Word2Vec().fit(weights)

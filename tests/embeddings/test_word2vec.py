@@ -7,7 +7,7 @@ import pytest
 
 import fastembed as fe
 from fastembed._native.word2vec import Word2VecKernel
-from fastembed.embeddings import word2vec_job
+from fastembed.embeddings import kernels
 from tests.helpers import assert_groups_are_recovered, refused
 from tests.helpers import small_word2vec as small
 
@@ -71,7 +71,7 @@ def test_the_rate_falls_linearly_and_each_epoch_draws_afresh(planted, monkeypatc
             calls.append((stream, end - begin, rate + begin * step, rate + end * step))
             return super().train(begin, end, stream, rate, step)
 
-    monkeypatch.setattr(word2vec_job, "Word2VecKernel", Recording)
+    monkeypatch.setattr(kernels, "Word2VecKernel", Recording)
     small(learning_rate=0.04, epochs=3).fit(planted)
     streams, lengths, starts, ends = zip(*calls, strict=True)
     progress = np.cumsum([0, *lengths]) / (3 * planted.n_tokens)

@@ -9,6 +9,7 @@ from scipy import stats
 import fastembed as fe
 from fastembed._training import random_stream
 from fastembed.topics.gibbs_job import GibbsJob, Settings
+from fastembed.topics.layout import Deal
 from fastembed.topics.priors import Priors
 from fastembed.topics.seeds import Seeds
 from tests.helpers import fit_probability
@@ -170,3 +171,11 @@ def test_fold_in_matches_its_twin(isa, n_topics):
     np.testing.assert_allclose(lda.transform(documents), shares, atol=1e-5)
     assert lda.score(documents) == pytest.approx(np.mean(scores), abs=1e-5)
     assert lda.perplexity(documents) == pytest.approx(np.exp(-np.mean(scores)), rel=1e-4)
+
+
+@pytest.mark.parametrize("n_parts", [1, 2, 7, 16, 64])
+def test_no_part_is_heavier_than_it_must_be(n_parts):
+    sizes = 10**6 // np.arange(1, 50_001)
+    deal = Deal.of(sizes, n_parts)
+    assert np.bincount(deal.parts, sizes).max() <= 1.02 * max(sizes[0], sizes.sum() / n_parts)
+    assert np.array_equal(deal.by_row(deal.parts), np.repeat(range(n_parts), np.diff(deal.bounds)))

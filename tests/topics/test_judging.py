@@ -123,3 +123,9 @@ def test_comparing_topic_counts_favours_the_planted_number():
     assert table.columns == ["n_topics", "perplexity", "npmi", "diversity", "seconds"]
     assert table["perplexity"] == pytest.approx([40, 20, 10], rel=0.4)
     assert not hasattr(model, "history_")
+
+
+def test_comparing_topic_counts_refuses_a_checkpoint_before_any_fit(tmp_path):
+    with refused(ValueError, "checkpoint"):
+        fe.compare_topic_counts(["a b"] * 9, [2, 3], model=fe.LDA(checkpoint=tmp_path / "run"))
+    assert not list(tmp_path.iterdir())

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..._arrays import Array, Doubles
-from ..._options import one_each
+from ..._columns import one_each
 from ...corpus.selection import counts_of
 from ..fit import Fit
 from ..study import Labels, topic_labels
