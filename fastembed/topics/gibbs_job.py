@@ -33,7 +33,7 @@ START_STREAM, _SWEEP_STREAM, _WARM_UP_STREAM = 0, 1, 2
 
 _SIDES = ("documents", "words")
 _RANGE_COST = 2**27  # tokens times topics in one native call
-_MIN_BLOCK_TOKENS = 2**14
+_MIN_BLOCK_TOKENS, _TASK_COST_TOKENS = 2**14, 2**11
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,9 @@ def choose_sampler(typical_length: float, n_topics: int) -> str:
 
 def choose_partitions(n_tokens: int, threads: int) -> int:
     """One for each thread, unless blocks would be too small to be worth a round."""
-    return max(1, min(threads, MAX_PARTITIONS, math.isqrt(n_tokens // _MIN_BLOCK_TOKENS)))
+    # Python starts a round's P tasks one by one, so the more there are, the longer each must be.
+    most = min((n_tokens / _MIN_BLOCK_TOKENS) ** (1 / 2), (n_tokens / _TASK_COST_TOKENS) ** (1 / 3))
+    return max(1, min(threads, MAX_PARTITIONS, int(most)))
 
 
 def learns_priors_after(sweep: int) -> bool:

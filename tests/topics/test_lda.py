@@ -12,6 +12,7 @@ from sklearn.pipeline import make_pipeline, make_union
 
 import fastembed as fe
 from fastembed.storage import read_contents, write_contents
+from fastembed.topics.gibbs_job import choose_partitions
 from tests.helpers import group_of, planted_documents, refused
 from tests.twins import lda as twin
 
@@ -72,6 +73,14 @@ def test_priors_stay_as_given_when_not_learned():
     lda = small(alpha=[0.5, 0.2, 0.1], eta=0.3, learn_priors=False).fit(DOCUMENTS)
     assert (lda.alpha_.tolist(), lda.eta_) == ([0.5, 0.2, 0.1], 0.3)
     assert lda.transform(["", "unknown"]) == pytest.approx(np.array([[5 / 8, 2 / 8, 1 / 8]] * 2))
+
+
+@pytest.mark.parametrize(
+    ("n_tokens", "threads", "expected"),
+    [(1000, 8, 1), (70_000, 8, 2), (9_000_000, 64, 16), (540_000_000, 64, 64), (10**9, 6, 6)],
+)
+def test_partitions_follow_the_threads_as_far_as_the_corpus_allows(n_tokens, threads, expected):
+    assert choose_partitions(n_tokens, threads) == expected
 
 
 @samplers
