@@ -101,7 +101,8 @@ def quality(keys, matrix, arguments):
         for path in arguments.analogies
     }
     return scores | {
-        Path(path).stem: vectors.evaluate_similarity(path).spearman for path in arguments.similarity
+        Path(path).stem: vectors.evaluate_similarity(path, restrict=None).spearman
+        for path in arguments.similarity
     }
 
 
