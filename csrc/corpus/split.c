@@ -4,17 +4,20 @@ typedef struct {
     int role, length;
 } character;
 
-/* Bytes that are not UTF-8 give some role, and never a read past `end`. */
+/* Bytes that are not UTF-8 get some role, but never hide a terminator or read past `end`. */
 static inline character character_at(const fe_splitter *splitter, const uint8_t *at,
                                      const uint8_t *end) {
     if (LIKELY(*at < 0x80))
         return (character){splitter->roles[*at], 1};
     const int length = *at < 0xE0 ? 2 : *at < 0xF0 ? 3 : 4;
-    if (*at == 0xFF || length > end - at)
+    if (*at < 0xC0 || *at == 0xFF || length > end - at)
         return (character){FE_SEPARATOR, 1};
     int64_t code = *at & (0x7F >> length);
-    for (int i = 1; i < length; i++)
+    for (int i = 1; i < length; i++) {
+        if (UNLIKELY((at[i] & 0xC0) != 0x80))
+            return (character){FE_SEPARATOR, 1};
         code = code << 6 | (at[i] & 0x3F);
+    }
     return (character){code < splitter->n_roles ? splitter->roles[code] : FE_LETTER, length};
 }
 

@@ -13,6 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastembed as fe
+from fastembed._native.lexicon import Lexicon
+from fastembed.corpus.tokenizers import _whitespace_roles
 
 SPACES = "".join(chr(code) for code in range(sys.maxunicode + 1) if chr(code).isspace())
 AWKWARD = "ab'\u2019 \r\n\0é\u0301Σİ茶😀\u200b\ufeff_-1²"
@@ -108,3 +110,9 @@ def test_long_words_that_differ_late_stay_apart():
 def test_a_vocabulary_that_outgrows_its_table_many_times():
     documents = [[f"word{i * j % 70_001}" for j in range(1000)] for i in range(300)]
     assert_holds(fe.Corpus(map(" ".join, documents), threads=3), documents)
+
+
+@pytest.mark.parametrize("broken", [b"\x8a", b"\xc3", b"\xe8\x8c", b"\xf0\x9f\x98"])
+def test_a_broken_character_hides_no_line_end(broken):
+    ids, ends = Lexicon().add_text(b"a" + broken + b"\nb\n", _whitespace_roles(), ord("\n"))
+    assert (ids.tolist(), ends.tolist()) == ([0, 1], [1, 2])
