@@ -1,8 +1,12 @@
 """Generated corpora, and checks that several test modules share."""
 
+import gc
+import itertools
 import os
+import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -47,13 +51,29 @@ def refused(builtin, *mentions):
         assert str(mention) in str(caught.value)
 
 
+@contextmanager
+def no_thread_left():
+    """Expects every thread that the block started to end, also those unknown to `threading`."""
+    before = set(sys._current_frames())
+    yield
+    deadline = time.monotonic() + 10  # a thread outlives its last statement by a moment
+    while set(sys._current_frames()) - before:
+        assert time.monotonic() < deadline, "a thread was left behind"
+        time.sleep(0.001)
+
+
+@contextmanager
 def python(*arguments, **options):
-    """Starts a fresh interpreter that imports the same fastembed as this one."""
+    """A fresh interpreter that imports the same fastembed as this one, and dies with the block."""
     path = os.pathsep.join([str(Path(fe.__file__).parent.parent), str(ROOT)])
     environment = os.environ | {"PYTHONPATH": path} | options.pop("env", {})
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     command = [sys.executable, *map(str, arguments)]
-    return subprocess.Popen(command, env=environment, text=True, **(pipes | options))
+    with subprocess.Popen(command, env=environment, text=True, **(pipes | options)) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def run_python(*arguments, input="", **options):
@@ -61,6 +81,45 @@ def run_python(*arguments, input="", **options):
     with python(*arguments, **options) as process:
         output, errors = process.communicate(input, timeout=300)
     return process.returncode, output, errors
+
+
+@contextmanager
+def ctrl_c_at(moment):
+    """Python looks for signals as a function starts and as a C call ends. This counts both."""
+    moments = itertools.count()
+
+    def profile(_frame, event, _argument):
+        if event in ("call", "c_return") and next(moments) == moment:
+            raise KeyboardInterrupt
+
+    gc.disable()  # a stranger's finalizer would swallow the interrupt
+    sys.setprofile(profile)
+    try:
+        yield
+    finally:
+        sys.setprofile(None)
+        gc.enable()
+
+
+def assert_ctrl_c_stops(setup, training, sign):
+    """Interrupts the code `training` once its progress bar shows `sign`."""
+    program = f"""
+import signal
+from tests.helpers import no_thread_left
+signal.signal(signal.SIGINT, signal.default_int_handler)
+{setup}
+with no_thread_left():
+    try:
+        {training}
+    except KeyboardInterrupt:
+        print("interrupted", hasattr(model, "history_"))
+"""
+    with python("-c", program) as process:
+        while sign not in (line := process.stderr.readline()):
+            assert line
+        process.send_signal(signal.SIGINT)
+        output, errors = process.communicate(timeout=60)
+    assert (process.returncode, output) == (0, "interrupted False\n"), errors
 
 
 def small_word2vec(**options):

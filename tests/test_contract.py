@@ -3,8 +3,6 @@
 import gc
 import os
 import pickle
-import signal
-import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -19,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 import fastembed as fe
 from fastembed._loading import MODELS
 from fastembed._threads import Workers
-from tests.helpers import group_of, planted_documents, python, refused
+from tests.helpers import assert_ctrl_c_stops, group_of, no_thread_left, planted_documents, refused
 
 QUICK = {
     "word2vec": {"vector_size": 10, "sample": 0, "epochs": 3},
@@ -173,8 +171,8 @@ def test_a_failure_reaches_the_caller_and_leaves_nothing(model, tmp_path, monkey
     corpus = fe.Corpus(TEXTS)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.setattr("fastembed.corpus.spool.SPILL_BYTES", 8)
-    threads, files = threading.active_count(), len(list(Path("/dev/fd").iterdir()))
-    with monkeypatch.context() as patched:
+    files = len(list(Path("/dev/fd").iterdir()))
+    with no_thread_left(), monkeypatch.context() as patched:
         if culprit == "worker":
             run, map_ = Workers.run, Workers.map
             if isinstance(model, fe.Phrases | fe.LSI):  # which work through `map`
@@ -183,7 +181,6 @@ def test_a_failure_reaches_the_caller_and_leaves_nothing(model, tmp_path, monkey
         with pytest.raises(ZeroDivisionError):
             model.fit(failing(TEXTS * 100) if culprit == "source" else corpus)
     gc.collect()
-    assert threading.active_count() == threads
     assert len(list(Path("/dev/fd").iterdir())) <= files
     assert not list(tmp_path.iterdir())
     assert_same(model, before)
@@ -192,25 +189,15 @@ def test_a_failure_reaches_the_caller_and_leaves_nothing(model, tmp_path, monkey
 def test_ctrl_c_stops_training(kind):
     # LSI ends when it has converged, so it needs documents that make that slow.
     noise = "fe.Corpus(np.random.default_rng(0).integers(9000, size=(9000, 20)))"
-    program = f"""
-import signal, threading
+    setup = f"""
 import numpy as np
 import fastembed as fe
 from fastembed._loading import MODELS
 from tests.test_contract import TEXTS
-signal.signal(signal.SIGINT, signal.default_int_handler)
 model = MODELS[{kind!r}](**{ENDLESS[kind]}, threads=2, progress=True)
-try:
-    model.fit({noise if kind == "lsi" else "TEXTS * 200"})
-except KeyboardInterrupt:
-    print(threading.active_count(), hasattr(model, "history_"))
 """
-    with python("-c", program) as process:
-        sign = {"phrases": "phrases", "lsi": "M tokens"}.get(kind, "loss")
-        while sign not in (line := process.stderr.readline()):
-            assert line
-        process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=60)[0] == "1 False\n"
+    sign = {"phrases": "phrases", "lsi": "M tokens"}.get(kind, "loss")
+    assert_ctrl_c_stops(setup, f"model.fit({noise if kind == 'lsi' else 'TEXTS * 200'})", sign)
 
 
 def test_two_models_train_at_once(model):

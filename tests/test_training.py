@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from fastembed._training import train
+from tests.helpers import no_thread_left
 
 
 class Notes:
@@ -59,10 +60,8 @@ def test_a_failing_task_stops_the_others():
         def stages(self, epoch):
             yield [iter(lambda: 1, 0), self.task(0, 0, 0)]
 
-    threads = threading.active_count()
-    with pytest.raises(ZeroDivisionError):
+    with no_thread_left(), pytest.raises(ZeroDivisionError):
         run(Endless(fail_at=(0, 0, 0)), range(1))
-    assert threading.active_count() == threads
 
 
 def test_the_bar_shows_rate_time_left_and_loss(capsys):

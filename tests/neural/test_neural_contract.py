@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -15,7 +14,7 @@ import fastembed as fe
 from fastembed import neural
 from fastembed._loading import _NEURAL_MODELS
 from fastembed.storage.contents import FORMAT_VERSION
-from tests.helpers import python, refused
+from tests.helpers import assert_ctrl_c_stops, refused
 
 RELEASED = Path(__file__).with_name("released")
 TEXTS = ["Good tea", "bad tea, sadly", "", "good cake and more good tea", "Bad cake"]
@@ -102,21 +101,11 @@ def test_grid_search():
 
 
 def test_ctrl_c_stops_training():
-    program = """
-import signal, threading
+    setup = """
 from fastembed.neural import SentenceClassifier
-signal.signal(signal.SIGINT, signal.default_int_handler)
 model = SentenceClassifier(epochs=10**6, validation_fraction=0, progress=True)
-try:
-    model.fit(["a b", "c"] * 50, [0, 1] * 50)
-except KeyboardInterrupt:
-    print(threading.active_count(), hasattr(model, "history_"))
 """
-    with python("-c", program) as process:
-        while "loss" not in (line := process.stderr.readline()):
-            assert line
-        process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=60)[0] == "1 False\n"
+    assert_ctrl_c_stops(setup, 'model.fit(["a b", "c"] * 50, [0, 1] * 50)', "loss")
 
 
 if __name__ == "__main__":
