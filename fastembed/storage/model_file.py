@@ -4,6 +4,7 @@ import json
 import mmap as mapping
 import os
 import zlib
+from io import BufferedReader
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -116,7 +117,7 @@ def _read_manifest(metadata: dict[str, str], path: object) -> tuple[int, Any]:
     return version, json.loads(metadata["manifest"])
 
 
-def _read_tensors(file: BinaryIO, header: dict[str, Any], mmap: bool) -> dict[str, Array]:
+def _read_tensors(file: BufferedReader, header: dict[str, Any], mmap: bool) -> dict[str, Array]:
     """Views by the header's offsets, because the library's own reader cannot share memory."""
     start = file.tell()
     size = os.fstat(file.fileno()).st_size - start
@@ -128,7 +129,8 @@ def _read_tensors(file: BinaryIO, header: dict[str, Any], mmap: bool) -> dict[st
         data = np.frombuffer(mapped, np.uint8)[start:]
     else:
         require_memory(size, f"{file.name}", "load it with mmap=True")
-        data = read_only(np.fromfile(file, np.uint8, size))
+        data = np.empty(size, np.uint8)  # np.fromfile can turn Ctrl-C into a TypeError
+        data = read_only(data[: file.readinto(data.data)])
     return {
         name: data[slice(*entry["data_offsets"])]
         .view(_DTYPES[entry["dtype"]])

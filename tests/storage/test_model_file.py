@@ -7,7 +7,7 @@ from safetensors.numpy import load_file, save_file
 
 import fastembed as fe
 from fastembed.storage import Contents, model_file, read_contents, write_contents
-from tests.helpers import refused
+from tests.helpers import ctrl_c_at, refused
 
 
 @pytest.fixture
@@ -35,6 +35,19 @@ def test_vectors_come_back(tmp_path, keys, mmap):
     vectors = fe.Vectors(keys, np.arange(5 * len(keys)).reshape(-1, 5))
     vectors.save(tmp_path / "v")
     assert same(fe.load(tmp_path / "v", mmap=mmap), vectors)
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # in a finalizer
+def test_ctrl_c_at_any_moment_of_a_load_is_not_taken_for_damage(path, vectors):
+    interrupted = 0
+    for moment in range(1500):
+        try:
+            with ctrl_c_at(moment):
+                loaded = fe.load(path)
+        except KeyboardInterrupt:
+            interrupted += 1
+    assert 100 < interrupted < 1400
+    assert same(loaded, vectors)
 
 
 def test_it_is_an_ordinary_safetensors_file(path, vectors):
