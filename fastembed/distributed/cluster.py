@@ -2,9 +2,12 @@
 
 import logging
 import os
+import socket
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 import ray
 from ray.exceptions import GetTimeoutError, RayError, RaySystemError, RayTaskError
@@ -21,6 +24,7 @@ from .worker import Learner, Worker
 log = logging.getLogger("fastembed.distributed")
 
 _TRIAL_CPUS = 8  # a local cluster offers so many on any machine, to try a few workers out
+_KNOCK_SECONDS = 5
 
 
 class WorkerLostError(Exception):
@@ -28,7 +32,7 @@ class WorkerLostError(Exception):
 
 
 @contextmanager
-def ray_cluster(address: str | None, n_cpus: int) -> Iterator[None]:
+def ray_cluster(address: str | None, n_cpus: int, timeout: float) -> Iterator[None]:
     """The cluster that this process has joined; or, for the block, the named or a local one."""
     if ray.is_initialized():
         if address:
@@ -39,6 +43,7 @@ def ray_cluster(address: str | None, n_cpus: int) -> Iterator[None]:
     local = {"num_cpus": max(usable_cpus(), min(n_cpus, _TRIAL_CPUS)), "include_dashboard": False}
     options: dict[str, Any] = local if address == "local" else {}
     try:
+        _await_listener(address, timeout)
         ray.init(address, logging_level=logging.ERROR, **options)
     except (ConnectionError, ValueError) as error:
         raise ClusterError(f"cannot join the Ray cluster at {address!r}: {error}") from error
@@ -46,6 +51,19 @@ def ray_cluster(address: str | None, n_cpus: int) -> Iterator[None]:
         yield
     finally:
         ray.shutdown()
+
+
+def _await_listener(address: str, timeout: float) -> None:
+    """Left to itself, Ray keeps trying a wrong HOST:PORT for many minutes."""
+    place, deadline = urlsplit(f"//{address}"), time.monotonic() + timeout
+    while place.port:
+        try:
+            with socket.create_connection((place.hostname, place.port), _KNOCK_SECONDS):
+                return
+        except OSError as error:
+            if time.monotonic() > deadline:
+                raise ConnectionError(f"no answer within timeout={timeout:g} ({error})") from error
+            time.sleep(0.2)
 
 
 def _threads_for(n_workers: int, wanted: int | None) -> int:

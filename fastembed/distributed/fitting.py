@@ -52,7 +52,7 @@ def fit(
         address: of a cluster to join. By default, the one joined already, or else a local one.
         gather: bring LDA's results for each token and document to this process.
         rounds_per_epoch: how often word2vec's workers exchange their changes.
-        timeout: seconds to wait for the cluster to free the CPUs.
+        timeout: seconds to wait for the cluster to answer, and then to free the CPUs.
         encoding, errors, document, column, id_column, delimiter: as for `Corpus`.
     """
     if not isinstance(model, Word2Vec | LDA):
@@ -100,7 +100,7 @@ def team_for(
     except (TypeError, pickle.PicklingError) as error:
         raise InputTypeError(f"the tokenizer cannot be sent to the workers: {error}") from error
     with (
-        ray_cluster(address, workers * (model.threads or 1)),
+        ray_cluster(address, workers * (model.threads or 1), timeout),
         Team(shares, options, rules, model.threads, timeout) as team,
     ):
         yield team

@@ -2,6 +2,7 @@ import gzip
 import json
 import os
 import signal
+import socket
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -187,6 +188,19 @@ def test_bad_input_is_refused_without_a_hang(path, write):
             distributed.fit(small_lda(), path, workers=3, timeout=2)
     finally:
         ray.util.remove_placement_group(busy)
+
+
+def test_an_address_where_nothing_listens_is_refused(path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        program = f"""
+from fastembed import LDA, distributed
+distributed.fit(LDA(), {str(path)!r}, workers=2, address={address!r}, timeout=0.5)
+"""
+        message = run_python("-c", program)[2].splitlines()[-1]
+    for part in ("ClusterError", address, "timeout=0.5"):
+        assert part in message
 
 
 def test_the_command_starts_a_cluster_of_its_own(write, tmp_path):
