@@ -51,6 +51,12 @@ def choose_sampler(typical_length: float, n_topics: int) -> str:
     return "dense" if n_topics <= min(512, 32 + 8 * math.sqrt(typical_length)) else "sparse"
 
 
+def choose_isa(sampler: str) -> str:
+    """The sparse sampler is mostly scalar work on short lists, which the widest vectors slow."""
+    isa = current_isa()
+    return "avx2" if (sampler, isa) == ("sparse", "avx512") else isa
+
+
 def choose_partitions(n_tokens: int, threads: int) -> int:
     """One for each thread, unless blocks would be too small to be worth a round."""
     # Python starts a round's P tasks one by one, so the more there are, the longer each must be.
@@ -217,7 +223,7 @@ class GibbsJob:
     def bind_kernel(self, priors: Priors) -> None:
         self.priors = priors
         self._kernel = GibbsKernel(
-            isa=current_isa(),
+            isa=choose_isa(self._settings.sampler),
             others=self._others,
             offsets=self._layout.offsets,
             n_owners=self._layout.n_owners,
