@@ -21,7 +21,7 @@ MODELS = [
     ),
     small(epochs=2, threads=3, deterministic=True, shuffle=True, subwords=(2, 3)),
     fe.Doc2Vec(vector_size=9, epochs=3, threads=2, deterministic=True, architecture="dm"),
-    fe.Doc2VecC(vector_size=9, epochs=3, threads=1),
+    fe.Doc2VecC(vector_size=9, sample=0, epochs=3, threads=1),
     fe.LDA(**LDA_OPTIONS, sampler="dense"),
     fe.LDA(**LDA_OPTIONS, sampler="sparse", seed_words=[["g0w0"]]),
 ]

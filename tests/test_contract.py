@@ -23,7 +23,7 @@ QUICK = {
     "word2vec": {"vector_size": 10, "sample": 0, "epochs": 3},
     "glove": {"vector_size": 10, "epochs": 8, "window": 3},
     "doc2vec": {"vector_size": 10, "sample": 0, "epochs": 5},
-    "doc2vecc": {"vector_size": 10, "epochs": 3},
+    "doc2vecc": {"vector_size": 10, "sample": 0, "epochs": 3},
     "phrases": {"threshold": 1, "passes": 2},
     "lda": {"n_topics": 5, "iterations": 30, "average_last": 3},
     "variational-lda": {"n_topics": 5, "iterations": 5},

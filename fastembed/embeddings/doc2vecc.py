@@ -22,7 +22,7 @@ class Doc2VecC(Predictor, WordModel):
     It is CBOW with a random sample of the whole document added to each context. The model does not
     grow with the number of documents.
 
-    >>> model = Doc2VecC(vector_size=8, min_count=1).fit(["tea and cake", "more tea"])
+    >>> model = Doc2VecC(vector_size=8, min_count=1, sample=0).fit(["tea and cake", "more tea"])
     >>> model.transform(["cake", "tea time"]).shape
     (2, 8)
     """
@@ -31,7 +31,6 @@ class Doc2VecC(Predictor, WordModel):
         0.1, real(0, 1, above=True), "the share of a document's words that joins each context"
     )
     window: int = with_default(Predictor, "window", 10)
-    sample: float = with_default(Predictor, "sample", 0.0)
     epochs: int = with_default(Predictor, "epochs", 20)
     shuffle: bool = with_default(Predictor, "shuffle", True)
 

@@ -96,7 +96,7 @@ def test_concatenation_needs_dm():
 def test_doc2vecc_learns_from_beyond_its_window(isa):
     """The fillers between them hide each document's own words from every window."""
     documents = [" x y ".join(document) for document in planted_documents()]
-    model = fe.Doc2VecC(vector_size=20, window=1, epochs=10, threads=1).fit(documents)
+    model = fe.Doc2VecC(vector_size=20, window=1, sample=0, epochs=10, threads=1).fit(documents)
     words = [word for word in model.vocabulary_ if word not in "xy"]
     assert_groups_are_recovered(fe.Vectors(words, model.vectors_[words]), topn=5)
 

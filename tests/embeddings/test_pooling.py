@@ -9,7 +9,7 @@ TEXTS = ["the tea and the cake", "the bolt", "", "more tea the end"]
 NEW = ["the tea unknown tea bolt", "", "unknown"]
 
 
-@pytest.fixture(params=[fe.Word2Vec(sample=0), fe.GloVe(), fe.Doc2VecC()], ids=repr)
+@pytest.fixture(params=[fe.Word2Vec(sample=0), fe.GloVe(), fe.Doc2VecC(sample=0)], ids=repr)
 def model(request):
     return request.param.set_params(vector_size=7, min_count=1, pooling="mean").fit(TEXTS)
 

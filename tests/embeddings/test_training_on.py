@@ -83,7 +83,9 @@ def test_an_option_without_effect_warns(options, message):
         small(**options, epochs=1).fit(FIRST)
 
 
-@pytest.mark.parametrize("model", [fe.Word2Vec(sample=0), fe.GloVe(), fe.Doc2VecC()], ids=repr)
+@pytest.mark.parametrize(
+    "model", [fe.Word2Vec(sample=0), fe.GloVe(), fe.Doc2VecC(sample=0)], ids=repr
+)
 def test_keep_words_and_max_vocab_size(model):
     text = ["a a a a b b b c c d e"]
     model.set_params(min_count=2, keep_words=np.array(["e"]), max_vocab_size=None)
