@@ -134,6 +134,26 @@ def test_an_encoder_follows_its_formula(kind, options, formula):
     np.testing.assert_allclose(result, [formula(encoder, rows_of(s)) for s in SENTENCES], atol=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("kind", "sizes"),
+    [
+        (neural.DAN, {"hidden_size": 300, "n_layers": 2}),
+        (neural.RNN, {"hidden_size": 128}),
+        (neural.GRU, {"hidden_size": 128}),
+        (neural.LSTM, {"hidden_size": 128}),
+        (neural.Attention, {"hidden_size": 128}),
+        (neural.CNN, {"hidden_size": 100, "widths": (3, 4, 5)}),
+        (neural.DCNN, {"hidden_size": 48, "widths": (7, 5), "maps": (6, 14), "top_k": 4}),
+        (neural.RNTN, {"hidden_size": 32}),
+    ],
+)
+def test_weights_of_the_default_sizes_always_fit(kind, sizes):
+    """Model files do not record these sizes, so a change to one needs a migration."""
+    saved, opened = kind(VECTORS, **sizes), kind(VECTORS)
+    opened.load_state_dict(saved.state_dict())
+    assert opened.output_size == saved.output_size
+
+
 def test_attention_follows_its_target():
     encoder = neural.Attention(VECTORS, hidden_size=6, targeted=True)
     targets = [["a", "b"], ["c"], ["d"], ["e", "f", "g"], ["a"]]
