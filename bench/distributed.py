@@ -13,12 +13,12 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-import ray
 
 import fastembed as fe
 from fastembed import distributed
 from fastembed.corpus.files import FileOptions
 from fastembed.distributed.fitting import team_for
+from fastembed.distributed.loopback import start_local_cluster
 from fastembed.distributed.word2vec import fit_word2vec
 
 from .harness import describe_machine, log, plain_copy, print_table, timed
@@ -105,7 +105,7 @@ def main():
     logger = logging.getLogger("fastembed.distributed")
     logger.addHandler(exchanges := Exchanges())
     logger.setLevel(logging.INFO)
-    ray.init("local", num_cpus=max(arguments.workers), include_dashboard=False)
+    start_local_cluster(max(arguments.workers))
 
     rows = []
     with tempfile.TemporaryDirectory() as folder:

@@ -6,8 +6,7 @@ from hypothesis import HealthCheck, settings
 
 import fastembed as fe
 
-os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system, this keeps Ray to loopback
+os.environ.pop("RAY_ADDRESS", None)  # which would send the tests to a real cluster
 
 settings.register_profile(
     "seeded",

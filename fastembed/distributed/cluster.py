@@ -2,7 +2,9 @@
 
 import logging
 import os
+import signal
 import socket
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -10,13 +12,14 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import ray
-from ray.exceptions import GetTimeoutError, RayError, RaySystemError, RayTaskError
+from ray.exceptions import GetTimeoutError, OutOfDiskError, RayError, RaySystemError, RayTaskError
 
 from .._errors import ClusterError, InputError
 from .._machine import usable_cpus
 from ..corpus import Corpus
 from ..corpus.files import FileOptions
 from ..corpus.tokenizers import TextRules
+from .loopback import start_local_cluster
 from .shares import Share
 from .survey import Survey
 from .worker import Learner, Worker
@@ -40,17 +43,34 @@ def ray_cluster(address: str | None, n_cpus: int, timeout: float) -> Iterator[No
         yield
         return
     address = address or os.environ.get("RAY_ADDRESS") or "local"
-    local = {"num_cpus": max(usable_cpus(), min(n_cpus, _TRIAL_CPUS)), "include_dashboard": False}
-    options: dict[str, Any] = local if address == "local" else {}
+    with _keeping_sigterm_handler():
+        try:
+            _join(address, n_cpus, timeout)
+            yield
+        finally:
+            ray.shutdown()
+
+
+def _join(address: str, n_cpus: int, timeout: float) -> None:
     try:
-        _await_listener(address, timeout)
-        ray.init(address, logging_level=logging.ERROR, **options)
+        if address == "local":
+            start_local_cluster(max(usable_cpus(), min(n_cpus, _TRIAL_CPUS)))
+        else:
+            _await_listener(address, timeout)
+            ray.init(address, logging_level=logging.ERROR)
     except (ConnectionError, ValueError) as error:
         raise ClusterError(f"cannot join the Ray cluster at {address!r}: {error}") from error
+
+
+@contextmanager
+def _keeping_sigterm_handler() -> Iterator[None]:
+    """Ray installs its own, and never takes it back."""
+    handler = signal.getsignal(signal.SIGTERM)
     try:
         yield
     finally:
-        ray.shutdown()
+        if handler is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, handler)
 
 
 def _await_listener(address: str, timeout: float) -> None:
@@ -123,7 +143,10 @@ class Team:
         return Survey.joined(_get([w.read.remote(s, self._options, self.rules) for w, s in pairs]))
 
     def start(self, make: Callable[[Corpus, int], Learner]) -> None:
-        shared = ray.put(make)  # once, since it holds the vocabulary and perhaps a whole model
+        try:
+            shared = ray.put(make)  # once, since it holds the vocabulary and perhaps a whole model
+        except OutOfDiskError as error:
+            raise _full_disk() from error
         _get([worker.start.remote(shared, n) for n, worker in enumerate(self._actors)])
 
     def round(self, order: Any) -> tuple[list[Any], list[Any]]:
@@ -168,6 +191,15 @@ def _get(futures: list[Any], timeout: float | None = None) -> list[Any]:
                 "a worker cannot start; install fastembed, and any tokenizer's module, on every "
                 f"machine ({str(cause).strip().splitlines()[-1]})"
             ) from error
+        if isinstance(cause, OutOfDiskError):
+            raise _full_disk() from error
         if isinstance(cause, RayError):
             raise WorkerLostError(str(cause).strip().splitlines()[0]) from error
         raise cause from error
+
+
+def _full_disk() -> ClusterError:
+    return ClusterError(
+        "a machine's disk is too full for Ray to spill data to; free some space, or set "
+        "RAY_TMPDIR to a folder on another disk"
+    )

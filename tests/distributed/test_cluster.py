@@ -159,7 +159,7 @@ def test_lda_from_urls_leaves_its_documents_behind(write, cluster, tmp_path):
 
 
 def test_a_lost_machine_leaves_the_workers_fewer_threads(path, cluster, after_rounds):
-    extra = cluster.add_node(num_cpus=2, object_store_memory=2**28)
+    extra = cluster.add_node(num_cpus=2, resources={"TPU": 0}, object_store_memory=2**28)
     after_rounds(lambda n: n == 25 and cluster.remove_node(extra))
     assert_exact(distributed.fit(small_lda(threads=None), path, workers=3, gather=True))
 
@@ -188,6 +188,14 @@ def test_bad_input_is_refused_without_a_hang(path, write):
             distributed.fit(small_lda(), path, workers=3, timeout=2)
     finally:
         ray.util.remove_placement_group(busy)
+
+
+def test_a_full_disk_is_called_by_its_name(path):
+    def spill(text):
+        raise ray.exceptions.OutOfDiskError
+
+    with refused(RuntimeError, "disk", "RAY_TMPDIR"):
+        distributed.fit(small_lda(tokenizer=spill), path, workers=2)
 
 
 def test_an_address_where_nothing_listens_is_refused(path):
