@@ -16,6 +16,7 @@ lint: .venv/built .venv/has-lint .venv/has-neural .venv/has-ray
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	PATH=$(BIN):$$PATH cython-lint fastembed/_native
 	$(BIN)/clang-format --dry-run -Werror $(C_FILES)
 	for file in $$(find csrc -name '*.c'); do \

@@ -16,7 +16,7 @@ import numpy as np
 
 import fastembed as fe
 from fastembed import distributed
-from fastembed.corpus.files import FileOptions
+from fastembed.corpus.readers.files import FileOptions
 from fastembed.distributed.fitting import team_for
 from fastembed.distributed.loopback import start_local_cluster
 from fastembed.distributed.word2vec import fit_word2vec
@@ -38,8 +38,8 @@ def average(shard, versions):
 
 
 def fit_with(combiner, model, path, workers, rounds):
-    with team_for(model, path, FileOptions(), workers, None, 60) as team:
-        fit_word2vec(model, team, team.hire(), lambda _: None, rounds, combiner)
+    with team_for(model, path, FileOptions(), workers, None, 60) as group:
+        fit_word2vec(model, group, group.launch(), lambda _: None, rounds, combiner)
     return model
 
 

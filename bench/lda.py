@@ -12,6 +12,9 @@ from statistics import median
 
 import numpy as np
 
+from fastembed.corpus.corpus import encoded_of
+from fastembed.corpus.vocabulary import find_keys
+
 from .harness import describe_machine, isolated, log, print_table, record
 from .lda_contenders import ETA, alpha_for, run_fastembed, run_mallet, run_tomotopy
 
@@ -43,22 +46,22 @@ def quality(run, corpus, held_out, threads):
 
     import fastembed as fe
     from fastembed.corpus.selection import select_words
-    from fastembed.topics.coherence import coherence
+    from fastembed.topics.analysis.coherence import coherence
     from fastembed.topics.priors import Priors
     from fastembed.topics.topics import Topics
 
-    rows = fe.Vocabulary(run["words"])._find(corpus.vocabulary)
+    rows = find_keys(fe.Vocabulary(run["words"]), corpus.vocabulary)
     counts = sparse.csr_matrix(run["word_counts"], dtype=np.float32)[rows]
     n_topics = counts.shape[1]
     topics = Topics(counts, Priors(np.full(n_topics, alpha_for(n_topics)), ETA))
     top_words = np.array([topics.top_words(topic, 10) for topic in range(n_topics)])
     unseen = fe.Corpus(held_out)
     unseen = select_words(
-        unseen._encoded, corpus.vocabulary._find(unseen.vocabulary), corpus.vocabulary
+        encoded_of(unseen), find_keys(corpus.vocabulary, unseen.vocabulary), corpus.vocabulary
     )
     return {
         "perplexity": np.exp(-topics.held_out_log_likelihood(unseen, threads)),
-        "npmi": coherence(corpus._encoded, top_words, "npmi", 10, threads).mean(),
+        "npmi": coherence(encoded_of(corpus), top_words, "npmi", 10, threads).mean(),
     }
 
 

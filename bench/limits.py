@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 import fastembed as fe
-from fastembed._arrays import padded_matrix
+from fastembed.basics.arrays import padded_matrix
 from fastembed.corpus.sampling import keep_probabilities
 
 from .harness import describe_machine, print_table, timed

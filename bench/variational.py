@@ -8,6 +8,7 @@ import argparse
 import numpy as np
 
 import fastembed as fe
+from fastembed.corpus.corpus import encoded_of
 from fastembed.topics.priors import Priors
 from fastembed.topics.topics import Topics
 
@@ -80,7 +81,7 @@ def perplexity(word_counts, held_out, threads):
 
     counts = sparse.csr_matrix(word_counts, dtype=np.float32).maximum(0)
     topics = Topics(counts, Priors(np.full(counts.shape[1], alpha_for(counts.shape[1])), ETA))
-    return np.exp(-topics.held_out_log_likelihood(fe.Corpus(held_out)._encoded, threads))
+    return np.exp(-topics.held_out_log_likelihood(encoded_of(fe.Corpus(held_out)), threads))
 
 
 def race_lda(training, held_out, arguments):

@@ -5,14 +5,14 @@ The names in `__all__` are the public interface. Every module below this one is 
 
 import typing as _typing
 
-from . import _namesake
-from ._errors import FastembedError, FastembedWarning
-from ._loading import load
-from ._machine import cpu_info
 from ._version import __version__
+from .basics import namesake as _namesake
+from .basics.errors import FastembedError, FastembedWarning
 from .corpus import ENGLISH_STOP_WORDS, AliasTable, Corpus, Vocabulary
 from .embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
+from .loading.load import load
 from .phrases import Phrases
+from .runtime.machine import cpu_info
 from .topics import LDA, LSI, PLSI, VariationalLDA, compare_topic_counts
 from .vectors import Vectors
 

@@ -6,8 +6,8 @@ import pytest
 from sklearn.base import clone
 
 import fastembed as fe
-from fastembed import _checkpoint
-from fastembed.embeddings.word2vec_job import Word2VecJob
+import fastembed.models.checkpoint as checkpoints
+from fastembed.embeddings.predictive.job import Word2VecJob
 from tests.helpers import planted_documents, python, refused
 from tests.helpers import small_word2vec as small
 
@@ -40,8 +40,8 @@ def path(tmp_path):
 @pytest.fixture
 def fit_by_fits(monkeypatch):
     """Interrupts a call after every few saves, and calls it again until it ends."""
-    monkeypatch.setattr(_checkpoint, "WORK_PER_SAVE", -1)
-    write, saves = _checkpoint.write_contents, []
+    monkeypatch.setattr(checkpoints, "WORK_PER_SAVE", -1)
+    write, saves = checkpoints.write_contents, []
 
     def write_and_die(*arguments):
         write(*arguments)
@@ -54,7 +54,7 @@ def fit_by_fits(monkeypatch):
         for attempt in range(100):
             try:
                 with monkeypatch.context() as patched:
-                    patched.setattr(_checkpoint, "write_contents", write_and_die)
+                    patched.setattr(checkpoints, "write_contents", write_and_die)
                     model = call()
             except KeyboardInterrupt:
                 continue
@@ -122,7 +122,7 @@ def test_a_checkpoint_of_another_run_is_refused_and_kept(model, path):
 def test_a_partial_fit_is_kept_from_its_first_rest_on(path, monkeypatch):
     model = small(epochs=1, threads=2, deterministic=True, checkpoint=path).fit(DOCUMENTS)
     with monkeypatch.context() as patched:
-        patched.setattr(_checkpoint, "WORK_PER_SAVE", 10**9)
+        patched.setattr(checkpoints, "WORK_PER_SAVE", 10**9)
         patched.setattr(Word2VecJob, "finish", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             model.partial_fit(DOCUMENTS[:50])

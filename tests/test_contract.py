@@ -15,8 +15,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 import fastembed as fe
-from fastembed._loading import MODELS
-from fastembed._threads import Workers
+from fastembed.loading.load import MODELS
+from fastembed.runtime.threads import Workers
 from tests.helpers import assert_ctrl_c_stops, group_of, no_thread_left, planted_documents, refused
 
 QUICK = {
@@ -192,7 +192,7 @@ def test_ctrl_c_stops_training(kind):
     setup = f"""
 import numpy as np
 import fastembed as fe
-from fastembed._loading import MODELS
+from fastembed.loading.load import MODELS
 from tests.test_contract import TEXTS
 model = MODELS[{kind!r}](**{ENDLESS[kind]}, threads=2, progress=True)
 """

@@ -1,7 +1,7 @@
 import pytest
 
 import fastembed as fe
-from fastembed import _machine
+from fastembed.runtime import machine
 from tests.helpers import refused, run_python
 
 
@@ -38,8 +38,8 @@ def test_a_missing_instruction_set_is_refused(monkeypatch):
 def test_a_container_quota_limits_the_threads(write, tmp_path, monkeypatch, groups, files, cpus):
     for name, content in files.items():
         write(content + "\n", name)
-    monkeypatch.setattr(_machine, "_CGROUP_ROOT", tmp_path)
-    monkeypatch.setattr(_machine, "_OWN_CGROUPS", write(groups + "\n"))
+    monkeypatch.setattr(machine, "_CGROUP_ROOT", tmp_path)
+    monkeypatch.setattr(machine, "_OWN_CGROUPS", write(groups + "\n"))
     monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(64)), raising=False)
     assert fe.cpu_info().threads == cpus
 

@@ -8,7 +8,7 @@ import weakref
 
 import pytest
 
-from fastembed._threads import Workers
+from fastembed.runtime.threads import Workers
 from tests.helpers import ctrl_c_at, no_thread_left
 
 

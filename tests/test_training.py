@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from fastembed._training import train
+from fastembed.runtime.training import train
 from tests.helpers import no_thread_left
 
 

@@ -1,4 +1,4 @@
-from .._arrays import Array, Doubles, Longs
+from ..basics.arrays import Array, Doubles, Longs
 
 def build(shares: Doubles) -> Array:
     """Rows of (threshold, alias) from weights with a mean of one, which are overwritten."""

@@ -1,4 +1,4 @@
-from .._arrays import Ids, Longs
+from ..basics.arrays import Ids, Longs
 
 def count_windows(
     tokens: Ids,

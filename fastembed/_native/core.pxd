@@ -36,7 +36,7 @@ cdef extern from "corpus/alias.h" nogil:
 cdef inline int check(fe_status status) except -1:
     if status == FE_OK:
         return 0
-    from fastembed._errors import InputError, TooLargeError
+    from fastembed.basics.errors import InputError, TooLargeError
     if status == FE_TOO_MANY_WORDS:
         raise InputError("a corpus can hold at most 2,147,483,647 distinct words")
     raise TooLargeError("out of memory")

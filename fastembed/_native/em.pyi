@@ -1,4 +1,4 @@
-from .._arrays import Doubles, Floats, Ids, Longs
+from ..basics.arrays import Doubles, Floats, Ids, Longs
 
 LEAST_WEIGHT: float
 

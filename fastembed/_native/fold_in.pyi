@@ -1,4 +1,4 @@
-from .._arrays import Floats, Ids, Longs
+from ..basics.arrays import Floats, Ids, Longs
 
 class Rows:
     """A matrix in compressed sparse rows."""

@@ -1,4 +1,4 @@
-from .._arrays import Floats, Ids, Longs, TopicIds
+from ..basics.arrays import Floats, Ids, Longs, TopicIds
 
 class TopicCounts:
     """See csrc/topics/counts.h. With `counts` alone the table is dense."""

@@ -1,4 +1,4 @@
-from .._arrays import Floats, Ids
+from ..basics.arrays import Floats, Ids
 
 def train_pairs(
     isa: str,

@@ -1,4 +1,4 @@
-from .._arrays import Array, Ids, Longs
+from ..basics.arrays import Array, Ids, Longs
 
 SEPARATOR: int
 LETTER: int

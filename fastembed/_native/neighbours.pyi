@@ -1,4 +1,4 @@
-from .._arrays import Floats, Longs
+from ..basics.arrays import Floats, Longs
 
 def keep_best(
     isa: str, dots: Floats, scales: Floats, first: int, scores: Floats, candidates: Longs

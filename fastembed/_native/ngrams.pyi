@@ -1,4 +1,4 @@
-from .._arrays import Ids, Longs
+from ..basics.arrays import Ids, Longs
 
 def hash_ngrams(
     spellings: bytes, bounds: Longs, shortest: int, longest: int, n_buckets: int

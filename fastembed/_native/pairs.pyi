@@ -1,6 +1,6 @@
 """See csrc/corpus/pairs.h. A place is two int64, and a pair three int32, the last a float."""
 
-from .._arrays import Ids, Longs
+from ..basics.arrays import Ids, Longs
 
 def find_places(
     tokens: Ids,

@@ -1,4 +1,4 @@
-from .._arrays import Floats, Longs
+from ..basics.arrays import Floats, Longs
 
 def parse_rows(text: bytes, start: int, values: Floats, bounds: Longs) -> tuple[int, int]:
     """Fills rows from plain lines. Returns where it stopped, and how many rows it filled."""

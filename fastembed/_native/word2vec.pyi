@@ -1,4 +1,4 @@
-from .._arrays import Array, Floats, Ids, Longs
+from ..basics.arrays import Array, Floats, Ids, Longs
 
 class Matrix:
     """See csrc/kernels/weights.h. With `copies` and `slots` it is one thread's replica."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from .._options import Option, Rule
+from ..basics.options import Option, Rule
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 import argparse
 
-from .._files import plain_suffix
-from .._options import integer
+from ..basics.options import integer
+from ..files.reading import plain_suffix
 from ..storage import is_model_file
 from ..vectors import Vectors
 from ..vectors.formats import FORMATS, READ_FORMATS
+from ..vectors.vectors import first_vectors
 from .command import Command, Result
 from .vector_commands import declare_choice_of_vectors, open_vectors
 
@@ -28,7 +29,9 @@ def _declare(parser: argparse.ArgumentParser) -> None:
 def _run(arguments: argparse.Namespace) -> Result:
     integer(0).or_none().check("limit", arguments.limit)
     if arguments.documents or is_model_file(arguments.source):
-        vectors = open_vectors(arguments.source, arguments.documents)._head(arguments.limit)
+        vectors = first_vectors(
+            open_vectors(arguments.source, arguments.documents), arguments.limit
+        )
     else:
         options = {name: getattr(arguments, name) for name in ("limit", "encoding", "errors")}
         vectors = Vectors.read(arguments.source, format=arguments.input_format, **options)

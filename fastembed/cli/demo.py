@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .._machine import cpu_info
-from .._model import Model
 from ..corpus import Corpus
 from ..embeddings import Word2Vec
+from ..models.model import Model
+from ..runtime.machine import cpu_info
 from ..topics import LDA
 from .command import Command, Result
 from .topic_commands import list_topics

@@ -4,11 +4,11 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
-from .._errors import InputError
-from .._loading import load
-from .._options import options_of
+from ..basics.errors import InputError
+from ..basics.options import options_of
 from ..corpus import Corpus
-from ..corpus.files import FileOptions, Files
+from ..corpus.readers.files import FileOptions, Files
+from ..loading.load import load
 from ..storage import is_model_file
 from .command import add_flags, given
 

@@ -5,10 +5,10 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from .. import _checkpoint
-from .._machine import cpu_info
 from .._version import __version__
-from ..corpus import Vocabulary
+from ..corpus.vocabulary import restore_vocabulary
+from ..models import checkpoint
+from ..runtime.machine import cpu_info
 from ..storage import read_contents
 from .command import Command, Result
 
@@ -29,8 +29,8 @@ def _run(arguments: argparse.Namespace) -> Result:
 def _describe_file(path: str) -> dict[str, Any]:
     contents = read_contents(path, mmap=True, verify=True)
     facts: dict[str, Any] = {"kind": contents.kind, "format_version": contents.format_version}
-    if contents.kind != _checkpoint.KIND:
-        facts["words"] = len(Vocabulary._from_contents(contents))
+    if contents.kind != checkpoint.KIND:
+        facts["words"] = len(restore_vocabulary(contents))
     return facts | {
         "options": contents.values.get("options", {}),
         "tensors": {name: list(tensor.shape) for name, tensor in sorted(contents.tensors.items())},

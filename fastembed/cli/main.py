@@ -9,8 +9,8 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from .._errors import FastembedError
 from .._version import __version__
+from ..basics.errors import FastembedError
 from . import convert, demo, info, topic_commands, training, transform, vector_commands
 from .command import Command
 

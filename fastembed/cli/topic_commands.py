@@ -2,8 +2,8 @@
 
 import argparse
 
-from .._errors import InputError
-from .._loading import load
+from ..basics.errors import InputError
+from ..loading.load import load
 from ..topics.mixture_model import MixtureModel
 from ..topics.topic_model import TopicModel
 from .command import Command, Result

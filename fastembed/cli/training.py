@@ -6,13 +6,13 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from .._errors import InputError
-from .._loading import MODELS
-from .._model import Model
-from .._options import options_of
-from ..corpus.files import FileOptions
+from ..basics.errors import InputError
+from ..basics.options import options_of
+from ..corpus.readers.files import FileOptions
 from ..embeddings import Doc2Vec, Word2Vec
-from ..storage.atomic import require_writable
+from ..files.atomic import require_writable
+from ..loading.load import MODELS
+from ..models.model import Model
 from ..topics import LDA
 from .command import Command, Result, add_flags, given
 from .documents import declare_documents, read_documents

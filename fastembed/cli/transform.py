@@ -3,14 +3,14 @@
 import argparse
 import io
 
-from .._errors import InputError
-from .._files import to_utf8
-from .._loading import load
-from .._model import Model
-from .._table import Table
+from ..basics.errors import InputError
 from ..corpus import Corpus
+from ..files.atomic import replacing, require_writable
+from ..files.reading import to_utf8
+from ..files.table import Table, write_csv
+from ..loading.load import load
+from ..models.model import Model
 from ..phrases import Phrases
-from ..storage.atomic import replacing, require_writable
 from ..topics.mixture_model import MixtureModel
 from .command import Command, Result
 from .documents import declare_documents, read_documents
@@ -47,7 +47,7 @@ def _run(arguments: argparse.Namespace) -> Result:
     if arguments.json:
         return Result(list(table), [])
     text = io.StringIO()
-    table._write_csv(text)
+    write_csv(table, text)
     return Result(None, text.getvalue().removesuffix("\r\n").split("\r\n"))
 
 

@@ -5,13 +5,15 @@ import re
 from dataclasses import asdict
 from typing import Any
 
-from .._errors import InputError
-from .._loading import load
+from ..basics.errors import InputError
 from ..corpus import Key
+from ..corpus.vocabulary import key_type_of
 from ..embeddings import Doc2Vec
+from ..loading.load import load
 from ..vectors import Vectors
 from ..vectors.evaluation import DEFAULT_RESTRICT, AnalogyScore
 from ..vectors.search import ANALOGY_METHODS
+from ..vectors.vectors import open_word_vectors
 from .command import Command, Result
 
 
@@ -21,7 +23,7 @@ def declare_choice_of_vectors(parser: argparse.ArgumentParser) -> None:
 
 def open_vectors(path: str, documents: bool) -> Vectors:
     if not documents:
-        return Vectors._open(path)
+        return open_word_vectors(path)
     model = load(path, mmap=True, verify=True)
     if not isinstance(model, Doc2Vec):
         raise InputError(f"{path}: holds a {type(model).__name__}, which has no document vectors")
@@ -30,7 +32,7 @@ def open_vectors(path: str, documents: bool) -> Vectors:
 
 def _keys(vectors: Vectors, words: list[str]) -> list[Key]:
     """The command line has only strings, but a model of item ids has integer keys."""
-    numbered = vectors.vocabulary._key_type is int
+    numbered = key_type_of(vectors.vocabulary) is int
     return [int(word) if numbered and re.fullmatch(r"-?\d{1,19}", word) else word for word in words]
 
 
@@ -71,7 +73,7 @@ def _declare_method(parser: argparse.ArgumentParser) -> None:
 
 
 def _analogy(arguments: argparse.Namespace) -> Result:
-    vectors = Vectors._open(arguments.model)
+    vectors = open_word_vectors(arguments.model)
     a, b, c = _keys(vectors, [arguments.a, arguments.b, arguments.c])
     found = vectors.analogy(a, b, c, topn=arguments.topn, method=arguments.method)
     return _ranking(found, "cosine" if arguments.method == "3cosadd" else "score")
@@ -97,7 +99,7 @@ def _declare_evaluate(parser: argparse.ArgumentParser) -> None:
 def _evaluate(arguments: argparse.Namespace) -> Result:
     if not (arguments.analogies or arguments.similarity):
         raise InputError("name a file to evaluate on, with --analogies or --similarity")
-    vectors = Vectors._open(arguments.model)
+    vectors = open_word_vectors(arguments.model)
     options = {name: getattr(arguments, name) for name in ("restrict", "ignore_case", "encoding")}
     result = Result({"analogies": {}, "similarity": {}}, [])
     for path in arguments.analogies:

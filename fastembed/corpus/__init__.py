@@ -2,7 +2,7 @@
 
 from .alias import AliasTable
 from .corpus import Corpus
-from .sources import Source
+from .readers.sources import Source
 from .stop_words import ENGLISH_STOP_WORDS
 from .vocabulary import Key, Vocabulary
 

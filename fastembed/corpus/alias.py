@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import Longs
-from .._errors import InputError
-from .._machine import require_memory
 from .._native import alias
-from .._options import SEED, integer
-from .._training import random_stream
+from ..basics.arrays import Array, Longs
+from ..basics.errors import InputError
+from ..basics.options import SEED, integer
+from ..runtime.machine import require_memory
+from ..runtime.random import random_stream
 
 
 class AliasTable:
@@ -41,3 +41,8 @@ class AliasTable:
         draws = np.empty(size, np.int64)
         alias.sample(self._columns, random_stream(seed), draws)
         return draws
+
+
+def columns_of(table: AliasTable) -> Array:
+    """As the kernels read them."""
+    return table._columns

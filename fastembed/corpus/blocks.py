@@ -14,10 +14,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from .._arrays import Array, Ids, Longs, slices
-from .._errors import InputError, InputTypeError
-from .._files import cut_after, from_utf8, to_utf8
 from .._native.lexicon import Lexicon
+from ..basics.arrays import Array, Ids, Longs, slices
+from ..basics.errors import InputError, InputTypeError
+from ..files.reading import cut_after, from_utf8, to_utf8
 from .tokenizers import Splitter
 
 TEXT_BLOCK_SIZE = 2**19

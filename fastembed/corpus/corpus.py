@@ -8,24 +8,26 @@ from typing import Any, Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import Array, Ids, Longs, read_only
-from .._errors import InputError, InputTypeError, PositionError
-from .._files import Decoding, Location
-from .._machine import usable_cpus
-from .._options import LOCATION, SWITCH, THREADS, integer
-from .._progress import progress_bar
+from ..basics.arrays import Array, Ids, Longs, read_only
+from ..basics.errors import InputError, InputTypeError, PositionError
+from ..basics.options import LOCATION, SWITCH, THREADS, integer
+from ..files.reading import Decoding, Location
+from ..runtime.machine import usable_cpus
+from ..runtime.progress import progress_bar
 from ..storage import Contents, write_contents
 from ..storage.contents import are_offsets
 from .blocks import Block, blocks_of_arrays
-from .count_files import read_counts
 from .counts import MAX_WEIGHT, count_matrix, encode_counts, encode_weights, is_sparse
 from .encoding import Encoded, count_words, encode
-from .files import FileOptions
 from .origin import Origin
+from .readers.count_files import read_counts
+from .readers.files import FileOptions
+from .readers.sources import Reader, Source
 from .selection import select_documents, without_words
-from .sources import Reader, Source
 from .tokenizers import PLAIN, StopWords, TextRules, Tokenizer
-from .vocabulary import Key, Vocabulary
+from .vocabulary import Key, Vocabulary, keys_at, restore_vocabulary, store_vocabulary
+
+CORPUS_KIND = "corpus"
 
 
 class Corpus:
@@ -48,7 +50,6 @@ class Corpus:
     (3, 5, ['more', 'tea'], 'tea')
     """
 
-    _KIND = "corpus"
     _encoded: Encoded
     _origin: Origin
 
@@ -93,7 +94,7 @@ class Corpus:
         if not are_offsets(bounds, len(values)):
             raise InputError(f"offsets must rise from 0 to the number of tokens, {len(values):,}")
         blocks = blocks_of_arrays(values, bounds.astype(np.int64, copy=False))
-        return cls._of(_encode(blocks, PLAIN, threads, progress=False), Origin("tokens", PLAIN))
+        return _new(cls, _encode(blocks, PLAIN, threads, progress=False), Origin("tokens", PLAIN))
 
     @classmethod
     def from_counts(cls, counts: Any, vocabulary: Iterable[Key] | None = None) -> "Corpus":
@@ -101,7 +102,7 @@ class Corpus:
 
         Columns keep their order. They are named by `vocabulary`, or else by their numbers.
         """
-        return cls._of(encode_counts(counts, vocabulary), Origin("counts", PLAIN))
+        return _new(cls, encode_counts(counts, vocabulary), Origin("counts", PLAIN))
 
     @classmethod
     def from_weights(cls, weights: Any, vocabulary: Iterable[Key] | None = None) -> "Corpus":
@@ -109,7 +110,7 @@ class Corpus:
 
         Each entry above zero is one token, and the vocabulary's counts are sums, rounded up.
         """
-        return cls._of(encode_weights(weights, vocabulary), Origin("counts", PLAIN))
+        return _new(cls, encode_weights(weights, vocabulary), Origin("counts", PLAIN))
 
     @classmethod
     def read_counts(
@@ -126,21 +127,7 @@ class Corpus:
         """
         LOCATION.check("path", path)
         encoded = read_counts(path, vocabulary, Decoding(encoding, errors))
-        return cls._of(encoded, Origin("counts", PLAIN))
-
-    @classmethod
-    def _of(cls, encoded: Encoded, origin: Origin) -> "Corpus":
-        corpus = cls.__new__(cls)
-        corpus._encoded, corpus._origin = encoded, origin
-        return corpus
-
-    def _require_word_order(self, user: object) -> None:
-        if self._origin.form == "counts":
-            name = type(user).__name__
-            raise InputError(f"{name} needs word order, which counts lack; give it the text")
-
-    def _with_ids(self, ids: tuple[Any, ...] | None) -> "Corpus":
-        return Corpus._of(self._encoded, replace(self._origin, ids=ids))
+        return _new(cls, encoded, Origin("counts", PLAIN))
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -180,35 +167,9 @@ class Corpus:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes one file, which `fastembed.load(path, mmap=True)` maps. All of it or nothing."""
-        contents = Contents(self._KIND)
-        self._store(contents)
+        contents = Contents(CORPUS_KIND)
+        store_corpus(self, contents)
         write_contents(path, contents)
-
-    def _store(self, contents: Contents) -> None:
-        self.vocabulary._store(contents)
-        contents.tensors.update(tokens=self.tokens, offsets=self.offsets)
-        if self._encoded.weights is not None:
-            contents.tensors["weights"] = self._encoded.weights
-        self._origin.store(contents)
-
-    @classmethod
-    def _from_contents(cls, contents: Contents, tokenizer: Tokenizer | None) -> "Corpus":
-        vocabulary = Vocabulary._from_contents(contents)
-        tokens = contents.ids("tokens", np.int32, len(vocabulary))
-        offsets = contents.offsets("offsets", len(tokens))
-        weights = None
-        if "weights" in contents.tensors:
-            weights = contents.tensor("weights", np.float64, len(tokens))
-            if not ((weights > 0) & (weights <= MAX_WEIGHT)).all():
-                raise InputError("its weights are out of range")
-        counts = count_words(tokens, weights, len(vocabulary))
-        # The counts size the samplers' tables, so C depends on them.
-        if not np.array_equal(counts, contents.tensor("vocabulary.counts", np.int64, None)):
-            raise InputError("its counts are not those of its tokens")
-        origin = Origin.from_contents(contents, len(offsets) - 1, tokenizer)
-        if weights is not None and origin.form != "counts":
-            raise InputError("it has weights, but did not come from a matrix")
-        return cls._of(Encoded(tokens, offsets, vocabulary, weights), origin)
 
     def __len__(self) -> int:
         return len(self._encoded.offsets) - 1
@@ -227,11 +188,11 @@ class Corpus:
                 raise PositionError(f"there is no document {selection} among {len(self):,}")
             position = int(selection) % len(self)
             start, stop = self._encoded.offsets[position : position + 2]
-            return self.vocabulary._keys_at(self._encoded.tokens[start:stop])
+            return keys_at(self.vocabulary, self._encoded.tokens[start:stop])
         positions = self._positions(selection)
         ids = self.ids and tuple(self.ids[position] for position in positions.tolist())
         part = select_documents(self._encoded, positions, self._origin.form == "counts")
-        return Corpus._of(part, replace(self._origin, ids=ids))
+        return corpus_of(part, replace(self._origin, ids=ids))
 
     def _positions(self, selection: Any) -> Longs:
         if isinstance(selection, slice):
@@ -247,6 +208,64 @@ class Corpus:
     def __repr__(self) -> str:
         sizes = f"{len(self):,} documents, {self.n_tokens:,} tokens, {len(self.vocabulary):,} words"
         return f"<Corpus of {sizes}>"
+
+
+# What the rest of the package needs of a corpus. As methods these would be public.
+
+
+def corpus_of(encoded: Encoded, origin: Origin) -> Corpus:
+    return _new(Corpus, encoded, origin)
+
+
+def encoded_of(corpus: Corpus) -> Encoded:
+    return corpus._encoded
+
+
+def origin_of(corpus: Corpus) -> Origin:
+    return corpus._origin
+
+
+def with_ids(corpus: Corpus, ids: tuple[Any, ...] | None) -> Corpus:
+    return corpus_of(corpus._encoded, replace(corpus._origin, ids=ids))
+
+
+def require_word_order(corpus: Corpus, model: object) -> None:
+    if corpus._origin.form == "counts":
+        name = type(model).__name__
+        raise InputError(f"{name} needs word order, which counts lack; give it the text")
+
+
+def store_corpus(corpus: Corpus, contents: Contents) -> None:
+    store_vocabulary(corpus.vocabulary, contents)
+    contents.tensors.update(tokens=corpus.tokens, offsets=corpus.offsets)
+    if corpus._encoded.weights is not None:
+        contents.tensors["weights"] = corpus._encoded.weights
+    corpus._origin.store(contents)
+
+
+def restore_corpus(contents: Contents, tokenizer: Tokenizer | None = None) -> Corpus:
+    vocabulary = restore_vocabulary(contents)
+    tokens = contents.ids("tokens", np.int32, len(vocabulary))
+    offsets = contents.offsets("offsets", len(tokens))
+    weights = None
+    if "weights" in contents.tensors:
+        weights = contents.tensor("weights", np.float64, len(tokens))
+        if not ((weights > 0) & (weights <= MAX_WEIGHT)).all():
+            raise InputError("its weights are out of range")
+    counts = count_words(tokens, weights, len(vocabulary))
+    # The counts size the samplers' tables, so C depends on them.
+    if not np.array_equal(counts, contents.tensor("vocabulary.counts", np.int64, None)):
+        raise InputError("its word counts do not match its tokens")
+    origin = Origin.from_contents(contents, len(offsets) - 1, tokenizer)
+    if weights is not None and origin.form != "counts":
+        raise InputError("it has weights, but did not come from a matrix")
+    return corpus_of(Encoded(tokens, offsets, vocabulary, weights), origin)
+
+
+def _new(kind: type[Corpus], encoded: Encoded, origin: Origin) -> Corpus:
+    corpus = kind.__new__(kind)
+    corpus._encoded, corpus._origin = encoded, origin
+    return corpus
 
 
 def _encode(

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._arrays import Array, Doubles, Longs, offsets_of
-from .._errors import InputError, InputTypeError
-from .._machine import require_memory
 from .._native.pairs import count_documents
+from ..basics.arrays import Array, Doubles, Longs, offsets_of
+from ..basics.errors import InputError, InputTypeError
+from ..runtime.machine import require_memory
 from .encoding import Encoded, count_words
-from .selection import document_runs, with_counts
+from .selection import document_runs
 from .spool import Spool, unload
-from .vocabulary import Key, Vocabulary
+from .vocabulary import Key, Vocabulary, packed_vocabulary, with_counts
 
 MIN_WEIGHT, MAX_WEIGHT = 1e-30, 1e20  # float32 must hold their sums and ratios
 
@@ -56,7 +56,7 @@ def encode_weights(weights: Any, keys: Iterable[Key] | None) -> Encoded:
 
 def _columns(matrix: Any, keys: Iterable[Key] | None) -> Vocabulary:
     n_words = matrix.shape[1]
-    names = Vocabulary._of_packed(np.arange(n_words), None) if keys is None else Vocabulary(keys)
+    names = packed_vocabulary(np.arange(n_words), None) if keys is None else Vocabulary(keys)
     if len(names) != n_words:
         raise InputError(f"the vocabulary has {len(names):,} words for {n_words:,} columns")
     return with_counts(names, count_words(matrix.indices, matrix.data, n_words))

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._arrays import Doubles, Ids, Longs, offsets_of, slices
 from .._native.lexicon import Lexicon
-from .._threads import Workers
+from ..basics.arrays import Doubles, Ids, Longs, offsets_of, slices
+from ..runtime.threads import Workers
 from .blocks import Block
 from .spool import Spool, unload
-from .vocabulary import Key, PackedWords, Vocabulary
+from .vocabulary import Key, PackedWords, Vocabulary, packed_vocabulary
 
 MAX_COUNT = 2**62
 
@@ -57,17 +57,17 @@ class _Encoder:
         self.key_type = key_type
         self.n_stop_words = len(self.lexicon)
 
-    def encode(self, block: Block) -> tuple["_Receipt", Ids, Longs]:
+    def encode(self, block: Block) -> tuple["_EncodedBlock", Ids, Longs]:
         known = len(self.lexicon)
         ids, ends = block.encode(self.lexicon)
         if self.n_stop_words:
             kept = ids >= self.n_stop_words
             ids, ends = ids[kept], offsets_of(kept)[ends]
-        return _Receipt(self, range(known, len(self.lexicon)), len(ids)), ids, ends
+        return _EncodedBlock(self, range(known, len(self.lexicon)), len(ids)), ids, ends
 
 
 @dataclass(frozen=True)
-class _Receipt:
+class _EncodedBlock:
     """Who encoded a block, and which ids it gave out for the first time there."""
 
     encoder: _Encoder
@@ -83,48 +83,48 @@ def encode(
 ) -> Encoded:
     encoders: dict[tuple[int, type], _Encoder] = {}
 
-    def encode_block(block: Block) -> tuple[_Receipt, Ids, Longs]:
+    def encode_block(block: Block) -> tuple[_EncodedBlock, Ids, Longs]:
         owner = threading.get_ident(), block.key_type
         if owner not in encoders:
             encoders[owner] = _Encoder(block.key_type, stop_words)
         return encoders[owner].encode(block)
 
-    receipts = []
+    records = []
     with Workers(threads) as workers, Spool(np.int32) as tokens, Spool(np.int64) as offsets:
         offsets.append(np.zeros(1))
-        for receipt, ids, ends in workers.map(encode_block, blocks):
+        for record, ids, ends in workers.map(encode_block, blocks):
             offsets.append(ends + len(tokens))
             tokens.append(ids)
             advance(len(ids))
             if len(ids):
-                receipts.append(receipt)
-        vocabulary, final_ids = _merge(receipts)
+                records.append(record)
+        vocabulary, final_ids = _merge(records)
         encoded = Encoded(tokens.finish(), offsets.finish(), vocabulary)
 
-        def renumber(work: tuple[Ids, _Receipt]) -> None:
+        def renumber(work: tuple[Ids, _EncodedBlock]) -> None:
             ids, table = work[0], final_ids[work[1].encoder]
             for span in slices(len(ids), _RENUMBER_TOKENS):
                 table.take(ids[span], out=ids[span], mode="clip")  # "raise" would copy
             unload(ids)
 
-        bounds = offsets_of(np.array([receipt.n_tokens for receipt in receipts], np.int64))
-        workers.each(renumber, zip(np.split(encoded.tokens, bounds[1:-1]), receipts, strict=False))
+        bounds = offsets_of(np.array([record.n_tokens for record in records], np.int64))
+        workers.each(renumber, zip(np.split(encoded.tokens, bounds[1:-1]), records, strict=False))
     return encoded
 
 
-def _merge(receipts: list[_Receipt]) -> tuple[Vocabulary, dict[_Encoder, Ids]]:
+def _merge(records: list[_EncodedBlock]) -> tuple[Vocabulary, dict[_Encoder, Ids]]:
     """The vocabulary, and each encoder's way into it.
 
     Merging in the order of the blocks puts words of equal count in order of first appearance,
     whichever threads met them.
     """
     merged = Lexicon()
-    encoders = {receipt.encoder for receipt in receipts}
+    encoders = {record.encoder for record in records}
     merged_ids = {encoder: np.zeros(len(encoder.lexicon), np.int32) for encoder in encoders}
-    for receipt in receipts:
-        begin, end = receipt.new_ids.start, receipt.new_ids.stop
-        lexicon = receipt.encoder.lexicon
-        merged_ids[receipt.encoder][begin:end] = merged.merge(lexicon, begin, end)
+    for record in records:
+        begin, end = record.new_ids.start, record.new_ids.stop
+        lexicon = record.encoder.lexicon
+        merged_ids[record.encoder][begin:end] = merged.merge(lexicon, begin, end)
 
     spellings, bounds, counts = merged.contents()
     order, ranks = rank_by_count(counts)
@@ -134,7 +134,7 @@ def _merge(receipts: list[_Receipt]) -> tuple[Vocabulary, dict[_Encoder, Ids]]:
         if integers
         else PackedWords(spellings, bounds[:-1], bounds[1:])
     )
-    vocabulary = Vocabulary._of_packed(keys[order], counts[order])
+    vocabulary = packed_vocabulary(keys[order], counts[order])
     return vocabulary, {encoder: ranks[ids] for encoder, ids in merged_ids.items()}
 
 

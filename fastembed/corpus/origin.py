@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .._errors import InputError
+from ..basics.errors import InputError
 from ..storage import Contents, as_json
 from .tokenizers import TextRules, Tokenizer
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._arrays import Array, Doubles, Longs
+from ..basics.arrays import Array, Doubles, Longs
 from .alias import AliasTable
 
 _ALWAYS = 2**31

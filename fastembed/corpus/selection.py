@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._arrays import Array, Longs, offsets_of, positions_of
-from .._errors import InputError
+from ..basics.arrays import Array, Longs, offsets_of, positions_of
+from ..basics.errors import InputError
 from .encoding import Encoded, count_words, rank_by_count
 from .spool import Spool
-from .vocabulary import Key, Vocabulary
+from .vocabulary import Key, Vocabulary, counts_of, keys_at, take_keys, with_counts
 
 RUN_TOKENS = 2**18
 
@@ -41,7 +41,7 @@ def select_documents(encoded: Encoded, positions: Longs, keep_columns: bool) -> 
         span = slice(offsets[run.start], offsets[run.stop])
         tokens[span] = ranks[tokens[span]]
     present = order[: np.count_nonzero(counts)]
-    return Encoded(tokens, offsets, encoded.vocabulary._take(present, counts[present]))
+    return Encoded(tokens, offsets, take_keys(encoded.vocabulary, present, counts[present]))
 
 
 def select_words(encoded: Encoded, new_ids: Array, vocabulary: Vocabulary) -> Encoded:
@@ -63,7 +63,7 @@ def keep_words(encoded: Encoded, ids: Longs) -> Encoded:
         return encoded
     new_ids = np.full(len(encoded.vocabulary), -1)
     new_ids[ids] = np.arange(len(ids))
-    return select_words(encoded, new_ids, encoded.vocabulary._take(ids))
+    return select_words(encoded, new_ids, take_keys(encoded.vocabulary, ids))
 
 
 def without_words(encoded: Encoded, words: frozenset[Key]) -> Encoded:
@@ -73,17 +73,7 @@ def without_words(encoded: Encoded, words: frozenset[Key]) -> Encoded:
 
 def not_among(words: frozenset[Key], vocabulary: Vocabulary, ids: Longs) -> Longs:
     """Those of the ids that stand for other words."""
-    return ids[[word not in words for word in vocabulary._keys_at(ids)]] if words else ids
-
-
-def with_counts(vocabulary: Vocabulary, counts: Longs) -> Vocabulary:
-    return Vocabulary._of_packed(vocabulary._packed, counts)
-
-
-def counts_of(vocabulary: Vocabulary) -> Longs:
-    """The counts of a vocabulary that came from a corpus, which always has them."""
-    assert vocabulary.counts is not None
-    return vocabulary.counts
+    return ids[[word not in words for word in keys_at(vocabulary, ids)]] if words else ids
 
 
 def frequent_words(vocabulary: Vocabulary, min_count: int, stop_words: frozenset[Key]) -> Longs:

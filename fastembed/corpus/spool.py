@@ -8,8 +8,8 @@ from typing import IO
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._arrays import Array, slices
-from .._errors import naming_file
+from ..basics.arrays import Array, slices
+from ..basics.errors import naming_file
 
 SPILL_BYTES = 2**23
 _WRITE_BYTES = 2**16  # Linux caches a file in pieces as large as its writes, and maps them whole

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Array
-from .._errors import InputError
 from .._native.lexicon import JOINER, LETTER, SEPARATOR
-from .._options import Rule, is_word_list
+from ..basics.arrays import Array
+from ..basics.errors import InputError
+from ..basics.options import Rule, is_word_list
 from .stop_words import ENGLISH_STOP_WORDS
 from .vocabulary import Key
 

@@ -9,10 +9,10 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import Array, Longs, offsets_of, read_only
-from .._errors import InputError, InputTypeError, PositionError, UnknownKeyError
-from .._files import from_utf8, to_utf8
-from .._lazy import lazy
+from ..basics.arrays import Array, Longs, offsets_of, read_only
+from ..basics.errors import InputError, InputTypeError, PositionError, UnknownKeyError
+from ..basics.lazy import lazy
+from ..files.reading import from_utf8, to_utf8
 from ..storage import Contents
 
 Key = str | int
@@ -60,12 +60,6 @@ class Vocabulary(Sequence[Key]):
         if len(set(listed)) < len(listed):
             repeated, _ = Counter(listed).most_common(1)[0]
             raise InputError(f"keys must be distinct, but {repeated!r} is repeated")
-
-    @classmethod
-    def _of_packed(cls, packed: PackedWords | Longs, counts: Longs | None) -> "Vocabulary":
-        vocabulary = cls.__new__(cls)
-        vocabulary._packed, vocabulary._counts = packed, counts
-        return vocabulary
 
     @property
     def counts(self) -> Longs | None:
@@ -121,47 +115,71 @@ class Vocabulary(Sequence[Key]):
     def _positions(self) -> dict[Key, int]:
         return {key: position for position, key in enumerate(self._keys)}
 
-    @property
-    def _key_type(self) -> type:
-        return str if isinstance(self._packed, PackedWords) else int
 
-    def _find(self, keys: Iterable[Any]) -> Longs:
-        """The position of each key, or -1."""
-        positions = self._positions
-        return np.array([positions.get(key, -1) for key in keys], np.int64)
+# What the rest of the package needs of a vocabulary. As methods these would be public.
 
-    def _keys_at(self, positions: Array) -> list[Key]:
-        return list(self._packed[positions].tolist())
 
-    def _take(self, positions: Array, counts: Longs | None = None) -> "Vocabulary":
-        """The keys at distinct positions, with their own counts unless others are given."""
-        if counts is None and self._counts is not None:
-            counts = self._counts[positions]
-        return Vocabulary._of_packed(self._packed[positions], counts)
+def packed_vocabulary(packed: PackedWords | Longs, counts: Longs | None) -> Vocabulary:
+    """Of keys that are known to be distinct."""
+    vocabulary = Vocabulary.__new__(Vocabulary)
+    vocabulary._packed, vocabulary._counts = packed, counts
+    return vocabulary
 
-    def _store(self, contents: Contents, name: str = "vocabulary") -> None:
-        if isinstance(self._packed, PackedWords):
-            spellings, offsets = _join(self._packed.tolist())
-            contents.tensors[f"{name}.utf8"] = np.frombuffer(spellings, np.uint8)
-            contents.tensors[f"{name}.offsets"] = offsets
-        else:
-            contents.tensors[f"{name}.integers"] = self._packed
-        if self._counts is not None:
-            contents.tensors[f"{name}.counts"] = self._counts
 
-    @classmethod
-    def _from_contents(cls, contents: Contents, name: str = "vocabulary") -> "Vocabulary":
-        packed: PackedWords | Longs
-        if f"{name}.integers" in contents.tensors:
-            packed = contents.tensor(f"{name}.integers", np.int64, None)
-        else:
-            spellings = contents.tensor(f"{name}.utf8", np.uint8, None).tobytes()
-            offsets = contents.offsets(f"{name}.offsets", len(spellings))
-            packed = PackedWords(spellings, offsets[:-1], offsets[1:])
-        counts = None
-        if f"{name}.counts" in contents.tensors:
-            counts = contents.tensor(f"{name}.counts", np.int64, len(packed))
-        return cls._of_packed(packed, counts)
+def with_counts(vocabulary: Vocabulary, counts: Longs) -> Vocabulary:
+    return packed_vocabulary(vocabulary._packed, counts)
+
+
+def counts_of(vocabulary: Vocabulary) -> Longs:
+    """The counts of a vocabulary that came from a corpus, which always has them."""
+    assert vocabulary.counts is not None
+    return vocabulary.counts
+
+
+def key_type_of(vocabulary: Vocabulary) -> type:
+    return str if isinstance(vocabulary._packed, PackedWords) else int
+
+
+def find_keys(vocabulary: Vocabulary, keys: Iterable[Any]) -> Longs:
+    """The position of each key, or -1."""
+    positions = vocabulary._positions
+    return np.array([positions.get(key, -1) for key in keys], np.int64)
+
+
+def keys_at(vocabulary: Vocabulary, positions: Array) -> list[Key]:
+    return list(vocabulary._packed[positions].tolist())
+
+
+def take_keys(vocabulary: Vocabulary, positions: Array, counts: Longs | None = None) -> Vocabulary:
+    """The keys at distinct positions, with their own counts unless others are given."""
+    if counts is None and vocabulary._counts is not None:
+        counts = vocabulary._counts[positions]
+    return packed_vocabulary(vocabulary._packed[positions], counts)
+
+
+def store_vocabulary(vocabulary: Vocabulary, contents: Contents, name: str = "vocabulary") -> None:
+    if isinstance(vocabulary._packed, PackedWords):
+        spellings, offsets = _join(vocabulary._packed.tolist())
+        contents.tensors[f"{name}.utf8"] = np.frombuffer(spellings, np.uint8)
+        contents.tensors[f"{name}.offsets"] = offsets
+    else:
+        contents.tensors[f"{name}.integers"] = vocabulary._packed
+    if vocabulary._counts is not None:
+        contents.tensors[f"{name}.counts"] = vocabulary._counts
+
+
+def restore_vocabulary(contents: Contents, name: str = "vocabulary") -> Vocabulary:
+    packed: PackedWords | Longs
+    if f"{name}.integers" in contents.tensors:
+        packed = contents.tensor(f"{name}.integers", np.int64, None)
+    else:
+        spellings = contents.tensor(f"{name}.utf8", np.uint8, None).tobytes()
+        offsets = contents.offsets(f"{name}.offsets", len(spellings))
+        packed = PackedWords(spellings, offsets[:-1], offsets[1:])
+    counts = None
+    if f"{name}.counts" in contents.tensors:
+        counts = contents.tensor(f"{name}.counts", np.int64, len(packed))
+    return packed_vocabulary(packed, counts)
 
 
 def _join(words: list[str]) -> tuple[bytes, Longs]:

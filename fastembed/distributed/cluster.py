@@ -14,11 +14,11 @@ from urllib.parse import urlsplit
 import ray
 from ray.exceptions import GetTimeoutError, OutOfDiskError, RayError, RaySystemError, RayTaskError
 
-from .._errors import ClusterError, InputError
-from .._machine import usable_cpus
+from ..basics.errors import ClusterError, InputError
 from ..corpus import Corpus
-from ..corpus.files import FileOptions
+from ..corpus.readers.files import FileOptions
 from ..corpus.tokenizers import TextRules
+from ..runtime.machine import usable_cpus
 from .loopback import start_local_cluster
 from .shares import Share
 from .survey import Survey
@@ -99,7 +99,7 @@ def _threads_for(n_workers: int, wanted: int | None) -> int:
     )
 
 
-class Team:
+class WorkerGroup:
     """A worker for each share. Leaving the `with` block ends them all."""
 
     def __init__(
@@ -116,18 +116,18 @@ class Team:
         self._actors: list[Any] = []
         self._merged: list[Any] = []
 
-    def __enter__(self) -> "Team":
+    def __enter__(self) -> "WorkerGroup":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._dismiss()
+        self._stop()
 
     def __len__(self) -> int:
         return len(self.shares)
 
-    def hire(self) -> Survey:
+    def launch(self) -> Survey:
         """Replaces all workers. They read side by side, so that takes no longer than for one."""
-        self._dismiss()
+        self._stop()
         with suppress(ClusterError):  # after a machine is lost, another may yet come in time
             self.threads = _threads_for(len(self), self._wanted_threads)
         actor: Any = ray.remote(num_cpus=self.threads)(Worker)
@@ -150,17 +150,17 @@ class Team:
         _get([worker.start.remote(shared, n) for n, worker in enumerate(self._actors)])
 
     def round(self, order: Any) -> tuple[list[Any], list[Any]]:
-        """The reports on training and on merging. Parcels pass from worker to worker."""
+        """The reports on training and on merging. Updates pass from worker to worker."""
         n = len(self)
         trained = [
             worker.train.options(num_returns=n + 1).remote(order, *self._merged)
             for worker in self._actors
         ]
         merged = [
-            worker.merge.options(num_returns=2).remote(*(parcels[shard] for parcels in trained))
+            worker.merge.options(num_returns=2).remote(*(updates[shard] for updates in trained))
             for shard, worker in enumerate(self._actors)
         ]
-        self._merged = [parcel for parcel, _ in merged]
+        self._merged = [update for update, _ in merged]
         reports, sizes = zip(*_get([results[-1] for results in trained + merged]), strict=True)
         sent = sum(sum(own) - own[number] for number, own in enumerate(sizes[:n]))
         log.info("a round exchanged %d bytes", sent + (n - 1) * sum(sizes[n:]))
@@ -170,7 +170,7 @@ class Team:
         """What each learner's method of that name gives."""
         return _get([worker.ask.remote(question) for worker in self._actors])
 
-    def _dismiss(self) -> None:
+    def _stop(self) -> None:
         for worker in self._actors:
             ray.kill(worker)
         self._actors, self._merged = [], []

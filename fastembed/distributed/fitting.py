@@ -9,14 +9,14 @@ from typing import TypeVar
 import numpy as np
 import ray.cloudpickle
 
-from .._checkpoint import Checkpoint, checksum
-from .._errors import InputError, InputTypeError, warn
-from .._files import Decoding, Location
-from .._options import SWITCH, TEXT, integer, real
-from ..corpus.files import FileOptions
+from ..basics.errors import InputError, InputTypeError, warn
+from ..basics.options import SWITCH, TEXT, integer, real
+from ..corpus.readers.files import FileOptions
 from ..embeddings import Word2Vec
+from ..files.reading import Decoding, Location
+from ..models.checkpoint import Checkpoint, checksum
 from ..topics import LDA
-from .cluster import Team, ray_cluster
+from .cluster import WorkerGroup, ray_cluster
 from .lda import fit_lda
 from .rounds import survey_with
 from .shares import divide, files_of
@@ -67,8 +67,8 @@ def fit(
     if isinstance(model, LDA) and (rounds_per_epoch or model.average_last != 1):
         raise InputError("on a cluster, LDA takes neither rounds_per_epoch nor average_last")
     options = FileOptions(encoding, errors, document, column, id_column, delimiter)
-    with team_for(model, source, options, int(workers), address, timeout) as team:
-        survey = survey_with(team)
+    with team_for(model, source, options, int(workers), address, timeout) as group:
+        survey = survey_with(group)
         if workers > 1 and survey.longest > _MOST_IN_DOCUMENT * survey.n_tokens / workers:
             warn(
                 f"one document has {survey.longest:,} of the {survey.n_tokens:,} tokens and goes "
@@ -76,9 +76,9 @@ def fit(
             )
         open_checkpoint = partial(_open_checkpoint, model, survey, rounds_per_epoch)
         if isinstance(model, LDA):
-            fit_lda(model, team, survey, open_checkpoint, bool(gather))
+            fit_lda(model, group, survey, open_checkpoint, bool(gather))
         else:
-            fit_word2vec(model, team, survey, open_checkpoint, rounds_per_epoch)
+            fit_word2vec(model, group, survey, open_checkpoint, rounds_per_epoch)
     return model
 
 
@@ -90,7 +90,7 @@ def team_for(
     workers: int,
     address: str | None,
     timeout: float,
-) -> Iterator[Team]:
+) -> Iterator[WorkerGroup]:
     """Checks all that it can before a cluster starts."""
     model._check_before_reading()
     Decoding(options.encoding, options.errors)
@@ -101,9 +101,9 @@ def team_for(
         raise InputTypeError(f"the tokenizer cannot be sent to the workers: {error}") from error
     with (
         ray_cluster(address, workers * (model.threads or 1), timeout),
-        Team(shares, options, rules, model.threads, timeout) as team,
+        WorkerGroup(shares, options, rules, model.threads, timeout) as group,
     ):
-        yield team
+        yield group
 
 
 def _open_checkpoint(

@@ -6,27 +6,33 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import TopicIds, offsets_of, positions_of
-from .._checkpoint import Checkpoint
-from .._errors import InputError
-from .._training import train
+from ..basics.arrays import TopicIds, offsets_of, positions_of
+from ..basics.errors import InputError
 from ..corpus import Corpus, Vocabulary
+from ..corpus.corpus import corpus_of, origin_of
 from ..corpus.counts import count_matrix
 from ..corpus.encoding import Encoded
 from ..corpus.origin import Origin
-from ..corpus.selection import counts_of, with_counts
+from ..corpus.vocabulary import counts_of, take_keys, with_counts
+from ..models.checkpoint import Checkpoint
+from ..runtime.training import train
 from ..storage import Contents
 from ..topics import LDA
-from ..topics.evidence import Evidence, Histogram, Testimony, word_evidence
-from ..topics.fit import Fit, restore_counts, store_counts
-from ..topics.gibbs_job import MAX_TABLE_COUNT, learns_priors_after
+from ..topics.fit import FittedTopics, restore_counts, store_counts
+from ..topics.gibbs.job import MAX_TABLE_COUNT, learns_priors_after
+from ..topics.gibbs.likelihood import (
+    CountStatistics,
+    Histogram,
+    SufficientStatistics,
+    word_statistics,
+)
+from ..topics.gibbs.seeds import Seeds
+from ..topics.gibbs.start import WARM_UP_SWEEPS, warm_up_priors
 from ..topics.mixture_model import Sweep
 from ..topics.priors import Priors
-from ..topics.seeds import Seeds
-from ..topics.start import WARM_UP_SWEEPS, loosened
 from ..topics.topics import Topics
-from .cluster import Team
-from .lda_learner import LdaPlan, Order
+from .cluster import WorkerGroup
+from .lda_learner import LdaPlan, SweepRequest
 from .rounds import Rounds
 from .survey import Survey
 
@@ -36,50 +42,50 @@ _FIRST_STREAM = 1000  # those before it belong to the start
 class _LdaRounds(Rounds):
     """A round is a sweep. The snapshot is the words' counts and the priors, and so no document."""
 
-    def __init__(self, team: Team, survey: Survey, plan: LdaPlan) -> None:
-        super().__init__(team, survey, int(counts_of(plan.vocabulary).sum()), 1)
+    def __init__(self, group: WorkerGroup, survey: Survey, plan: LdaPlan) -> None:
+        super().__init__(group, survey, int(counts_of(plan.vocabulary).sum()), 1)
         self.plan, self._priors = plan, plan.priors
         self._shape = len(plan.vocabulary), len(plan.priors.alpha)
         totals = plan.seeds.by_topic(self._shape[1])
-        self._seed_evidence = word_evidence(plan.seeds.amounts, totals, self._shape[0])
+        self._seed_statistics = word_statistics(plan.seeds.amounts, totals, self._shape[0])
         self.log_likelihood = 0.0
 
     def _start(self) -> None:
-        self._team.start(self.plan)
+        self._group.start(self.plan)
         self._priors = self.plan.priors
-        testimony = self._exchange(Order(self._priors, None))
+        statistics = self._exchange(SweepRequest(self._priors, None))
         if self.plan.reached is None:
-            priors = loosened(self._priors, self.tokens_per_epoch, self._shape[0])
+            priors = warm_up_priors(self._priors, self.tokens_per_epoch, self._shape[0])
             # Stale counts slow the forming of topics the most, and more so with more workers.
-            for sweep in range(WARM_UP_SWEEPS * min(3, max(1, len(self._team) - 1))):
-                self._team.round(Order(priors, sweep))
-        self.log_likelihood = testimony.log_likelihood(self._priors) / self.tokens_per_epoch
+            for sweep in range(WARM_UP_SWEEPS * min(3, max(1, len(self._group) - 1))):
+                self._group.round(SweepRequest(priors, sweep))
+        self.log_likelihood = statistics.log_likelihood(self._priors) / self.tokens_per_epoch
 
     def _run(self, number: int) -> int:
-        testimony = self._exchange(Order(self._priors, _FIRST_STREAM + number))
+        statistics = self._exchange(SweepRequest(self._priors, _FIRST_STREAM + number))
         if self.plan.settings.learn_priors and learns_priors_after(number):
-            self._priors = testimony.better_priors(self._priors)
-        self.log_likelihood = testimony.log_likelihood(self._priors) / self.tokens_per_epoch
+            self._priors = statistics.better_priors(self._priors)
+        self.log_likelihood = statistics.log_likelihood(self._priors) / self.tokens_per_epoch
         return self._n_sampled
 
-    def _exchange(self, order: Order) -> Testimony:
-        trained, merged = self._team.round(order)
+    def _exchange(self, order: SweepRequest) -> SufficientStatistics:
+        trained, merged = self._group.round(order)
         self._n_sampled = sum(n_tokens for n_tokens, _ in trained)
         cells, totals = (
             Histogram.joined([cells for cells, _ in merged]),
             np.sum([t for _, t in merged], axis=0),
         )
-        return Testimony(
-            Evidence.joined([evidence for _, evidence in trained]),
-            Evidence(cells, Histogram.of(totals), self._shape[0]),
-            self._seed_evidence,
+        return SufficientStatistics(
+            CountStatistics.joined([evidence for _, evidence in trained]),
+            CountStatistics(cells, Histogram.of(totals), self._shape[0]),
+            self._seed_statistics,
         )
 
     def _snapshot(self) -> None:
         from scipy import sparse
 
-        words = np.argsort(np.arange(self._shape[0]) % len(self._team), kind="stable")
-        counts = sparse.vstack(self._team.ask("shard"), format="csr")[np.argsort(words)]
+        words = np.argsort(np.arange(self._shape[0]) % len(self._group), kind="stable")
+        counts = sparse.vstack(self._group.ask("shard"), format="csr")[np.argsort(words)]
         self.plan = replace(self.plan, reached=counts, priors=self._priors)
 
     def finish(self, epoch: int) -> float:
@@ -89,7 +95,7 @@ class _LdaRounds(Rounds):
         """Each worker's. If their topics had to be drawn again, the snapshot follows them."""
 
         def fetch() -> list[tuple[Corpus, TopicIds]]:
-            documents = self._team.ask("documents")
+            documents = self._group.ask("documents")
             self._snapshot()
             return documents
 
@@ -114,14 +120,14 @@ class _LdaRounds(Rounds):
 
 def fit_lda(
     model: LDA,
-    team: Team,
+    group: WorkerGroup,
     survey: Survey,
     open_checkpoint: Callable[[dict[str, int]], Checkpoint | None],
     gather: bool,
 ) -> None:
-    found, rules = survey.vocabulary, team.rules
+    found, rules = survey.vocabulary, group.rules
     words = model._word_filter(rules).choose(found, survey.n_documents, lambda: survey.frequencies)
-    vocabulary = found._take(words)
+    vocabulary = take_keys(found, words)
     seeds = Seeds.of(model.seed_words, model.seed_weight, vocabulary)
     if 3 * (counts_of(vocabulary) + seeds.by_word(len(words))).max() > MAX_TABLE_COUNT:
         raise InputError(
@@ -129,9 +135,9 @@ def fit_lda(
         )
     n_tokens = int(counts_of(vocabulary).sum())
     squares = survey.squared_lengths * (n_tokens / survey.n_tokens) ** 2
-    settings = model._settings(n_tokens // len(team), squares / n_tokens, range(0), team.threads)
-    plan = LdaPlan(vocabulary, seeds, settings, model._first_priors(), len(team))
-    rounds = _LdaRounds(team, survey, plan)
+    settings = model._settings(n_tokens // len(group), squares / n_tokens, range(0), group.threads)
+    plan = LdaPlan(vocabulary, seeds, settings, model._first_priors(), len(group))
+    rounds = _LdaRounds(group, survey, plan)
     history = train(
         rounds,
         range(model.iterations),
@@ -141,7 +147,7 @@ def fit_lda(
         checkpoint=open_checkpoint({}),
     )
     if gather:
-        corpus, assignments = _joined(rounds.documents(), vocabulary, team.shares[0].step)
+        corpus, assignments = _joined(rounds.documents(), vocabulary, group.shares[0].step)
     else:
         rounds.keep()
         corpus, assignments = _no_documents(vocabulary, Origin("text", rules))
@@ -150,7 +156,9 @@ def fit_lda(
 
     topics = Topics(rounds.plan.reached.astype(np.float32), rounds.plan.priors)
     counts = _document_counts(corpus, assignments, model.n_topics)
-    model._adopt(Fit(topics, corpus, counts, None, True, None if gather else counts_of(vocabulary)))
+    model._adopt(
+        FittedTopics(topics, corpus, counts, None, True, None if gather else counts_of(vocabulary))
+    )
     model._assignments, model.history_ = assignments, list(map(Sweep._of, history))
     model.sampler_, model.partitions_ = settings.sampler, settings.partitions
     model._note_fit(rules)
@@ -159,7 +167,7 @@ def fit_lda(
 def _no_documents(vocabulary: Vocabulary, origin: Origin) -> tuple[Corpus, TopicIds]:
     unused = with_counts(vocabulary, np.zeros(len(vocabulary), np.int64))
     encoded = Encoded(np.zeros(0, np.int32), np.zeros(1, np.int64), unused)
-    return Corpus._of(encoded, origin), np.zeros(0, np.uint16)
+    return corpus_of(encoded, origin), np.zeros(0, np.uint16)
 
 
 def _joined(
@@ -174,9 +182,9 @@ def _joined(
     tokens = np.concatenate([corpus.tokens for corpus in corpora])[places]
     ids = [id for corpus in corpora for id in corpus.ids or ()]
     origin = replace(
-        max(corpora, key=len)._origin, ids=tuple(ids[i] for i in order) if ids else None
+        origin_of(max(corpora, key=len)), ids=tuple(ids[i] for i in order) if ids else None
     )
-    corpus = Corpus._of(Encoded(tokens, offsets_of(lengths[order]), vocabulary), origin)
+    corpus = corpus_of(Encoded(tokens, offsets_of(lengths[order]), vocabulary), origin)
     return corpus, np.concatenate([topics for _, topics in shares])[places]
 
 

@@ -6,17 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Array, TopicIds
-from .._training import Stage, random_stream
+from ..basics.arrays import Array, TopicIds
 from ..corpus import Corpus, Vocabulary
-from ..corpus.selection import counts_of, select_words, with_counts
-from ..topics.evidence import Evidence, Histogram
-from ..topics.gibbs_job import START_STREAM, GibbsJob, Settings
+from ..corpus.corpus import corpus_of, encoded_of, origin_of
+from ..corpus.selection import select_words
+from ..corpus.vocabulary import counts_of, find_keys, with_counts
+from ..runtime.random import random_stream
+from ..runtime.training import Stage
+from ..topics.gibbs.job import START_STREAM, GibbsJob, Settings
+from ..topics.gibbs.likelihood import CountStatistics, Histogram
+from ..topics.gibbs.seeds import Seeds
+from ..topics.gibbs.start import random_topics
 from ..topics.priors import Priors
-from ..topics.seeds import Seeds
-from ..topics.start import random_topics
 
-Parcel = tuple[Array, Array, Array]
+Update = tuple[Array, Array, Array]
 """The arrays of a CSR matrix of changes: a shard's words by topics."""
 
 _WORKER_STREAM = 100
@@ -24,7 +27,7 @@ _REDRAWING_SWEEPS = 30
 
 
 @dataclass(frozen=True)
-class Order:
+class SweepRequest:
     priors: Priors
     sweep: int | None
     """The number of its random stream; or None, to report the start."""
@@ -50,11 +53,11 @@ class LdaLearner:
     def __init__(self, plan: LdaPlan, corpus: Corpus, number: int) -> None:
         self._n_shards, self._n_topics = plan.n_workers, len(plan.priors.alpha)
         self._reached = plan.reached
-        ids = plan.vocabulary._find(corpus.vocabulary)
+        ids = find_keys(plan.vocabulary, corpus.vocabulary)
         own = np.zeros(len(plan.vocabulary), np.int64)
         own[ids[ids >= 0]] = counts_of(corpus.vocabulary)[ids >= 0]
-        kept = select_words(corpus._encoded, ids, with_counts(plan.vocabulary, own))
-        self._corpus = Corpus._of(kept, corpus._origin)
+        kept = select_words(encoded_of(corpus), ids, with_counts(plan.vocabulary, own))
+        self._corpus = corpus_of(kept, origin_of(corpus))
 
         seed = random_stream(plan.settings.seed, _WORKER_STREAM, number)
         start = random_topics(kept, self._n_topics, random_stream(seed, START_STREAM))
@@ -66,17 +69,17 @@ class LdaLearner:
         """The counts that all workers have been told of."""
         self._shard = self._known[number :: self._n_shards]
 
-    def take(self, merged: Sequence[Parcel]) -> None:
+    def take(self, merged: Sequence[Update]) -> None:
         from scipy import sparse
 
-        stacked = sparse.vstack([self._matrix(parcel) for parcel in merged], format="csr")
+        stacked = sparse.vstack([self._matrix(update) for update in merged], format="csr")
         words = np.arange(stacked.shape[0])
         firsts = np.cumsum([0, *(len(offsets) - 1 for _, _, offsets in merged)])
         changes = stacked[firsts[words % self._n_shards] + words // self._n_shards]
         self._job.add_word_counts(changes - self._own)
         self._known = self._known + changes
 
-    def stages(self, order: Order) -> Iterator[Stage]:
+    def stages(self, order: SweepRequest) -> Iterator[Stage]:
         self._job.bind_kernel(order.priors)
         if order.sweep is not None:
             yield from self._job.stages(order.sweep)
@@ -86,17 +89,19 @@ class LdaLearner:
                 yield from self._job.stages(sweep)
             self._job.add_word_counts(-self._reached)
 
-    def changes(self) -> tuple[list[Parcel], tuple[int, Evidence]]:
+    def changes(self) -> tuple[list[Update], tuple[int, CountStatistics]]:
         self._own = self._job.word_counts() - self._known
-        parcels = [_parcel(self._own[shard :: self._n_shards]) for shard in range(self._n_shards)]
-        return parcels, (self._corpus.n_tokens, self._job.document_evidence())
+        updates = [
+            _as_update(self._own[shard :: self._n_shards]) for shard in range(self._n_shards)
+        ]
+        return updates, (self._corpus.n_tokens, self._job.document_statistics())
 
-    def merge(self, parcels: Sequence[Parcel]) -> tuple[Parcel, tuple[Histogram, Array]]:
-        first, *others = map(self._matrix, parcels)
+    def merge(self, updates: Sequence[Update]) -> tuple[Update, tuple[Histogram, Array]]:
+        first, *others = map(self._matrix, updates)
         changes = sum(others, first)
         self._shard = shard = self._shard + changes
         totals = np.bincount(shard.indices, shard.data, self._n_topics).astype(np.int64)
-        return _parcel(changes), (Histogram.of(shard.data), totals)
+        return _as_update(changes), (Histogram.of(shard.data), totals)
 
     def shard(self) -> Any:
         return self._shard
@@ -104,11 +109,11 @@ class LdaLearner:
     def documents(self) -> tuple[Corpus, TopicIds]:
         return self._corpus, self._job.assignments()
 
-    def _matrix(self, parcel: Parcel) -> Any:
+    def _matrix(self, update: Update) -> Any:
         from scipy import sparse
 
-        return sparse.csr_matrix(parcel, (len(parcel[2]) - 1, self._n_topics))
+        return sparse.csr_matrix(update, (len(update[2]) - 1, self._n_topics))
 
 
-def _parcel(matrix: Any) -> Parcel:
+def _as_update(matrix: Any) -> Update:
     return matrix.data, matrix.indices.astype(np.uint16), matrix.indptr

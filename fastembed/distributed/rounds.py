@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from .._checkpoint import WORK_PER_SAVE
-from .._errors import ClusterError, InputError
-from .._training import Stage
-from .cluster import Team, WorkerLostError, log
+from ..basics.errors import ClusterError, InputError
+from ..models.checkpoint import WORK_PER_SAVE
+from ..runtime.training import Stage
+from .cluster import WorkerGroup, WorkerLostError, log
 from .survey import Survey
 
 _MOST_LOSSES = 3  # with no snapshot between them
@@ -16,10 +16,10 @@ _MOST_LOSSES = 3  # with no snapshot between them
 _Result = TypeVar("_Result")
 
 
-def survey_with(team: Team) -> Survey:
+def survey_with(group: WorkerGroup) -> Survey:
     for n_losses in range(1, _MOST_LOSSES + 1):
         try:
-            return team.hire()
+            return group.launch()
         except WorkerLostError as error:
             _note_loss(error, n_losses)
     raise AssertionError("the last loss raises")
@@ -39,12 +39,14 @@ class Rounds(ABC):
     Whatever a round found is kept under its number, so a round that is run again counts once.
     """
 
-    def __init__(self, team: Team, survey: Survey, n_tokens: int, rounds_per_epoch: int) -> None:
+    def __init__(
+        self, group: WorkerGroup, survey: Survey, n_tokens: int, rounds_per_epoch: int
+    ) -> None:
         self.tokens_per_epoch = n_tokens
-        self._team, self._checksums, self._per_epoch = team, survey.checksums, rounds_per_epoch
+        self._group, self._checksums, self._per_epoch = group, survey.checksums, rounds_per_epoch
         self._wanted = self._done = self._kept = 0
         """Rounds that the driver has counted, that the workers have run, and in the snapshot."""
-        self._is_hired, self._is_started = True, False
+        self._is_launched, self._is_started = True, False
         self._n_losses, self._due = 0, 0.0
 
     @abstractmethod
@@ -95,13 +97,13 @@ class Rounds(ABC):
             except WorkerLostError as error:
                 self._n_losses += 1
                 _note_loss(error, self._n_losses)
-                self._is_hired = self._is_started = False
+                self._is_launched = self._is_started = False
                 self._due = 0
 
     def _catch_up(self) -> None:
-        if not self._is_hired and self._team.hire().checksums != self._checksums:
+        if not self._is_launched and self._group.launch().checksums != self._checksums:
             raise InputError("the files have changed since training began")
-        self._is_hired = True
+        self._is_launched = True
         if not self._is_started:
             self._start()
             self._is_started, self._done = True, self._kept

@@ -9,11 +9,12 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from .._errors import InputError, InputTypeError, naming_file
-from .._files import PIECE_BYTES, ByteRange, Location, is_packed, is_url
+from ..basics.errors import InputError, InputTypeError, naming_file
 from ..corpus import Corpus
-from ..corpus.files import FileOptions, Files, files_at
+from ..corpus.corpus import with_ids
+from ..corpus.readers.files import FileOptions, Files, files_at
 from ..corpus.tokenizers import TextRules
+from ..files.reading import PIECE_BYTES, ByteRange, Location, is_packed, is_url
 from ..storage import is_model_file
 
 _LINE_END = re.compile(rb"\r\n|\n|\r(?=[^\n])")
@@ -38,7 +39,7 @@ class Share:
             threads=threads,
             progress=False,
         )
-        return corpus._with_ids(tuple(files.ids[self.first :: self.step]) or None)
+        return with_ids(corpus, tuple(files.ids[self.first :: self.step]) or None)
 
 
 def files_of(source: Any) -> list[Location]:

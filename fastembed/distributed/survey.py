@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._arrays import Longs
-from .._checkpoint import corpus_checksum
+from ..basics.arrays import Longs
 from ..corpus import Corpus, Key, Vocabulary
+from ..corpus.corpus import encoded_of
 from ..corpus.counts import document_frequencies
 from ..corpus.encoding import rank_by_count
-from ..corpus.selection import counts_of
+from ..corpus.vocabulary import counts_of, take_keys
+from ..models.checkpoint import corpus_checksum
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,7 @@ class Survey:
         lengths = np.diff(corpus.offsets)
         return cls(
             corpus.vocabulary,
-            document_frequencies(corpus._encoded),
+            document_frequencies(encoded_of(corpus)),
             len(corpus),
             int(lengths.max(initial=0)),
             float(np.square(lengths, dtype=np.float64).sum()),
@@ -51,7 +52,7 @@ class Survey:
             frequencies[own] += part.frequencies
         order, _ = rank_by_count(counts)
         return cls(
-            Vocabulary(list(ids), counts)._take(order),
+            take_keys(Vocabulary(list(ids), counts), order),
             frequencies[order],
             sum(part.n_documents for part in parts),
             max(part.longest for part in parts),

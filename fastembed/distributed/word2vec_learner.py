@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._arrays import LINE_FLOATS, Floats, Ids, padded_matrix
-from .._machine import current_isa
 from .._native.word2vec import Matrix, combine
-from .._training import Stage, random_stream
+from ..basics.arrays import LINE_FLOATS, Floats, Ids, padded_matrix
 from ..corpus import Corpus, Vocabulary
-from ..embeddings.kernels import Frozen
-from ..embeddings.settings import Settings, Shape
-from ..embeddings.weights import Weights
-from ..embeddings.word2vec_job import Word2VecJob
+from ..corpus.vocabulary import find_keys
+from ..embeddings.predictive.job import Word2VecJob
+from ..embeddings.predictive.kernels import Frozen
+from ..embeddings.predictive.settings import Settings, Shape
+from ..embeddings.predictive.weights import Weights
+from ..runtime.machine import current_isa
+from ..runtime.random import random_stream
+from ..runtime.training import Stage
 
 Rows = tuple[Ids, Floats]
 """Positions within a shard, and the rows there."""
@@ -68,13 +70,13 @@ class Word2VecLearner:
             seed = random_stream(plan.settings.seed, _WORKER_STREAM, number)
             settings, rows = (
                 replace(plan.settings, seed=seed),
-                plan.vocabulary._find(corpus.vocabulary),
+                find_keys(plan.vocabulary, corpus.vocabulary),
             )
             self._job = Word2VecJob(corpus, rows, weights, settings, plan.frozen, plan.threads)
 
     def take(self, merged: Sequence[dict[str, Rows]]) -> None:
-        for number, parcel in enumerate(merged):
-            for name, (positions, rows) in parcel.items():
+        for number, update in enumerate(merged):
+            for name, (positions, rows) in update.items():
                 self._matrices[name][number :: self._n_shards][positions] = rows
         self._note_heads()
 
@@ -86,19 +88,19 @@ class Word2VecLearner:
             self._tally = end - begin, *self._job.take_tally()
 
     def changes(self) -> tuple[list[dict[str, Rows]], tuple[int, float, int]]:
-        parcels: list[dict[str, Rows]] = [{} for _ in range(self._n_shards)]
+        updates: list[dict[str, Rows]] = [{} for _ in range(self._n_shards)]
         for name, matrix in self._matrices.items():
             changed = np.flatnonzero((matrix[:, :LINE_FLOATS] != self._heads[name]).any(axis=1))
             positions, shards = np.divmod(changed, self._n_shards)
-            for number, parcel in enumerate(parcels):
+            for number, update in enumerate(updates):
                 own = shards == number
-                parcel[name] = positions[own].astype(np.int32), matrix.take(changed[own], axis=0)
-        return parcels, self._tally
+                update[name] = positions[own].astype(np.int32), matrix.take(changed[own], axis=0)
+        return updates, self._tally
 
-    def merge(self, parcels: Sequence[dict[str, Rows]]) -> tuple[dict[str, Rows], None]:
+    def merge(self, updates: Sequence[dict[str, Rows]]) -> tuple[dict[str, Rows], None]:
         merged = {}
         for name, shard in self._shard.items():
-            versions, touched = [parcel[name] for parcel in parcels], np.zeros(len(shard), bool)
+            versions, touched = [update[name] for update in updates], np.zeros(len(shard), bool)
             for positions, _ in versions:
                 touched[positions] = True
             if len(positions := np.flatnonzero(touched).astype(np.int32)):

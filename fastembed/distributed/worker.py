@@ -7,32 +7,32 @@ worker. Then each merges the changes to its own shard, and all take the results 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
-from .._threads import Workers
-from .._training import Stage
 from ..corpus import Corpus
-from ..corpus.files import FileOptions
+from ..corpus.readers.files import FileOptions
 from ..corpus.tokenizers import TextRules
+from ..runtime.threads import Workers
+from ..runtime.training import Stage
 from .shares import Share
 from .survey import Survey
 
-Parcel = Any
+Update = Any
 """Arrays, in tuples and dicts."""
 
 
 class Learner(Protocol):
     """A model's part in a worker."""
 
-    def take(self, merged: Sequence[Parcel]) -> None:
+    def take(self, merged: Sequence[Update]) -> None:
         """Applies the last round's result for each shard."""
 
     def stages(self, order: Any) -> Iterable[Stage]:
         """The training that the driver orders."""
 
-    def changes(self) -> tuple[list[Parcel], Any]:
-        """A parcel for each shard, and a report for the driver."""
+    def changes(self) -> tuple[list[Update], Any]:
+        """A update for each shard, and a report for the driver."""
 
-    def merge(self, parcels: Sequence[Parcel]) -> tuple[Parcel, Any]:
-        """Likewise, from each worker's parcel for this one's shard."""
+    def merge(self, updates: Sequence[Update]) -> tuple[Update, Any]:
+        """Likewise, from each worker's update for this one's shard."""
 
     def shard(self) -> Any:
         """This worker's rows of the model, as they were last merged."""
@@ -53,24 +53,24 @@ class Worker:
         self._learner = make(self._corpus, number)
         del self._corpus  # the learner may keep less of it
 
-    def train(self, order: Any, *merged: Parcel) -> tuple[Any, ...]:
+    def train(self, order: Any, *merged: Update) -> tuple[Any, ...]:
         if merged:
             self._learner.take(merged)
         for stage in self._learner.stages(order):
             if stage is not None:
                 self._pool.run(stage)
-        parcels, report = self._learner.changes()
-        return *parcels, (report, list(map(_size, parcels)))
+        updates, report = self._learner.changes()
+        return *updates, (report, list(map(_size, updates)))
 
-    def merge(self, *parcels: Parcel) -> tuple[Parcel, tuple[Any, int]]:
-        merged, report = self._learner.merge(parcels)
+    def merge(self, *updates: Update) -> tuple[Update, tuple[Any, int]]:
+        merged, report = self._learner.merge(updates)
         return merged, (report, _size(merged))
 
     def ask(self, question: str) -> Any:
         return getattr(self._learner, question)()
 
 
-def _size(parcel: Parcel) -> int:
-    if isinstance(parcel, dict | tuple):
-        return sum(map(_size, parcel.values() if isinstance(parcel, dict) else parcel))
-    return int(parcel.nbytes)
+def _size(update: Update) -> int:
+    if isinstance(update, dict | tuple):
+        return sum(map(_size, update.values() if isinstance(update, dict) else update))
+    return int(update.nbytes)

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Container
 from dataclasses import dataclass
 
-from .._arrays import Floats, Longs
-from .._model import Model
-from .._options import WORDS, integer, one_of, option, real
+from ..basics.arrays import Floats, Longs
+from ..basics.options import WORDS, integer, one_of, option, real
 from ..corpus import Corpus, Key, Source, Vocabulary
+from ..corpus.corpus import require_word_order
 from ..corpus.tokenizers import TextRules
+from ..models.model import Model
 from ..storage import Contents
 from ..vectors import Vectors
 from .pooling import METHODS, Frequencies, Pooler
@@ -39,7 +40,7 @@ class EmbeddingModel(Model[Floats]):
         given: Container[Key] = (),
     ) -> tuple[Vocabulary, Longs]:
         """The vocabulary, and the row there of each of the corpus's words, or -1."""
-        corpus._require_word_order(self)
+        require_word_order(corpus, self)
         choice = self._word_choice(rules.stop_words - corpus.stop_words)
         vocabulary, rows = choice.choose(corpus.vocabulary, known, given)
         self._require_examples(corpus, rows)

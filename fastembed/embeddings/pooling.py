@@ -5,14 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Doubles, Floats, Longs
-from .._lazy import lazy
-from .._machine import require_result_memory
+from ..basics.arrays import Doubles, Floats, Longs
+from ..basics.lazy import lazy
 from ..corpus import Corpus, Key
+from ..corpus.corpus import encoded_of
 from ..corpus.counts import count_rows, document_frequencies, smoothed_idf
-from ..corpus.selection import counts_of, document_runs
+from ..corpus.selection import document_runs
+from ..corpus.vocabulary import counts_of, find_keys, keys_at
+from ..runtime.machine import require_result_memory
 from ..storage import Contents
 from ..vectors import Vectors
+from ..vectors.vectors import subwords_of
 
 METHODS = ("mean", "idf", "sif")
 
@@ -31,7 +34,7 @@ class Frequencies:
         cls, corpus: Corpus, rows: Longs, n_rows: int, earlier: "Frequencies | None" = None
     ) -> "Frequencies":
         by_row = np.zeros(n_rows, np.int64)
-        by_row[rows[rows >= 0]] = document_frequencies(corpus._encoded)[rows >= 0]
+        by_row[rows[rows >= 0]] = document_frequencies(encoded_of(corpus))[rows >= 0]
         if earlier is None:
             return cls(by_row, len(corpus))
         by_row[: len(earlier.by_row)] += earlier.by_row
@@ -61,7 +64,7 @@ class Pooler:
         require_result_memory(len(corpus), self.vectors.vector_size)
         pooled = np.zeros((len(corpus), self.vectors.vector_size), np.float32)
         for run in document_runs(corpus.offsets):
-            counts = count_rows(corpus._encoded, run)
+            counts = count_rows(encoded_of(corpus), run)
             shares = _shares(counts, columns, len(self.vectors) + len(unseen), weights, method)
             pooled[run] = shares[:, : len(self.vectors)] @ self.vectors.matrix
             pooled[run] += shares[:, len(self.vectors) :] @ unseen
@@ -72,11 +75,14 @@ class Pooler:
 
     def _columns(self, corpus: Corpus, stop_words: frozenset[Key]) -> tuple[Longs, Floats]:
         """Each word's row or -1; and the vectors of unseen words, whose rows follow the model's."""
-        rows, subwords = self.vectors.vocabulary._find(corpus.vocabulary), self.vectors._subwords
+        rows, subwords = (
+            find_keys(self.vectors.vocabulary, corpus.vocabulary),
+            subwords_of(self.vectors),
+        )
         if subwords is None:
             return rows, self.vectors.matrix[:0]
-        words = sorted(set(corpus.vocabulary._keys_at(np.flatnonzero(rows < 0))) - stop_words)
-        ids, (unseen, sizes) = corpus.vocabulary._find(words), subwords.of_unseen(words)
+        words = sorted(set(keys_at(corpus.vocabulary, np.flatnonzero(rows < 0))) - stop_words)
+        ids, (unseen, sizes) = find_keys(corpus.vocabulary, words), subwords.of_unseen(words)
         rows[ids] = np.where(sizes > 0, len(self.vectors) + np.arange(len(ids)), -1)
         return rows, unseen
 

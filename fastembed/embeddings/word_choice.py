@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._arrays import Array, Longs, slices
-from .._errors import InputError, warn
+from ..basics.arrays import Array, Longs, slices
+from ..basics.errors import InputError, warn
 from ..corpus import Corpus, Key, Vocabulary
-from ..corpus.selection import counts_of, frequent_words, not_among
+from ..corpus.selection import frequent_words, not_among
+from ..corpus.vocabulary import counts_of, find_keys, keys_at, take_keys
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class WordChoice:
         `known` words come first. A kept word that is not found gets a row if its vector is `given`.
         """
         counts = counts_of(found)
-        rows = np.full(len(found), -1) if known is None else known._find(found)
+        rows = np.full(len(found), -1) if known is None else find_keys(known, found)
         wanted = np.zeros(len(found), bool)
         wanted[[found.index(word) for word in self.keep_words if word in found]] = True
         if known is None and not wanted.any():
@@ -40,12 +41,12 @@ class WordChoice:
         fresh = self._within_limit(fresh, wanted[fresh], n_known, len(absent))
         rows[fresh] = n_known + np.arange(len(fresh))
         if known is None and not absent:
-            return found._take(fresh), rows
+            return take_keys(found, fresh), rows
 
         totals = np.zeros(n_known + len(fresh) + len(absent), np.int64)
         totals[:n_known] = counts_of(known) if known else 0
         totals[rows[rows >= 0]] += counts[rows >= 0]
-        return Vocabulary([*(known or ()), *found._keys_at(fresh), *absent], totals), rows
+        return Vocabulary([*(known or ()), *keys_at(found, fresh), *absent], totals), rows
 
     def _absent_words(
         self, found: Vocabulary, known: Container[Key], given: Container[Key]

@@ -3,7 +3,7 @@
 The names in `__all__` are the public interface. Every module below this one is private.
 """
 
-from .._errors import require_extra as _require_extra
+from ..basics.errors import require_extra as _require_extra
 
 _require_extra("neural", "torch")
 

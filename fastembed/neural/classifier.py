@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from torch import nn
 
-from .._arrays import Array, Doubles, Floats
-from .._columns import one_each
-from .._errors import InputError, InputTypeError
-from .._options import SWITCH, one_of, option
+from ..basics.arrays import Array, Doubles, Floats
+from ..basics.columns import one_each
+from ..basics.errors import InputError, InputTypeError
+from ..basics.options import SWITCH, one_of, option
 from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.counts import is_sparse
 from ..corpus.tokenizers import TextRules
@@ -151,9 +151,11 @@ class SentenceClassifier(Classifier):
         vocabulary = vocabulary_of(*([w for w in ws if w not in rules.stop_words] for ws in words))
         layout = self._layout_for(classes, numbers[training], aims is not None)
         inputs = _inputs(corpus, aims, _standardised(numbers, layout), vocabulary, rules)
-        lessons = LabelledSentences(inputs, answers, training, self._batch_size_for(len(training)))
-        examine = partial(lessons.examine, held_out) if len(held_out) else None
-        self._learn(vocabulary, given, rules, layout, lessons, examine)
+        training_set = LabelledSentences(
+            inputs, answers, training, self._batch_size_for(len(training))
+        )
+        validate = partial(training_set.validate, held_out) if len(held_out) else None
+        self._learn(vocabulary, given, rules, layout, training_set, validate)
         return corpus, aims
 
     def _target_words(self, aims: Corpus, given: Vectors | None) -> list[Key]:

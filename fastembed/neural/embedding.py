@@ -6,9 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .._arrays import Array, offsets_of
-from .._errors import InputTypeError
+from ..basics.arrays import Array, offsets_of
+from ..basics.errors import InputTypeError
 from ..corpus import Key, Vocabulary
+from ..corpus.vocabulary import find_keys, keys_at
 from ..vectors import Vectors
 from .sentences import Sentences
 
@@ -53,7 +54,7 @@ class WordEmbedding(nn.Embedding):
     def _ids(self, words: Iterable[Key]) -> Array:
         if isinstance(words, str):
             raise InputTypeError("pass each sentence as a list of words, such as text.split()")
-        ids = self.vocabulary._find(words)
+        ids = find_keys(self.vocabulary, words)
         return np.where(ids < 0, self.unknown_id, ids)
 
     def _forget(self, ids: Tensor, rate: float) -> Tensor:
@@ -63,15 +64,15 @@ class WordEmbedding(nn.Embedding):
         return ids.masked_fill(torch.rand(ids.shape, device=ids.device) < rate, self.unknown_id)
 
     def _start_from(self, vectors: Vectors) -> None:
-        sources = vectors.vocabulary._find(self.vocabulary)
+        sources = find_keys(vectors.vocabulary, self.vocabulary)
         rows = np.flatnonzero(sources >= 0)
         self.weight.data[torch.tensor(rows)] = torch.tensor(vectors.matrix[sources[rows]])
 
     def _add_unseen(self, vectors: Vectors, stop_words: frozenset[Key]) -> None:
         """Adds the given words that training never met, and that would only have slowed it."""
-        unseen = self.vocabulary._find(vectors.vocabulary) < 0
+        unseen = find_keys(self.vocabulary, vectors.vocabulary) < 0
         rows = np.flatnonzero(unseen & [word not in stop_words for word in vectors.vocabulary])
         old, new = self.weight.data, torch.tensor(vectors.matrix[rows], device=self.weight.device)
         self.weight = nn.Parameter(torch.cat([old[:-1], new, old[-1:]]), self.weight.requires_grad)
-        self.vocabulary = Vocabulary([*self.vocabulary, *vectors.vocabulary._keys_at(rows)])
+        self.vocabulary = Vocabulary([*self.vocabulary, *keys_at(vectors.vocabulary, rows)])
         self.num_embeddings = len(self.weight)

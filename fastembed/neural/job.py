@@ -11,18 +11,19 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .._arrays import Longs
-from .._threads import Task
-from .._training import Stage, diverged, random_stream
+from ..basics.arrays import Longs
+from ..runtime.random import random_stream
+from ..runtime.threads import Task
+from ..runtime.training import Stage, diverged
 
 _MAX_GRADIENT_NORM = 5.0
 _MAX_AVERAGED_STEPS = 200
 
-Answers = Iterator[tuple[Tensor, Tensor]]
+Predictions = Iterator[tuple[Tensor, Tensor]]
 """For batch after batch, the scores of the classes, and the true classes."""
 
 
-class Lessons(Protocol):
+class TrainingSet(Protocol):
     """A model's examples, which are known by their positions."""
 
     n_tokens: int
@@ -35,33 +36,33 @@ class Lessons(Protocol):
 
 
 @dataclass(frozen=True)
-class Marks:
+class ValidationScore:
     """How a network did on examples that it does not train on."""
 
     accuracy: float
     loss: float
 
 
-class Descent:
+class AdamJob:
     """Adam. What is judged and kept is a running mean of the weights, which is steadier."""
 
     def __init__(
         self,
         network: nn.Module,
-        lessons: Lessons,
-        examine: Callable[[nn.Module], Answers] | None,
+        training_set: TrainingSet,
+        validate: Callable[[nn.Module], Predictions] | None,
         *,
         rate: float,
         seed: int,
         threads: int,
     ) -> None:
-        self.tokens_per_epoch = lessons.n_tokens
-        self._network, self._lessons, self._examine = network.train(), lessons, examine
+        self.tokens_per_epoch = training_set.n_tokens
+        self._network, self._training_set, self._validate = network.train(), training_set, validate
         self._rate, self._seed, self._threads = rate, seed, threads
         self._mean = self.best = snapshot(network)
         self._optimizer = torch.optim.Adam(_trained(network), rate, fused=True)
         self._n_steps, self._loss = 0, 0.0
-        self.marks: list[Marks] = []
+        self.marks: list[ValidationScore] = []
 
     def stages(self, epoch: int) -> Iterator[Stage]:
         yield [self._descend(epoch)]
@@ -81,12 +82,14 @@ class Descent:
         return len(self.marks) - 1 - int(max(np.argmax(accuracies), np.argmin(losses)))
 
     def _descend(self, epoch: int) -> Task:
-        batches = self._lessons.batches(np.random.default_rng(random_stream(self._seed, epoch)))
+        batches = self._training_set.batches(
+            np.random.default_rng(random_stream(self._seed, epoch))
+        )
         weights, means = _trained(self._network), _trained(self._mean)
         losses = []
         torch.set_num_threads(self._threads)
         for batch in batches:
-            loss = self._lessons.loss(self._network, batch)
+            loss = self._training_set.loss(self._network, batch)
             self._optimizer.zero_grad()
             torch.autograd.backward(loss)
             nn.utils.clip_grad_norm_(weights, _MAX_GRADIENT_NORM)
@@ -96,11 +99,11 @@ class Descent:
             for mean, weight in zip(means, weights, strict=True):
                 mean.data.lerp_(weight.data, 1 / span)
             losses.append(loss.item())
-            yield self._lessons.tokens_in(batch)
+            yield self._training_set.tokens_in(batch)
         self._loss = float(np.average(losses, weights=[len(batch) for batch in batches]))
-        if self._examine:
+        if self._validate:
             answers = []
-            for answer in self._examine(self._mean):
+            for answer in self._validate(self._mean):
                 answers.append((answer[0].detach(), answer[1]))
                 yield 0
             self.marks.append(_marks_of(answers))
@@ -121,10 +124,12 @@ def snapshot(network: nn.Module) -> nn.Module:
     return copied
 
 
-def _marks_of(batches: Iterable[tuple[Tensor, Tensor]]) -> Marks:
+def _marks_of(batches: Iterable[tuple[Tensor, Tensor]]) -> ValidationScore:
     scores, classes = (torch.cat(parts) for parts in zip(*batches, strict=True))
     right = (scores.argmax(1) == classes).sum().item()
-    return Marks(right / len(classes), nn.functional.cross_entropy(scores, classes).item())
+    return ValidationScore(
+        right / len(classes), nn.functional.cross_entropy(scores, classes).item()
+    )
 
 
 @contextmanager

@@ -12,19 +12,29 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .._arrays import Floats, Longs
-from .._errors import InputError, warn
-from .._machine import require_result_memory
-from .._model import BaseModel
-from .._options import SWITCH, Rule, integer, option, real
-from .._training import Epoch, train
+from ..basics.arrays import Floats, Longs
+from ..basics.errors import InputError, warn
+from ..basics.options import SWITCH, Rule, integer, option, real
 from ..corpus import Corpus, Key, Source, Vocabulary
-from ..corpus.selection import counts_of, frequent_words
+from ..corpus.corpus import require_word_order
+from ..corpus.selection import frequent_words
 from ..corpus.tokenizers import TextRules
+from ..corpus.vocabulary import (
+    counts_of,
+    find_keys,
+    key_type_of,
+    keys_at,
+    restore_vocabulary,
+    store_vocabulary,
+)
+from ..models.model import BaseModel
+from ..runtime.machine import require_result_memory
+from ..runtime.training import Epoch, train
 from ..storage import Contents
 from ..vectors import Vectors
+from ..vectors.vectors import open_word_vectors
 from .embedding import WordEmbedding
-from .job import Answers, Descent, Lessons, snapshot, torch_threads
+from .job import AdamJob, Predictions, TrainingSet, snapshot, torch_threads
 from .sentences import sorted_batches
 
 SHARE = Rule("a number from 0 to below 1", real().types, lambda share: 0 <= share < 1, float)
@@ -62,7 +72,7 @@ class NeuralModel(BaseModel):
 
     def _read(self, X: Source, rules: TextRules) -> Corpus:
         corpus = super()._read(X, rules)
-        corpus._require_word_order(self)
+        require_word_order(corpus, self)
         return corpus
 
     def _device(self) -> torch.device:
@@ -74,32 +84,32 @@ class NeuralModel(BaseModel):
 
     def _given_vectors(self) -> Vectors | None:
         given = self.vectors
-        return given if given is None or isinstance(given, Vectors) else Vectors._open(given)
+        return given if given is None or isinstance(given, Vectors) else open_word_vectors(given)
 
     def _choose_words(self, corpus: Corpus, rules: TextRules, given: Vectors | None) -> list[Key]:
         """The most frequent first."""
         words, counts = corpus.vocabulary, counts_of(corpus.vocabulary)
         if given is None:
-            return words._keys_at(frequent_words(words, self.min_count, rules.stop_words))
+            return keys_at(words, frequent_words(words, self.min_count, rules.stop_words))
         ids = frequent_words(words, 1, rules.stop_words)
-        has_vector = given.vocabulary._find(words)[ids] >= 0
+        has_vector = find_keys(given.vocabulary, words)[ids] >= 0
         if (share := np.average(has_vector, weights=counts[ids])) < 0.5:
             warn(
                 f"vectors has only {share:.0%} of the tokens; split the text as it was for them, "
                 "for example with tokenizer='words'"
             )
         learnable = (counts[ids] >= self.min_count) & (not self.freeze_vectors)
-        return words._keys_at(ids[has_vector | learnable])
+        return keys_at(words, ids[has_vector | learnable])
 
     def _train(
         self,
         vocabulary: Vocabulary,
         given: Vectors | None,
         layout: dict[str, Any],
-        lessons: Lessons,
-        examine: Callable[[nn.Module], Answers] | None = None,
+        training_set: TrainingSet,
+        validate: Callable[[nn.Module], Predictions] | None = None,
         patience: int | None = None,
-    ) -> tuple[Descent, list[Epoch]]:
+    ) -> tuple[AdamJob, list[Epoch]]:
         device, threads = self._device(), self._n_threads()
         accelerators = [device] if device.type == "cuda" else []
         with _GENERATOR_LOCK, torch.random.fork_rng(accelerators), torch_threads(threads):
@@ -112,7 +122,7 @@ class NeuralModel(BaseModel):
                 embedding._start_from(given)
             network = self._build(embedding, layout).to(device)
             rate, seed = float(self.learning_rate), int(self.seed)
-            job = Descent(network, lessons, examine, rate=rate, seed=seed, threads=threads)
+            job = AdamJob(network, training_set, validate, rate=rate, seed=seed, threads=threads)
             history = train(
                 job,
                 range(self.epochs),
@@ -132,7 +142,7 @@ class NeuralModel(BaseModel):
         rules: TextRules,
     ) -> None:
         embedding = network.encoder.embedding
-        if given is not None and given.vocabulary._key_type is embedding.vocabulary._key_type:
+        if given is not None and key_type_of(given.vocabulary) is key_type_of(embedding.vocabulary):
             embedding._add_unseen(given, rules.stop_words)
         self._adopt(network, layout)
         self.history_ = history
@@ -170,14 +180,14 @@ class NeuralModel(BaseModel):
         return rows
 
     def _store(self, contents: Contents) -> None:
-        self.vocabulary_._store(contents)
+        store_vocabulary(self.vocabulary_, contents)
         contents.values["layout"] = self._layout
         contents.values["vector_size"] = self._network.encoder.embedding.embedding_dim
         for name, tensor in self._network.state_dict().items():
             contents.tensors[f"network.{name}"] = tensor.cpu().numpy()
 
     def _restore(self, contents: Contents) -> None:
-        vocabulary, layout = Vocabulary._from_contents(contents), contents.values["layout"]
+        vocabulary, layout = restore_vocabulary(contents), contents.values["layout"]
         with torch.device("meta"):  # shapes alone, which take no memory and no random numbers
             size, frozen = contents.values["vector_size"], self.freeze_vectors
             network = self._build(WordEmbedding(vocabulary, size, freeze=frozen), layout)

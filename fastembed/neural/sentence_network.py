@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .._arrays import Floats, Longs
-from .job import Answers
+from ..basics.arrays import Floats, Longs
+from .job import Predictions
 from .sentences import Sentences, bounded, shuffled_batches, sorted_batches
 
 _POOL_BATCHES = 8
@@ -63,7 +63,7 @@ class LabelledSentences:
     def loss(self, network: nn.Module, batch: Longs) -> Tensor:
         return nn.functional.cross_entropy(*self._answers(network, batch))
 
-    def examine(self, held_out: Longs, network: nn.Module) -> Answers:
+    def validate(self, held_out: Longs, network: nn.Module) -> Predictions:
         return (self._answers(network, b) for b in sorted_batches(held_out, self._lengths))
 
     def _answers(self, network: nn.Module, batch: Longs) -> tuple[Tensor, Tensor]:

@@ -7,9 +7,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .._arrays import Array, Longs, positions_of, slices
+from ..basics.arrays import Array, Longs, positions_of, slices
 from ..corpus import Corpus, Key, Vocabulary
+from ..corpus.corpus import encoded_of
 from ..corpus.selection import select_words
+from ..corpus.vocabulary import find_keys
 
 _PADDED_TOKENS, _TRAINING_TOKENS = 2**13, 2**16  # in a batch
 
@@ -22,11 +24,11 @@ class Sentences:
     @classmethod
     def of(cls, corpus: Corpus, vocabulary: Vocabulary, stop_words: frozenset[Key]) -> "Sentences":
         """Unknown words get the id after the vocabulary's last."""
-        ids = vocabulary._find(corpus.vocabulary)
+        ids = find_keys(vocabulary, corpus.vocabulary)
         ids[ids < 0] = len(vocabulary)
-        stopped = corpus.vocabulary._find(stop_words)
+        stopped = find_keys(corpus.vocabulary, stop_words)
         ids[stopped[stopped >= 0]] = -1
-        encoded = select_words(corpus._encoded, ids, vocabulary)
+        encoded = select_words(encoded_of(corpus), ids, vocabulary)
         return cls(encoded.tokens, encoded.offsets)
 
     @property

@@ -10,10 +10,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .._arrays import Floats, Longs
-from .._errors import InputError, InputTypeError, warn
-from .._options import integer, option, with_default
+from ..basics.arrays import Floats, Longs
+from ..basics.errors import InputError, InputTypeError, warn
+from ..basics.options import integer, option, with_default
 from ..corpus import Corpus, Source, Vocabulary
+from ..corpus.corpus import origin_of
 from .embedding import WordEmbedding
 from .model import NeuralModel
 from .sentences import Sentences, sorted_batches
@@ -104,9 +105,9 @@ class SkipThoughts(NeuralModel):
         sentences = Sentences.of(corpus, vocabulary, rules.stop_words)
         if sentences.lengths.max() == 1:
             warn("every sentence is one word; a document must be a list of sentences, not of words")
-        lessons = Neighbours(sentences, _firsts(sentences, owners), int(self.batch_size))
+        training_set = Neighbours(sentences, _firsts(sentences, owners), int(self.batch_size))
         layout = {"counts": np.bincount(sentences.ids, minlength=len(vocabulary) + 1).tolist()}
-        job, history = self._train(vocabulary, given, layout, lessons)
+        job, history = self._train(vocabulary, given, layout, training_set)
         network: Any = job.best
         with torch.no_grad():
             some = np.random.default_rng(0).permutation(len(owners))[:_TYPICAL_SENTENCES]
@@ -122,7 +123,7 @@ class SkipThoughts(NeuralModel):
     def _sentences(self, X: Source) -> Sentences:
         corpus = self._read_new(X)
         unknown = [word for word in corpus.vocabulary if word not in self.vocabulary_]
-        if corpus._origin.form == "tokens" and 2 * sum(" " in str(w) for w in unknown) > len(
+        if origin_of(corpus).form == "tokens" and 2 * sum(" " in str(w) for w in unknown) > len(
             corpus.vocabulary
         ):
             raise InputError("these look like documents; pass their sentences in one flat list")

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from torch import nn
 
-from .._arrays import Array, Floats, Longs, read_only
-from .._columns import is_missing, one_each
-from .._errors import InputError, InputTypeError
-from .._options import integer, option
+from ..basics.arrays import Array, Floats, Longs, read_only
+from ..basics.columns import is_missing, one_each
+from ..basics.errors import InputError, InputTypeError
+from ..basics.options import integer, option
 from ..corpus import Vocabulary
 from ..corpus.tokenizers import TextRules
 from ..storage import Contents
 from ..vectors import Vectors
-from .job import Answers, Lessons
+from .job import Predictions, TrainingSet
 from .model import SHARE, NeuralModel
 
 _STEPS_IN_SMALL_EPOCH, _BATCH_SIZES = 40, (4, 50)
@@ -77,10 +77,10 @@ class Classifier(NeuralModel):
         given: Vectors | None,
         rules: TextRules,
         layout: dict[str, Any],
-        lessons: Lessons,
-        examine: Callable[[nn.Module], Answers] | None,
+        training_set: TrainingSet,
+        validate: Callable[[nn.Module], Predictions] | None,
     ) -> None:
-        job, history = self._train(vocabulary, given, layout, lessons, examine, self.patience)
+        job, history = self._train(vocabulary, given, layout, training_set, validate, self.patience)
         self._conclude(job.best, layout, history, given, rules)
         self._validation_scores = np.array([marks.accuracy for marks in job.marks], np.float64)
 

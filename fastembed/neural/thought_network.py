@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .._arrays import Longs
+from ..basics.arrays import Longs
 from .embedding import WordEmbedding
 from .encoders import GRU
 from .encoders.encoder import before

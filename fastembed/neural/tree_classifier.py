@@ -11,13 +11,13 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
-from .._arrays import Array, Floats, Longs, offsets_of, positions_of, slices
-from .._options import with_default
+from ..basics.arrays import Array, Floats, Longs, offsets_of, positions_of, slices
+from ..basics.options import with_default
 from ..corpus import Corpus
 from ..corpus.tokenizers import PLAIN, SPLITTERS, TextRules
 from .embedding import WordEmbedding
 from .encoders import RNTN
-from .job import Answers
+from .job import Predictions
 from .model import vocabulary_of
 from .sentences import Sentences, sorted_batches
 from .supervised import Classifier, accuracy, class_numbers, classes_among, listed_labels
@@ -81,7 +81,7 @@ class _LabelledTrees:
         scores, classes = self._labelled(network, batch, slice(None))
         return nn.functional.cross_entropy(scores, classes, reduction="sum") / max(1, len(classes))
 
-    def examine(self, held_out: Longs, network: nn.Module) -> Answers:
+    def validate(self, held_out: Longs, network: nn.Module) -> Predictions:
         batches = sorted_batches(held_out, self._forest.sizes)
         return (self._labelled(network, b, self._forest.roots(b)) for b in batches)
 
@@ -123,9 +123,11 @@ class TreeClassifier(Classifier):
         others = [w for w in leaves.vocabulary if given is not None and w in given.vocabulary]
         vocabulary = vocabulary_of(words, (w for w in others if w not in rules.stop_words))
         forest = _Forest(trees, Sentences.of(leaves, vocabulary, frozenset()))
-        lessons = _LabelledTrees(forest, classes, training, self._batch_size_for(len(training)))
-        examine = partial(lessons.examine, held_out) if len(held_out) else None
-        self._learn(vocabulary, given, rules, {"classes": classes}, lessons, examine)
+        training_set = _LabelledTrees(
+            forest, classes, training, self._batch_size_for(len(training))
+        )
+        validate = partial(training_set.validate, held_out) if len(held_out) else None
+        self._learn(vocabulary, given, rules, {"classes": classes}, training_set, validate)
         return self
 
     def fit_transform(

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Longs
-from .._errors import InputError, InputTypeError
-from .._files import Decoding, Location
-from .._options import LOCATION
+from ..basics.arrays import Longs
+from ..basics.errors import InputError, InputTypeError
+from ..basics.options import LOCATION
+from ..files.reading import Decoding, Location
 
 # Only ASCII spaces separate, since the treebank has no-break spaces within words.
 _PART = re.compile(r"[()]|[^()\s]+", re.ASCII)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._arrays import Array, Ids, Longs, offsets_of
-from .._lazy import lazy
-from .._threads import Workers
+from ..basics.arrays import Array, Ids, Longs, offsets_of
+from ..basics.lazy import lazy
 from ..corpus.selection import document_runs
 from ..corpus.spool import Spool
+from ..runtime.threads import Workers
 
 _RUN_TOKENS = 2**20
 _FILTER_BITS = 22

@@ -5,17 +5,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._arrays import Array, Doubles, Longs, slices
-from .._errors import InputError, InputTypeError
-from .._model import Model
-from .._options import TEXT, integer, one_of, option, real
-from .._progress import Bar, progress_bar
-from .._training import Epoch
+from ..basics.arrays import Array, Doubles, Longs, slices
+from ..basics.errors import InputError, InputTypeError
+from ..basics.options import TEXT, integer, one_of, option, real
 from ..corpus import Corpus, Key, Source, Vocabulary
+from ..corpus.corpus import corpus_of, encoded_of, require_word_order
 from ..corpus.encoding import Encoded
 from ..corpus.origin import Origin
 from ..corpus.selection import frequent_words, select_documents, select_words
 from ..corpus.tokenizers import TextRules
+from ..corpus.vocabulary import (
+    find_keys,
+    key_type_of,
+    keys_at,
+    restore_vocabulary,
+    store_vocabulary,
+)
+from ..models.model import Model
+from ..runtime.progress import Bar, progress_bar
+from ..runtime.training import Epoch
 from ..storage import Contents
 from .bigrams import Joins, Text, count_bigrams, words_of
 
@@ -54,7 +62,7 @@ class Phrases(Model[Corpus]):
         ids = np.concatenate([joins.phrases for joins in self._joins])[order]
         ranked: dict[Key, float] = {}
         for phrase, score in zip(
-            self.vocabulary_._keys_at(ids), scores[order].tolist(), strict=True
+            keys_at(self.vocabulary_, ids), scores[order].tolist(), strict=True
         ):
             ranked.setdefault(phrase, score)
         return ranked
@@ -68,7 +76,7 @@ class Phrases(Model[Corpus]):
             text = joins.apply(text, self._n_threads())
         joined = Encoded(text.tokens, text.offsets, words)
         ranked = select_documents(joined, np.arange(len(corpus)), keep_columns=False)
-        return Corpus._of(ranked, Origin("tokens", self._text_rules, corpus.ids))
+        return corpus_of(ranked, Origin("tokens", self._text_rules, corpus.ids))
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """`transform` gives one feature, the document."""
@@ -86,7 +94,7 @@ class Phrases(Model[Corpus]):
     def _fit(self, corpus: Corpus, rules: TextRules) -> None:
         _require_spelled_sequences(corpus, self)
         ids = frequent_words(corpus.vocabulary, self.min_count, rules.stop_words)
-        known = dict(zip(corpus.vocabulary._keys_at(ids), range(len(ids)), strict=True))
+        known = dict(zip(keys_at(corpus.vocabulary, ids), range(len(ids)), strict=True))
         all_joins: list[Joins] = []
         all_scores, history = [], []
         with progress_bar(self.progress, self._KIND, self.passes * corpus.n_tokens) as bar:
@@ -96,7 +104,7 @@ class Phrases(Model[Corpus]):
                 for joins in all_joins:
                     text = joins.apply(text, self._n_threads())
                 keys, counts, scores = self._find(text, len(known), len(words), bar)
-                pairs = zip(*map(words._keys_at, words_of(keys)), strict=True)
+                pairs = zip(*(keys_at(words, ids) for ids in words_of(keys)), strict=True)
                 spellings = (f"{first}{self.separator}{second}" for first, second in pairs)
                 phrases = [known.setdefault(spelling, len(known)) for spelling in spellings]
                 all_joins.append(Joins(keys, np.array(phrases, np.int32)))
@@ -127,7 +135,7 @@ class Phrases(Model[Corpus]):
         return keys[scores > threshold], counts[scores > threshold], scores[scores > threshold]
 
     def _store(self, contents: Contents) -> None:
-        self.vocabulary_._store(contents)
+        store_vocabulary(self.vocabulary_, contents)
         for number, (joins, scores) in enumerate(zip(self._joins, self._scores, strict=True)):
             parts: dict[str, Array] = {
                 "bigrams": joins.keys,
@@ -137,7 +145,7 @@ class Phrases(Model[Corpus]):
             contents.tensors.update({f"pass{number}.{name}": part for name, part in parts.items()})
 
     def _restore(self, contents: Contents) -> None:
-        self.vocabulary_ = Vocabulary._from_contents(contents)
+        self.vocabulary_ = restore_vocabulary(contents)
         self._joins, self._scores = [], []
         for name in (f"pass{number}" for number in range(self.passes)):
             keys = contents.tensor(f"{name}.bigrams", np.int64, None)
@@ -149,18 +157,18 @@ class Phrases(Model[Corpus]):
 
 
 def _require_spelled_sequences(corpus: Corpus, model: Phrases) -> None:
-    corpus._require_word_order(model)
-    if corpus.n_tokens and corpus.vocabulary._key_type is int:
+    require_word_order(corpus, model)
+    if corpus.n_tokens and key_type_of(corpus.vocabulary) is int:
         raise InputTypeError("Phrases joins spellings, so its tokens must be str, not int")
 
 
 def _renumbered(corpus: Corpus, known: Vocabulary, rules: TextRules) -> tuple[Text, Vocabulary]:
     """The documents without stop words, in a vocabulary that has the `known` words first."""
-    ids = known._find(corpus.vocabulary)
+    ids = find_keys(known, corpus.vocabulary)
     unknown = np.flatnonzero(ids < 0)
     ids[unknown] = len(known) + np.arange(len(unknown))
-    stopped = corpus.vocabulary._find(rules.stop_words)
+    stopped = find_keys(corpus.vocabulary, rules.stop_words)
     ids[stopped[stopped >= 0]] = -1
-    words = Vocabulary([*known, *corpus.vocabulary._keys_at(unknown)])
-    encoded = select_words(corpus._encoded, ids, words)
+    words = Vocabulary([*known, *keys_at(corpus.vocabulary, unknown)])
+    encoded = select_words(encoded_of(corpus), ids, words)
     return Text(encoded.tokens, encoded.offsets), words

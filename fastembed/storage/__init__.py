@@ -1,6 +1,5 @@
-"""The model file, and writing files safely."""
+"""The model file."""
 
-from .atomic import replacing
 from .contents import Contents, as_json
 from .model_file import is_model_file, read_contents, starts_model_file, write_contents
 
@@ -9,7 +8,6 @@ __all__ = [
     "as_json",
     "is_model_file",
     "read_contents",
-    "replacing",
     "starts_model_file",
     "write_contents",
 ]

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._arrays import Array
-from .._errors import InputError
+from ..basics.arrays import Array
+from ..basics.errors import InputError
 
 FORMAT_VERSION = 1
 

@@ -12,10 +12,10 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import save_file
 
-from .._arrays import Array, read_only
-from .._errors import FastembedError, InputError, naming_file
-from .._machine import require_memory
-from .atomic import replacing
+from ..basics.arrays import Array, read_only
+from ..basics.errors import FastembedError, InputError, naming_file
+from ..files.atomic import replacing
+from ..runtime.machine import require_memory
 from .contents import FORMAT_VERSION, Contents, as_json
 
 _FORMAT = "fastembed"

@@ -1,9 +1,9 @@
 """Models that explain each document by a few topics."""
 
 from .comparison import compare_topic_counts
-from .lda import LDA
-from .lsi import LSI
-from .plsi import PLSI
-from .variational import VariationalLDA
+from .em.plsi import PLSI
+from .em.variational import VariationalLDA
+from .gibbs.lda import LDA
+from .lsi.model import LSI
 
 __all__ = ["LDA", "LSI", "PLSI", "VariationalLDA", "compare_topic_counts"]

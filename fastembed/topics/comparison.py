@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from .._errors import InputError, InputTypeError
-from .._options import real
-from .._table import Table
+from ..basics.errors import InputError, InputTypeError
+from ..basics.options import real
 from ..corpus import Source
-from .lda import LDA
+from ..corpus.corpus import origin_of
+from ..files.table import Table
+from .gibbs.lda import LDA
 from .mixture_model import MixtureModel
 
 
@@ -40,7 +41,7 @@ def compare_topic_counts(
         raise InputError(f"held_out={held_out} leaves none of {len(corpus)} documents to train on")
     is_held_out = np.random.default_rng(model.seed).permutation(len(corpus)) < n_held_out
     training, unseen = corpus[~is_held_out], corpus[is_held_out]
-    measure = "u_mass" if corpus._origin.form == "counts" else "npmi"
+    measure = "u_mass" if origin_of(corpus).form == "counts" else "npmi"
 
     def judge(candidate: MixtureModel) -> tuple[Any, ...]:
         start = time.perf_counter()

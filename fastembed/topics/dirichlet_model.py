@@ -6,9 +6,9 @@ from numbers import Real
 
 import numpy as np
 
-from .._arrays import Doubles, read_only
-from .._errors import InputError
-from .._options import Rule, option, real
+from ..basics.arrays import Doubles, read_only
+from ..basics.errors import InputError
+from ..basics.options import Rule, option, real
 from .mixture_model import MixtureModel
 from .priors import DEFAULT_ETA, MAX_PRIOR, MIN_PRIOR, Priors
 

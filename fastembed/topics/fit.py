@@ -5,18 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Floats, Longs
-from .._errors import InputError
-from .._lazy import lazy
+from ..basics.arrays import Floats, Longs
+from ..basics.errors import InputError
+from ..basics.lazy import lazy
 from ..corpus import Corpus, Vocabulary
-from ..corpus.selection import with_counts
+from ..corpus.corpus import restore_corpus, store_corpus
+from ..corpus.vocabulary import with_counts
 from ..storage import Contents
 from .priors import Priors
 from .topics import Topics
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class FittedTopics:
     """Topics, and the documents that they were learned from."""
 
     topics: Topics
@@ -58,7 +59,7 @@ class Fit:
         return list(zip(documents[best].tolist(), shares[best].tolist(), strict=True))
 
     def store(self, contents: Contents) -> None:
-        self.corpus._store(contents)
+        store_corpus(self.corpus, contents)
         store_counts(contents, "word_counts", self.topics.word_counts)
         store_counts(contents, "document_counts", self.document_counts)
         self.topics.priors.store(contents)
@@ -67,8 +68,8 @@ class Fit:
             contents.tensors["word_totals"] = self.word_totals
 
     @classmethod
-    def from_contents(cls, contents: Contents, *, is_sampled: bool = False) -> "Fit":
-        corpus = Corpus._from_contents(contents, None)
+    def from_contents(cls, contents: Contents, *, is_sampled: bool = False) -> "FittedTopics":
+        corpus = restore_corpus(contents)
         priors = Priors.from_contents(contents)
         n_topics = len(priors.alpha)
         words = restore_counts(contents, "word_counts", (len(corpus.vocabulary), n_topics))

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from .._arrays import Floats, Longs, read_only
-from .._options import one_of, real
-from .._table import Table
-from .._training import Epoch
+from ..basics.arrays import Floats, Longs, read_only
+from ..basics.options import one_of, real
 from ..corpus import Corpus, Key, Source
-from . import study
-from .fit import Fit
+from ..corpus.vocabulary import keys_at
+from ..files.table import Table
+from ..runtime.training import Epoch
+from .analysis import study
+from .fit import FittedTopics
 from .report import Report, build_report
 from .topic_model import TopicModel
 from .topics import Topics
@@ -68,7 +69,7 @@ class MixtureModel(TopicModel):
         topics = self._fitted().topics
         words = topics.top_words(topic, topn, relevance)
         probabilities = topics.probabilities(topic)[words].tolist()
-        return list(zip(self.vocabulary_._keys_at(words), probabilities, strict=True))
+        return list(zip(keys_at(self.vocabulary_, words), probabilities, strict=True))
 
     def top_documents(self, topic: int, topn: int = 10) -> list[tuple[int, float]]:
         """The training documents with the highest share of a topic, as (position, share)."""
@@ -123,16 +124,16 @@ class MixtureModel(TopicModel):
             report.save(path)
         return report
 
-    def _fitted(self) -> Fit:
+    def _fitted(self) -> FittedTopics:
         self._require_fitted()
         return self._result
 
-    def _adopt(self, fit: Fit) -> None:
+    def _adopt(self, fit: FittedTopics) -> None:
         self._result = fit
         self._adopt_documents(fit.corpus, fit.n_columns)
         self.vocabulary_ = fit.vocabulary
 
-    def _with_documents(self) -> Fit:
+    def _with_documents(self) -> FittedTopics:
         self._training_documents()
         return self._fitted()
 

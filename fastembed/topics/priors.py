@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._arrays import Doubles
-from .._errors import InputError
+from ..basics.arrays import Doubles
+from ..basics.errors import InputError
 from ..storage import Contents
 
 MIN_PRIOR, MAX_PRIOR = 1e-6, 1e6

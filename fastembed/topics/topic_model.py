@@ -6,16 +6,18 @@ from typing import Any, ClassVar, Literal, overload
 
 import numpy as np
 
-from .._arrays import Doubles, Floats, Longs
-from .._errors import InputError, InputTypeError, NotLearnedError
-from .._model import Model
-from .._options import SWITCH, integer, one_of, option
+from ..basics.arrays import Doubles, Floats, Longs
+from ..basics.errors import InputError, InputTypeError, NotLearnedError
+from ..basics.options import SWITCH, integer, one_of, option
 from ..corpus import Corpus, Key, Source
+from ..corpus.corpus import encoded_of, origin_of
 from ..corpus.counts import is_sparse
 from ..corpus.encoding import Encoded
 from ..corpus.selection import select_words
 from ..corpus.tokenizers import TextRules
-from .coherence import WINDOWS, coherence
+from ..corpus.vocabulary import find_keys, keys_at
+from ..models.model import Model
+from .analysis.coherence import WINDOWS, coherence
 from .training_words import DOCUMENT_BOUND, WordFilter, unnamed_columns
 
 MAX_TOPICS = 65_535
@@ -83,13 +85,15 @@ class TopicModel(Model[Floats]):
             raise InputError(
                 "coherence needs topn of 2 or more, two words, and documents with tokens"
             )
-        if corpus._origin.form == "counts" and window < np.diff(corpus.offsets).max():
+        if origin_of(corpus).form == "counts" and window < np.diff(corpus.offsets).max():
             raise InputError(
                 f"measure={measure!r} slides a window, but counts have no word order; "
                 "pass the texts, or use measure='u_mass'"
             )
-        ids = corpus.vocabulary._find(self.vocabulary_._keys_at(words.ravel())).reshape(words.shape)
-        scores = coherence(corpus._encoded, ids, measure, window, self._n_threads())
+        ids = find_keys(corpus.vocabulary, keys_at(self.vocabulary_, words.ravel())).reshape(
+            words.shape
+        )
+        scores = coherence(encoded_of(corpus), ids, measure, window, self._n_threads())
         return scores if per_topic else float(scores.mean())
 
     @abstractmethod
@@ -117,7 +121,7 @@ class TopicModel(Model[Floats]):
             )
         if is_sparse(X) and self._TAKES_WEIGHTS:
             return Corpus.from_weights(X)
-        if isinstance(X, Corpus) and X._encoded.weights is not None and not self._TAKES_WEIGHTS:
+        if isinstance(X, Corpus) and encoded_of(X).weights is not None and not self._TAKES_WEIGHTS:
             raise InputError(
                 f"{type(self).__name__} needs whole counts, not weights; use Corpus.from_counts, "
                 "or VariationalLDA"
@@ -138,7 +142,7 @@ class TopicModel(Model[Floats]):
 
     def _known_words(self, corpus: Corpus) -> Encoded:
         return select_words(
-            corpus._encoded, self.vocabulary_._find(corpus.vocabulary), self.vocabulary_
+            encoded_of(corpus), find_keys(self.vocabulary_, corpus.vocabulary), self.vocabulary_
         )
 
     def _check_query(self, topic: int, topn: int) -> None:

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Array, Doubles, Floats, Longs, padded_vector, slices
-from .._errors import InputError
-from .._lazy import lazy
-from .._machine import current_isa, require_memory, require_result_memory
 from .._native.fold_in import Rows, fold_in
-from .._threads import Workers
+from ..basics.arrays import Array, Doubles, Floats, Longs, padded_vector, slices
+from ..basics.errors import InputError
+from ..basics.lazy import lazy
 from ..corpus.counts import count_rows
 from ..corpus.encoding import Encoded
 from ..corpus.selection import document_runs
+from ..runtime.machine import current_isa, require_memory, require_result_memory
+from ..runtime.threads import Workers
 from .priors import Priors
 
 _RUN_COST = 2**21  # tokens times topics in one native call

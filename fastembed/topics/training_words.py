@@ -7,20 +7,15 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from .._arrays import Longs
-from .._errors import InputError
-from .._options import Rule
+from ..basics.arrays import Longs
+from ..basics.errors import InputError
+from ..basics.options import Rule
 from ..corpus import Corpus, Key, Vocabulary
+from ..corpus.corpus import corpus_of, encoded_of, origin_of
 from ..corpus.counts import document_frequencies
 from ..corpus.encoding import MAX_COUNT, Encoded
-from ..corpus.selection import (
-    counts_of,
-    frequent_words,
-    keep_words,
-    not_among,
-    select_words,
-    with_counts,
-)
+from ..corpus.selection import frequent_words, keep_words, not_among, select_words
+from ..corpus.vocabulary import counts_of, find_keys, key_type_of, keys_at, with_counts
 
 DOCUMENT_BOUND = Rule(
     "a number of documents (an int) or a share of them (a float from 0 to 1)",
@@ -52,23 +47,23 @@ class WordFilter:
 
     def reduce(self, corpus: Corpus) -> Corpus:
         """The corpus with only the words that pass."""
-        frequencies = partial(document_frequencies, corpus._encoded)
+        frequencies = partial(document_frequencies, encoded_of(corpus))
         words = self.choose(corpus.vocabulary, len(corpus), frequencies)
-        return Corpus._of(keep_words(corpus._encoded, words), corpus._origin)
+        return corpus_of(keep_words(encoded_of(corpus), words), origin_of(corpus))
 
     def grow(self, known: Vocabulary, added: Corpus) -> Corpus:
         """`added` in the known words, followed by the new ones that pass within it."""
-        counts, new_ids = counts_of(added.vocabulary), known._find(added.vocabulary)
+        counts, new_ids = counts_of(added.vocabulary), find_keys(known, added.vocabulary)
         fresh = np.flatnonzero((new_ids < 0) & (counts >= max(1, self.min_count)))
         fresh = not_among(self.stop_words, added.vocabulary, fresh)
-        frequencies = partial(document_frequencies, added._encoded)
+        frequencies = partial(document_frequencies, encoded_of(added))
         fresh = self._in_enough_documents(fresh, len(added), frequencies)
         new_ids[fresh] = len(known) + np.arange(len(fresh))
         totals = np.zeros(len(known) + len(fresh), np.int64)
         totals[new_ids[new_ids >= 0]] = counts[new_ids >= 0]
-        words = Vocabulary([*known, *added.vocabulary._keys_at(fresh)]) if len(fresh) else known
-        kept = select_words(added._encoded, new_ids, with_counts(words, totals))
-        return Corpus._of(kept, added._origin)
+        words = Vocabulary([*known, *keys_at(added.vocabulary, fresh)]) if len(fresh) else known
+        kept = select_words(encoded_of(added), new_ids, with_counts(words, totals))
+        return corpus_of(kept, origin_of(added))
 
     def extend(self, known: Corpus, added: Corpus) -> Corpus:
         """`known`, then `added`, in the vocabulary that `grow` gives."""
@@ -76,14 +71,14 @@ class WordFilter:
         vocabulary = with_counts_of_both(kept.vocabulary, known.vocabulary)
         tokens = np.concatenate([known.tokens, kept.tokens])
         offsets = np.concatenate([known.offsets, kept.offsets[1:] + known.n_tokens])
-        origin = known._origin
-        if added._origin.form == "counts":
+        origin = origin_of(known)
+        if origin_of(added).form == "counts":
             origin = replace(origin, form="counts")
         if known.ids or added.ids:
             positions = range(len(known) + len(added))
             ids = *(known.ids or positions[: len(known)]), *(added.ids or positions[len(known) :])
             origin = replace(origin, ids=ids)
-        return Corpus._of(Encoded(tokens, offsets, vocabulary), origin)
+        return corpus_of(Encoded(tokens, offsets, vocabulary), origin)
 
     def _in_enough_documents(
         self, words: Longs, n_documents: int, frequencies: Callable[[], Longs]
@@ -107,7 +102,7 @@ def with_counts_of_both(grown: Vocabulary, known: Vocabulary) -> Vocabulary:
 
 def unnamed_columns(corpus: Corpus) -> int | None:
     """The width of a matrix of counts whose columns are known only by their numbers."""
-    numbered = corpus._origin.form == "counts" and corpus.vocabulary._key_type is int
+    numbered = origin_of(corpus).form == "counts" and key_type_of(corpus.vocabulary) is int
     return len(corpus.vocabulary) if numbered else None
 
 

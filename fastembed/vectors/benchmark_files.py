@@ -5,8 +5,8 @@ import math
 import reprlib
 from collections.abc import Iterator
 
-from .._errors import InputError
-from .._files import Decoding, Location
+from ..basics.errors import InputError
+from ..files.reading import Decoding, Location
 
 
 def read_analogies(path: Location, decoding: Decoding) -> tuple[list[str], list[tuple[str, ...]]]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .._arrays import Doubles, Longs
-from .._errors import InputError
-from .._files import Decoding, Location
+from ..basics.arrays import Doubles, Longs
+from ..basics.errors import InputError
 from ..corpus import Key
+from ..files.reading import Decoding, Location
 from .benchmark_files import read_analogies, read_scored_pairs
 from .search import Candidates, unit_rows
 

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Floats, Longs
-from .._errors import InputTypeError
+from ..basics.arrays import Floats, Longs
+from ..basics.errors import InputTypeError
 from ..corpus import Key, Vocabulary
+from ..corpus.vocabulary import find_keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,28 +24,27 @@ class EmbeddingTable:
     unknown_row: int | None
     """The mean of all vectors."""
 
-    @classmethod
-    def _of(
-        cls, vocabulary: Vocabulary, matrix: Floats, padding: bool, unknown: bool
-    ) -> "EmbeddingTable":
-        n_keys = len(matrix)
-        table = np.zeros((n_keys + padding + unknown, matrix.shape[1]), np.float32)
-        table[:n_keys] = matrix
-        if unknown and n_keys:
-            table[-1] = matrix.mean(axis=0, dtype=np.float64)
-        return cls(
-            table, vocabulary, n_keys if padding else None, len(table) - 1 if unknown else None
-        )
-
     def rows(self, keys: Iterable[Key]) -> Longs:
         """The row of each key. An unknown one gets `unknown_row`, or else is a `KeyError`."""
         if isinstance(keys, str):
             raise InputTypeError("pass a list of keys, such as text.split()")
         if self.unknown_row is None:
             return np.array([self.vocabulary.index(key) for key in keys], np.int64)
-        rows = self.vocabulary._find(keys)
+        rows = find_keys(self.vocabulary, keys)
         rows[rows < 0] = self.unknown_row
         return rows
+
+
+def embedding_table_of(
+    vocabulary: Vocabulary, matrix: Floats, padding: bool, unknown: bool
+) -> EmbeddingTable:
+    n_keys = len(matrix)
+    table = np.zeros((n_keys + padding + unknown, matrix.shape[1]), np.float32)
+    table[:n_keys] = matrix
+    if unknown and n_keys:
+        table[-1] = matrix.mean(axis=0, dtype=np.float64)
+    padding_row, unknown_row = n_keys if padding else None, len(table) - 1 if unknown else None
+    return EmbeddingTable(table, vocabulary, padding_row, unknown_row)
 
 
 def to_keyed_vectors(vocabulary: Vocabulary, matrix: Floats) -> Any:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._arrays import Array, Floats, Longs, slices
-from .._machine import current_isa
 from .._native.neighbours import keep_best
+from ..basics.arrays import Array, Floats, Longs, slices
+from ..runtime.machine import current_isa
 
 _BLOCK_FLOATS = 2**20
 _BLOCK_QUERIES = 512

@@ -5,12 +5,12 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from .._arrays import Floats, Ids, Longs, offsets_of, slices
-from .._errors import InputError
-from .._files import to_utf8
-from .._lazy import lazy
 from .._native.ngrams import hash_ngrams
+from ..basics.arrays import Floats, Ids, Longs, offsets_of, slices
+from ..basics.errors import InputError
+from ..basics.lazy import lazy
 from ..corpus import Key
+from ..files.reading import to_utf8
 from ..storage import Contents
 
 MAX_NGRAM, MAX_BUCKETS = 64, 2**28

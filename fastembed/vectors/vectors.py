@@ -10,15 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import Array, Floats, Longs, read_only
-from .._errors import InputError, InputTypeError, UnknownKeyError, warn
-from .._files import Decoding, Location
-from .._lazy import lazy
-from .._options import LOCATION, SWITCH, integer, one_of
-from .._plots import plot_map
+from ..basics.arrays import Array, Floats, Longs, read_only
+from ..basics.errors import InputError, InputTypeError, UnknownKeyError, warn
+from ..basics.lazy import lazy
+from ..basics.options import LOCATION, SWITCH, integer, one_of
 from ..corpus import Key, Vocabulary
+from ..corpus.vocabulary import find_keys, keys_at, restore_vocabulary, store_vocabulary, take_keys
+from ..files.plots import plot_map
+from ..files.reading import Decoding, Location
 from ..storage import Contents, is_model_file, read_contents, write_contents
-from .alignment import Alignment, best_rotation
+from .alignment import best_rotation
 from .evaluation import (
     DEFAULT_RESTRICT,
     AnalogyScore,
@@ -27,9 +28,11 @@ from .evaluation import (
     score_similarity,
 )
 from .formats import FORMATS, READ_FORMATS, read_vectors, write_vectors
-from .handover import EmbeddingTable, from_keyed_vectors, to_keyed_vectors
+from .handover import EmbeddingTable, embedding_table_of, from_keyed_vectors, to_keyed_vectors
 from .search import ANALOGY_METHODS, Candidates, inverse_lengths, unit_rows
 from .subwords import Subwords
+
+VECTORS_KIND = "vectors"
 
 Term = Key | Array
 """Only an array of floats is a raw vector. Everything else is a key."""
@@ -45,6 +48,24 @@ class Neighbours:
     keys: Array
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Alignment:
+    vectors: "Vectors"
+    """All of the first set, rotated. Cosines within it are as they were."""
+    rotation: Floats
+    """The orthogonal matrix that its rows were multiplied by."""
+    keys: list[Key]
+    """Those that both sets have."""
+    distances: Floats
+    """For each of them, one less the cosine between its two vectors."""
+
+    def moved(self, topn: int = 10) -> list[tuple[Key, float]]:
+        """The keys whose two vectors lie furthest apart, with their distances."""
+        integer(0).check("topn", topn)
+        furthest = np.argsort(-self.distances, kind="stable")[:topn].tolist()
+        return [(self.keys[i], float(self.distances[i])) for i in furthest]
+
+
 class Vectors:
     """Immutable vectors: row i of `matrix` belongs to `vocabulary[i]`. Safe from many threads.
 
@@ -53,7 +74,6 @@ class Vectors:
     (['coffee', 'stone'], 0.8)
     """
 
-    _KIND = "vectors"
     _subwords: Subwords | None = None
 
     def __init__(self, keys: Iterable[Key], matrix: ArrayLike) -> None:
@@ -65,15 +85,6 @@ class Vectors:
                 f"the matrix needs one row for each of {len(self._vocabulary):,} keys, "
                 f"but its shape is {shape}"
             )
-
-    @classmethod
-    def _of(
-        cls, vocabulary: Vocabulary, matrix: Floats, subwords: Subwords | None = None
-    ) -> "Vectors":
-        """Takes over a checked matrix that nothing will write to again."""
-        vectors = cls.__new__(cls)
-        vectors._vocabulary, vectors._matrix, vectors._subwords = vocabulary, matrix, subwords
-        return vectors
 
     @classmethod
     def read(
@@ -97,20 +108,7 @@ class Vectors:
         integer(0).or_none().check("limit", limit)
         rows, subwords = read_vectors(path, format, limit, Decoding(encoding, errors))
         keys, matrix = rows.finish()
-        return cls._of(Vocabulary(keys), matrix, subwords)
-
-    @classmethod
-    def _open(cls, path: Location) -> "Vectors":
-        """The word vectors in a file of any kind."""
-        if not is_model_file(os.fspath(path)):
-            return cls.read(path)
-        contents = read_contents(path, mmap=True, verify=True)
-        if "vectors" not in contents.tensors:
-            raise InputError(f"{path}: holds a {contents.kind}, which has no word vectors")
-        try:
-            return cls._from_contents(contents)
-        except (TypeError, ValueError) as error:
-            raise InputError(f"{path}: cannot restore its vectors: {error}") from error
+        return vectors_of(Vocabulary(keys), matrix, subwords, cls)
 
     @classmethod
     def from_gensim(cls, keyed_vectors: Any) -> "Vectors":
@@ -187,8 +185,10 @@ class Vectors:
         integer(0).check("topn", topn)
         one_of("raise", "empty").check("missing", missing)
         terms = listed(queries)
-        asked = [i for i, t in enumerate(terms) if missing == "raise" or self._has_vector(t)]
-        own_rows = self._vocabulary._find(None if _is_raw(terms[i]) else terms[i] for i in asked)
+        asked = [i for i, t in enumerate(terms) if missing == "raise" or has_vector(self, t)]
+        own_rows = find_keys(
+            self._vocabulary, (None if _is_raw(terms[i]) else terms[i] for i in asked)
+        )
         found_rows, found_scores = self._candidates(among).nearest(
             self._units([terms[i] for i in asked]), topn, own_rows[:, None]
         )
@@ -197,7 +197,7 @@ class Vectors:
         rows[asked, : found_rows.shape[1]] = found_rows
         scores[asked, : found_rows.shape[1]] = found_scores
         keys = np.full(shape, None, object)
-        keys[rows >= 0] = np.array(self._vocabulary._keys_at(rows[rows >= 0]), object)
+        keys[rows >= 0] = np.array(keys_at(self._vocabulary, rows[rows >= 0]), object)
         return Neighbours(rows, scores, keys)
 
     def analogy(
@@ -246,7 +246,7 @@ class Vectors:
         subwords = self._subwords and replace(
             self._subwords, matrix=self._subwords.matrix @ rotation
         )
-        turned = Vectors._of(self._vocabulary, self._matrix @ rotation, subwords)
+        turned = vectors_of(self._vocabulary, self._matrix @ rotation, subwords)
         cosines = np.einsum("ij,ij->i", unit_rows(turned[shared]), unit_rows(other[shared]))
         return Alignment(turned, rotation, shared, 1 - cosines.clip(-1, 1))
 
@@ -286,8 +286,8 @@ class Vectors:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the vectors to one file, which `fastembed.load` opens. All of it or nothing."""
-        contents = Contents(self._KIND)
-        self._store(contents)
+        contents = Contents(VECTORS_KIND)
+        store_vectors(self, contents)
         write_contents(path, contents)
 
     def export(self, path: str | os.PathLike[str], format: str | None = None) -> None:
@@ -307,27 +307,11 @@ class Vectors:
         """A copy for `torch.nn.Embedding`, with rows for padding and unknown keys if asked."""
         SWITCH.check("padding", padding)
         SWITCH.check("unknown", unknown)
-        return EmbeddingTable._of(self._vocabulary, self._matrix, bool(padding), bool(unknown))
+        return embedding_table_of(self._vocabulary, self._matrix, bool(padding), bool(unknown))
 
     def unit_matrix(self) -> Floats:
         """A copy with rows of length one, whose inner products are cosines, as FAISS needs."""
         return unit_rows(self._matrix)
-
-    def _head(self, count: int | None) -> "Vectors":
-        vocabulary = self._vocabulary._take(np.arange(len(self))[:count])
-        return Vectors._of(vocabulary, self._matrix[:count], self._subwords)
-
-    def _store(self, contents: Contents) -> None:
-        self._vocabulary._store(contents)
-        contents.tensors["vectors"] = self._matrix
-        if self._subwords:
-            self._subwords.store(contents)
-
-    @classmethod
-    def _from_contents(cls, contents: Contents) -> "Vectors":
-        vocabulary = Vocabulary._from_contents(contents)
-        matrix = contents.tensor("vectors", np.float32, len(vocabulary), None)
-        return cls._of(vocabulary, matrix, Subwords.from_contents(contents, matrix.shape[1]))
 
     @lazy
     def _scales(self) -> Floats:
@@ -348,17 +332,11 @@ class Vectors:
             raise UnknownKeyError(f"neither {reprlib.repr(word)} nor any of its n-grams is known")
         return vectors
 
-    def _has_vector(self, term: Any) -> bool:
-        if _is_raw(term) or term in self:
-            return True
-        subwords = self._subwords
-        return bool(subwords and isinstance(term, str) and subwords.of_unseen([term])[1][0])
-
     def _banned(self, terms: list[Any]) -> Longs:
         return self._rows(term for term in terms if term in self)[None]
 
     def _ranking(self, rows: Longs, scores: Floats) -> list[tuple[Key, float]]:
-        keys = self._vocabulary._keys_at(rows[rows >= 0])
+        keys = keys_at(self._vocabulary, rows[rows >= 0])
         return list(zip(keys, scores[rows >= 0].tolist(), strict=True))
 
     def _candidates(self, among: Iterable[Key] | None) -> Candidates:
@@ -380,6 +358,63 @@ class Vectors:
             else:
                 raise InputError(f"a raw vector must have shape {vector.shape}, not {term.shape}")
         return unit_rows(vectors)
+
+
+# What the rest of the package needs of vectors. As methods these would be public.
+
+
+def vectors_of(
+    vocabulary: Vocabulary,
+    matrix: Floats,
+    subwords: Subwords | None = None,
+    kind: type[Vectors] = Vectors,
+) -> Vectors:
+    """Takes over a checked matrix that nothing will write to again."""
+    vectors = kind.__new__(kind)
+    vectors._vocabulary, vectors._matrix, vectors._subwords = vocabulary, matrix, subwords
+    return vectors
+
+
+def subwords_of(vectors: Vectors) -> Subwords | None:
+    return vectors._subwords
+
+
+def has_vector(vectors: Vectors, term: Any) -> bool:
+    if _is_raw(term) or term in vectors:
+        return True
+    subwords = vectors._subwords
+    return bool(subwords and isinstance(term, str) and subwords.of_unseen([term])[1][0])
+
+
+def first_vectors(vectors: Vectors, count: int | None) -> Vectors:
+    vocabulary = take_keys(vectors.vocabulary, np.arange(len(vectors))[:count])
+    return vectors_of(vocabulary, vectors.matrix[:count], vectors._subwords)
+
+
+def store_vectors(vectors: Vectors, contents: Contents) -> None:
+    store_vocabulary(vectors.vocabulary, contents)
+    contents.tensors["vectors"] = vectors.matrix
+    if vectors._subwords:
+        vectors._subwords.store(contents)
+
+
+def restore_vectors(contents: Contents) -> Vectors:
+    vocabulary = restore_vocabulary(contents)
+    matrix = contents.tensor("vectors", np.float32, len(vocabulary), None)
+    return vectors_of(vocabulary, matrix, Subwords.from_contents(contents, matrix.shape[1]))
+
+
+def open_word_vectors(path: Location) -> Vectors:
+    """Those in a file of any kind."""
+    if not is_model_file(os.fspath(path)):
+        return Vectors.read(path)
+    contents = read_contents(path, mmap=True, verify=True)
+    if "vectors" not in contents.tensors:
+        raise InputError(f"{path}: holds a {contents.kind}, which has no word vectors")
+    try:
+        return restore_vectors(contents)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{path}: cannot restore its vectors: {error}") from error
 
 
 def _is_raw(term: object) -> bool:

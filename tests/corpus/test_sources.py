@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import fastembed as fe
+from fastembed.corpus.corpus import encoded_of
 from tests.helpers import refused
 
 TEXT = "oolong from 福建\n\nscones à deux\n"
@@ -149,7 +150,7 @@ def test_a_large_corpus_is_mapped_and_leaves_no_file(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     rows = np.arange(3_000_000).reshape(3, -1) % 1000
     corpus = fe.Corpus(rows)
-    assert isinstance(corpus._encoded.tokens.base.obj, mmap.mmap)
+    assert isinstance(encoded_of(corpus).tokens.base.obj, mmap.mmap)
     assert np.array_equal(corpus.tokens, rows.ravel())
     assert not list(tmp_path.iterdir())
 

@@ -26,7 +26,7 @@ sizes = st.integers(4, 40)
 @contextmanager
 def tiny_blocks(piece, block):
     with (
-        patch("fastembed._files.PIECE_BYTES", piece),
+        patch("fastembed.files.reading.PIECE_BYTES", piece),
         patch("fastembed.corpus.blocks.TEXT_BLOCK_SIZE", block),
         patch("fastembed.corpus.blocks.TOKEN_BLOCK_SIZE", block),
         patch("fastembed.corpus.spool.SPILL_BYTES", block),

@@ -13,7 +13,7 @@ import ray
 
 import fastembed as fe
 from fastembed import distributed
-from fastembed.distributed.cluster import Team
+from fastembed.distributed.cluster import WorkerGroup
 from tests.helpers import (
     assert_groups_are_recovered,
     group_of,
@@ -37,11 +37,11 @@ def path(write, cluster):
 
 @pytest.fixture
 def kill_a_worker(monkeypatch):
-    teams, hire = [], Team.hire
-    monkeypatch.setattr(Team, "hire", lambda team: teams.append(team) or hire(team))
+    groups, launch = [], WorkerGroup.launch
+    monkeypatch.setattr(WorkerGroup, "launch", lambda group: groups.append(group) or launch(group))
 
     def kill():
-        process = ray.get(teams[-1]._actors[-1].__ray_call__.remote(lambda _: os.getpid()))
+        process = ray.get(groups[-1]._actors[-1].__ray_call__.remote(lambda _: os.getpid()))
         os.kill(process, signal.SIGKILL)
 
     return kill

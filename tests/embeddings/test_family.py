@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fastembed as fe
-from fastembed.embeddings.tree import Tree
+from fastembed.embeddings.predictive.tree import Tree
 from tests.helpers import assert_groups_are_recovered, group_of, refused
 from tests.helpers import small_word2vec as small
 

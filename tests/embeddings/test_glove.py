@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 import fastembed as fe
-from fastembed._arrays import padded_width
 from fastembed._native.glove import train_pairs
-from fastembed.embeddings.cooccurrence import PairCounter, values_of
-from fastembed.embeddings.glove_job import initial_rows
+from fastembed.basics.arrays import padded_width
+from fastembed.corpus.corpus import encoded_of
+from fastembed.embeddings.glove.cooccurrence import PairCounter, values_of
+from fastembed.embeddings.glove.job import initial_rows
 from tests.helpers import assert_groups_are_recovered, refused
 from tests.twins import glove as twin
 
@@ -24,7 +25,7 @@ def test_counts_are_exact_within_any_budget(budget, window, threads):
     generator = np.random.default_rng(window)
     corpus = fe.Corpus([(generator.zipf(1.4, n) % 90).tolist() for n in (900, 0, 1, 2, 30, 1500)])
     progress = []
-    bins = PairCounter(corpus._encoded, window, budget, threads).count(progress.append)
+    bins = PairCounter(encoded_of(corpus), window, budget, threads).count(progress.append)
     pairs = np.concatenate(bins)
     found = dict(zip(map(tuple, pairs[:, :2].tolist()), np.exp(values_of(pairs)), strict=True))
     expected = twin.count_pairs(np.split(corpus.tokens, corpus.offsets[1:-1]), window)

@@ -7,7 +7,7 @@ import pytest
 
 import fastembed as fe
 from fastembed._native.word2vec import Word2VecKernel
-from fastembed.embeddings import kernels
+from fastembed.embeddings.predictive import kernels
 from tests.helpers import assert_groups_are_recovered, refused
 from tests.helpers import small_word2vec as small
 

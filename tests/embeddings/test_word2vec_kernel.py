@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import fastembed as fe
-from fastembed._arrays import offsets_of, padded_matrix, padded_width
 from fastembed._native.word2vec import Matrix, Windows, Word2VecKernel, WordLists, combine
+from fastembed.basics.arrays import offsets_of, padded_matrix, padded_width
 from fastembed.corpus.sampling import keep_probabilities, word_uses
-from fastembed.embeddings.tree import Tree
+from fastembed.embeddings.predictive.tree import Tree
 from tests.helpers import fit_probability
 from tests.twins import scoring
 from tests.twins import word2vec as twin

@@ -12,7 +12,7 @@ from sklearn.model_selection import GridSearchCV
 
 import fastembed as fe
 from fastembed import neural
-from fastembed._loading import _NEURAL_MODELS
+from fastembed.loading.load import _NEURAL_MODELS
 from fastembed.storage.contents import FORMAT_VERSION
 from tests.helpers import assert_ctrl_c_stops, refused
 

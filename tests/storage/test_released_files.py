@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import fastembed as fe
-from fastembed._loading import MODELS
+from fastembed.loading.load import MODELS
 from fastembed.storage.contents import FORMAT_VERSION
 
 FOLDER = Path(__file__).with_name("released")

@@ -5,12 +5,12 @@ import pytest
 from scipy import sparse
 from scipy.special import digamma
 
-from fastembed._arrays import padded_vector
-from fastembed._training import train
-from fastembed.topics.expectation import Tables
-from fastembed.topics.plsi_job import PlsiJob
+from fastembed.basics.arrays import padded_vector
+from fastembed.runtime.training import train
+from fastembed.topics.em.expectation import Factors
+from fastembed.topics.em.plsi_job import PlsiJob
+from fastembed.topics.em.variational_jobs import BatchJob
 from fastembed.topics.priors import Priors, likeliest_alpha
-from fastembed.topics.variational_jobs import BatchJob
 from tests.twins import em as twin
 
 widths = pytest.mark.parametrize("n_topics", [1, 3, 8, 17, 50, 131])
@@ -21,7 +21,7 @@ def random_tables(n_topics, n_documents=9, n_words=150):
     generator = np.random.default_rng(n_topics)
     present = generator.random((n_documents, n_words)) < np.linspace(0, 1, n_documents)[:, None]
     amounts = (present * generator.exponential(2, present.shape)).astype(np.float32)
-    tables = Tables.of(sparse.csr_matrix(amounts), n_topics)
+    tables = Factors.of(sparse.csr_matrix(amounts), n_topics)
     for side in (tables.documents, tables.words):
         side.weights[:] = generator.random(side.weights.shape) ** 4 + 1e-6
     return amounts.astype(np.float64), tables

@@ -7,11 +7,12 @@ import pytest
 from scipy import stats
 
 import fastembed as fe
-from fastembed._training import random_stream
-from fastembed.topics.gibbs_job import GibbsJob, Settings
-from fastembed.topics.layout import Deal
+from fastembed.corpus.corpus import encoded_of
+from fastembed.runtime.random import random_stream
+from fastembed.topics.gibbs.job import GibbsJob, Settings
+from fastembed.topics.gibbs.layout import Partition
+from fastembed.topics.gibbs.seeds import Seeds
 from fastembed.topics.priors import Priors
-from fastembed.topics.seeds import Seeds
 from tests.helpers import fit_probability
 from tests.twins import lda as twin
 from tests.twins.random import random_bits
@@ -28,7 +29,11 @@ def job_for(corpus, sampler, alpha, eta, seed_words=None):
     start = np.random.default_rng(0).integers(len(alpha), size=corpus.n_tokens, dtype=np.uint16)
     seeds = Seeds.of(seed_words, 1, corpus.vocabulary)
     return GibbsJob(
-        corpus._encoded, start, Priors(alpha, eta), seeds, Settings(sampler, 1, False, range(0), 0)
+        encoded_of(corpus),
+        start,
+        Priors(alpha, eta),
+        seeds,
+        Settings(sampler, 1, False, range(0), 0),
     )
 
 
@@ -176,6 +181,6 @@ def test_fold_in_matches_its_twin(isa, n_topics):
 @pytest.mark.parametrize("n_parts", [1, 2, 7, 16, 64])
 def test_no_part_is_heavier_than_it_must_be(n_parts):
     sizes = 10**6 // np.arange(1, 50_001)
-    deal = Deal.of(sizes, n_parts)
+    deal = Partition.of(sizes, n_parts)
     assert np.bincount(deal.parts, sizes).max() <= 1.02 * max(sizes[0], sizes.sum() / n_parts)
     assert np.array_equal(deal.by_row(deal.parts), np.repeat(range(n_parts), np.diff(deal.bounds)))

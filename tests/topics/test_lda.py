@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline, make_union
 
 import fastembed as fe
 from fastembed.storage import read_contents, write_contents
-from fastembed.topics.gibbs_job import choose_partitions
+from fastembed.topics.gibbs.job import choose_partitions
 from tests.helpers import group_of, planted_documents, refused
 from tests.twins import lda as twin
 

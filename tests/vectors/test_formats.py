@@ -31,7 +31,7 @@ def rows_of(vectors):
 
 @pytest.fixture(params=[7, 2**16], ids=["small pieces", "usual pieces"])
 def _pieces(request, monkeypatch):
-    monkeypatch.setattr("fastembed._files.PIECE_BYTES", request.param)
+    monkeypatch.setattr("fastembed.files.reading.PIECE_BYTES", request.param)
     monkeypatch.setattr("fastembed.vectors.formats.text._RUN_BYTES", request.param * 16)
 
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ..._errors import InputError
+from ...basics.errors import InputError
 from .encoder import Embedding, Encoder, mean_where
 from .recurrent import Reader
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from ..._errors import InputError
+from ...basics.errors import InputError
 from .encoder import Embedding, Encoder, before
 
 

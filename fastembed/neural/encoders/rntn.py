@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..._arrays import offsets_of
-from ..._errors import InputError
+from ...basics.arrays import offsets_of
+from ...basics.errors import InputError
 from ..trees import Tree
 from .encoder import Embedding, Encoder
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ..._arrays import Array, Doubles
-from ..._columns import one_each
-from ...corpus.selection import counts_of
-from ..fit import Fit
-from ..study import Labels, topic_labels
+from ...basics.arrays import Array, Doubles
+from ...basics.columns import one_each
+from ...corpus.vocabulary import counts_of, keys_at
+from ..analysis.study import Labels, topic_labels
+from ..fit import FittedTopics
 
 RELEVANCE_STEPS = 10
 
@@ -17,7 +17,7 @@ _WORDS, _DOCUMENTS, _QUOTE_LENGTH, _TRACE_POINTS = 20, 5, 600, 400
 
 
 def report_data(
-    fit: Fit, trace: list[float], texts: Iterable[str] | None, labels: Labels
+    fit: FittedTopics, trace: list[float], texts: Iterable[str] | None, labels: Labels
 ) -> dict[str, Any]:
     corpus, n_topics = fit.corpus, fit.topics.n_topics
     quotes = None if texts is None else one_each("texts", texts, len(corpus))
@@ -46,7 +46,7 @@ def report_data(
     }
 
 
-def _words(fit: Fit, topic: int) -> dict[str, Any]:
+def _words(fit: FittedTopics, topic: int) -> dict[str, Any]:
     """Every word that some relevance would show, and for each relevance their order."""
     topics, vocabulary = fit.topics, fit.vocabulary
     present = min(_WORDS, topics.n_words_in(topic))
@@ -59,7 +59,7 @@ def _words(fit: Fit, topic: int) -> dict[str, Any]:
     if fit.is_sampled:  # a seed word's lasting counts are no occurrences
         occurrences = np.asarray(vocabulary.counts)[words]
         inside, overall = np.maximum(0, inside - (overall - occurrences)), occurrences
-    columns = map(str, vocabulary._keys_at(words)), _rounded(inside), _rounded(overall)
+    columns = map(str, keys_at(vocabulary, words)), _rounded(inside), _rounded(overall)
     return {
         "words": list(zip(*columns, strict=True)),
         "rankings": np.searchsorted(words, rankings).tolist(),
@@ -70,7 +70,7 @@ def _rounded(amounts: Array) -> list[float]:
     return [round(amount, None if amount >= 10 else 1) for amount in amounts.tolist()]
 
 
-def _documents(fit: Fit, topic: int, quotes: list[Any] | None) -> list[dict[str, Any]]:
+def _documents(fit: FittedTopics, topic: int, quotes: list[Any] | None) -> list[dict[str, Any]]:
     documents = []
     for position, share in fit.top_documents(topic, _DOCUMENTS):
         text = " ".join(map(str, fit.corpus[position])) if quotes is None else str(quotes[position])

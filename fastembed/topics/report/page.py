@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from importlib.resources import files
 from string import Template
 
-from ...storage import replacing
-from ..fit import Fit
-from ..study import Labels
+from ...files.atomic import replacing
+from ..analysis.study import Labels
+from ..fit import FittedTopics
 from .data import report_data
 
 
@@ -35,7 +35,7 @@ class Report:
 
 
 def build_report(
-    fit: Fit, trace: list[float], texts: Iterable[str] | None, labels: Labels
+    fit: FittedTopics, trace: list[float], texts: Iterable[str] | None, labels: Labels
 ) -> Report:
     data = json.dumps(report_data(fit, trace, texts, labels), separators=(",", ":"))
     parts = {

@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from ..._errors import InputError
-from ..._files import Decoding, Location
+from ...basics.errors import InputError
+from ...files.reading import Decoding, Location
 from .rows import Header, Rows
 
 MAX_KEY_BYTES = 2**20  # or a file with no space in it would be gathered whole

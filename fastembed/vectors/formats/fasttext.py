@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._arrays import Floats, slices
-from ..._errors import InputError
-from ..._files import Decoding, Location
-from ..._machine import require_memory
+from ...basics.arrays import Floats, slices
+from ...basics.errors import InputError
+from ...files.reading import Decoding, Location
+from ...runtime.machine import require_memory
 from ..subwords import MAX_BUCKETS, MAX_NGRAM, NgramRule, Subwords
 from .binary import MAX_KEY_BYTES, decode_key
 from .rows import Rows

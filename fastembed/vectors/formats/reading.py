@@ -5,8 +5,8 @@ from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 
-from ..._errors import InputError
-from ..._files import Decoding, Location, raw_pieces
+from ...basics.errors import InputError
+from ...files.reading import Decoding, Location, raw_pieces
 from ...storage import starts_model_file
 from ..subwords import Subwords
 from . import fasttext

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._arrays import Floats
-from ..._errors import InputError, warn
-from ..._files import Location
-from ..._machine import require_memory
+from ...basics.arrays import Floats
+from ...basics.errors import InputError, warn
+from ...files.reading import Location
+from ...runtime.machine import require_memory
 
 FORMATS = ("word2vec-binary", "word2vec-text", "glove", "projector")
 READ_FORMATS = (*FORMATS, "fasttext")

@@ -9,9 +9,9 @@ from statistics import mode
 
 import numpy as np
 
-from ..._errors import InputError
-from ..._files import Decoding, Location, cut_after, from_utf8, to_utf8
 from ..._native.text_rows import parse_rows
+from ...basics.errors import InputError
+from ...files.reading import Decoding, Location, cut_after, from_utf8, to_utf8
 from .rows import PROJECTOR_KEYS, PROJECTOR_VECTORS, Header, Rows
 
 _RUN_BYTES = 2**20

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from ..._arrays import Floats, slices
-from ..._errors import InputError, naming_file
-from ..._files import plain_suffix
-from ...storage import replacing
+from ...basics.arrays import Floats, slices
+from ...basics.errors import InputError, naming_file
+from ...files.atomic import replacing
+from ...files.reading import plain_suffix
 from .binary import MAX_KEY_BYTES
 from .rows import PROJECTOR_KEYS, PROJECTOR_VECTORS
 

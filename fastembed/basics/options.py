@@ -1,0 +1,106 @@
+"""Options, declared once: the declaration gives the check, the command's flag and its help."""
+
+import dataclasses
+import math
+import numbers
+import os
+import reprlib
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .errors import InputError, InputTypeError
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The values that an option takes."""
+
+    expects: str
+    types: tuple[type, ...]
+    allows: Callable[[Any], bool] = lambda _: True
+    parse: Callable[[str], Any] | None = None
+    """Reads the command's argument. A rule without it gives no flag."""
+
+    def check(self, name: str, value: object) -> None:
+        # To Python a bool is an integer, but epochs=True is a mistake.
+        typed = bool in self.types if isinstance(value, bool) else isinstance(value, self.types)
+        if not (typed and self.allows(value)):
+            error = InputError if typed else InputTypeError
+            raise error(f"{name} must be {self.expects}, not {reprlib.repr(value)}")
+
+    def or_none(self) -> "Rule":
+        return Rule(
+            f"{self.expects}, or None",
+            (*self.types, type(None)),
+            lambda value: value is None or self.allows(value),
+            self.parse,
+        )
+
+
+def integer(low: int, high: int = 2**63 - 1) -> Rule:
+    span = f"from {low} to {high:,}" if high < 2**63 - 1 else f"of {low} or more"
+    return Rule(f"an integer {span}", (numbers.Integral,), lambda n: low <= n <= high, int)
+
+
+def real(low: float = -math.inf, high: float = math.inf, *, above: bool = False) -> Rule:
+    """A finite number from `low` (or, if `above`, beyond it) to `high`."""
+    bounds = [f"above {low:g}" if above else f"at least {low:g}"] if low > -math.inf else []
+    bounds += [f"at most {high:g}"] if high < math.inf else []
+    return Rule(
+        f"a number, {' and '.join(bounds)}" if bounds else "a finite number",
+        (numbers.Real,),
+        lambda x: abs(x) < 1e308 and low <= x <= high and not (above and x == low),
+        float,
+    )
+
+
+def one_of(*choices: str) -> Rule:
+    return Rule(" or ".join(map(repr, choices)), (str,), choices.__contains__, str)
+
+
+def is_word_list(words: object) -> bool:
+    if isinstance(words, str | bytes | Mapping) or not isinstance(words, Collection):
+        return False
+    return all(isinstance(word, str | int | np.integer) for word in words)
+
+
+WORDS = Rule("a collection of words", (Collection,), is_word_list, lambda text: text.split(","))
+TEXT = Rule("a string", (str,), parse=str)
+LOCATION = Rule("a path", (str, os.PathLike))
+SWITCH = Rule("True or False", (bool, np.bool_), parse=bool)
+THREADS = integer(1, 4096).or_none()
+SEED = Rule("an integer from 0 to 2**64 - 1", (numbers.Integral,), lambda n: 0 <= n < 2**64, int)
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    default: Any
+    rule: Rule
+    help: str
+    saved: bool
+    """Whether model files hold its value."""
+
+
+def option(default: Any, rule: Rule, help: str, *, saved: bool = True) -> Any:
+    """A field of a dataclass of options, such as a model."""
+    return dataclasses.field(default=default, metadata={"rule": rule, "help": help, "saved": saved})
+
+
+def with_default(base: type, name: str, default: Any) -> Any:
+    """An option of a base class, with another default."""
+    (field,) = (field for field in dataclasses.fields(base) if field.name == name)
+    return dataclasses.field(default=default, metadata=field.metadata)
+
+
+def options_of(model: Any) -> list[Option]:
+    """The options of a model or its class."""
+    return [Option(f.name, f.default, **f.metadata) for f in dataclasses.fields(model)]
+
+
+def check_options(model: Any) -> None:
+    for entry in options_of(model):
+        entry.rule.check(entry.name, getattr(model, entry.name))

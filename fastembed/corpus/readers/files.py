@@ -1,0 +1,112 @@
+"""Documents in files: a line each, a file each, or a cell each."""
+
+import errno
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from ...basics.errors import InputError, MissingFileError, naming_file, warn
+from ...basics.options import TEXT, Rule, check_options, one_of, option
+from ...files.reading import Decoding, Location, is_url, plain_suffix
+from .tables import TABLE_SUFFIXES, read_columns
+
+_DELIMITER = Rule(
+    "one character, such as ';' or a tab",
+    (str,),
+    lambda mark: len(mark) == 1 and mark not in '"\r\n\0 ',
+    lambda argument: argument.replace("\\t", "\t"),
+)
+
+
+@dataclass(frozen=True)
+class FileOptions:
+    """The options of `Corpus` that say how files are read."""
+
+    encoding: str = option("utf-8", TEXT, "of the files")
+    errors: str = option("strict", TEXT, "what to do with undecodable bytes, such as replace")
+    document: str = option("line", one_of("line", "file"), "what one document is: line or file")
+    column: str | None = option(None, TEXT.or_none(), "of a CSV, TSV or JSON Lines file")
+    id_column: str | None = option(None, TEXT.or_none(), "the column that names the documents")
+    delimiter: str | None = option(
+        None, _DELIMITER.or_none(), "between cells; by default, the one in the header"
+    )
+
+    def __post_init__(self) -> None:
+        check_options(self)
+        if self.column is None and (self.id_column is not None or self.delimiter):
+            raise InputError("id_column and delimiter need column, the one that holds the text")
+        if self.column is not None and self.document == "file":
+            raise InputError("a document is a cell of column, or a whole file, but not both")
+
+
+class Files:
+    """All are found before any is read. Names of documents, if they have any, collect in `ids`."""
+
+    def __init__(self, locations: Iterable[Location], options: FileOptions) -> None:
+        self._options, self._decoding = options, Decoding(options.encoding, options.errors)
+        self._files = [file for location in locations for file in files_at(location)]
+        self.ids: list[Any] = []
+        self.has_cells = options.column is not None
+        if options.document == "file":
+            self.ids += [os.fspath(file) for file in self._files]
+        elif not self.has_cells:
+            for table in [f for f in self._files if plain_suffix(f) in TABLE_SUFFIXES][:1]:
+                warn(f"{table}: whole lines are read; Corpus(path, column=...) reads one column")
+
+    def texts(self) -> Iterator[Any]:
+        """Strings; or lists of tokens, where a column of JSON holds those."""
+        if self._options.document == "file":
+            return map(self._decoding.text, self._files)
+        read = self._cells if self.has_cells else self._decoding.lines
+        return chain.from_iterable(read(file) for file in self._files)
+
+    def _cells(self, file: Location) -> Iterator[Any]:
+        options, lines = self._options, self._decoding.lines(file)
+        names = [name for name in (options.column, options.id_column) if name is not None]
+        for text, *id in read_columns(file, lines, names, options.delimiter):
+            self.ids += id
+            yield text
+
+    def stream(self) -> Iterator[bytes]:
+        """Lines or files as lines of UTF-8, in pieces, so that none need fit in memory."""
+        read = _as_one_line if self._options.document == "file" else _as_whole_lines
+        return chain.from_iterable(read(self._decoding.pieces(file)) for file in self._files)
+
+
+def _as_one_line(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    yield from (piece.replace(b"\n", b" ") for piece in pieces)
+    yield b"\n"
+
+
+def _as_whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """So that a last line without an end does not run on into the next file."""
+    last = b"\n"
+    for last in filter(None, pieces):
+        yield last
+    if not last.endswith(b"\n"):
+        yield b"\n"
+
+
+def files_at(location: Location) -> list[Location]:
+    """A file itself, or all below a folder that are not hidden, in order of their names."""
+    if location == "-" or is_url(location):
+        return [location]
+    if not os.path.exists(location):  # noqa: PTH110 (Path raises for a text too long for a name)
+        remedy = "; to pass text itself, put it in a list" if isinstance(location, str) else ""
+        raise MissingFileError(errno.ENOENT, f"no such file{remedy}", os.fspath(location)[:200])
+    if not Path(location).is_dir():
+        return [location]
+    with naming_file(location):
+        files = sorted(_visible_files(Path(location)))
+    if not files:
+        raise InputError(f"{location}: the folder holds no files")
+    return list(files)
+
+
+def _visible_files(folder: Path) -> Iterator[Path]:
+    for entry in folder.iterdir():
+        if not entry.name.startswith("."):
+            yield from _visible_files(entry) if entry.is_dir() else [entry]

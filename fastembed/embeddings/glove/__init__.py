@@ -1,0 +1,1 @@
+"""GloVe: counting pairs, and fitting vectors to the counts."""

@@ -1,0 +1,104 @@
+"""A GloVe run, as the training driver sees it.
+
+An epoch takes short stretches of the bins in a random order. Within a bin the frequent side of the
+pairs has few distinct rows, which stay in the cache and which threads on other bins seldom touch.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._native.glove import train_pairs
+from ...basics.arrays import (
+    LINE_FLOATS,
+    Floats,
+    Ids,
+    offsets_of,
+    padded_matrix,
+    padded_width,
+    slices,
+)
+from ...corpus.spool import unload
+from ...runtime.machine import current_isa
+from ...runtime.random import random_stream
+from ...runtime.threads import Task
+from ...runtime.training import Stage, diverged
+
+_WEIGHTS_STREAM, _ORDER_STREAM = 0, 1
+_STRETCHES = 4096  # in an epoch, within the bounds below
+_MIN_STRETCH, _MAX_STRETCH_FLOATS = 64, 2**22
+
+
+@dataclass(frozen=True)
+class Settings:
+    vector_size: int
+    learning_rate: float
+    x_max: float
+    exponent: float
+    seed: int
+
+
+def row_floats(size: int) -> int:
+    """See csrc/kernels/glove.h."""
+    return 4 * padded_width(size) + LINE_FLOATS
+
+
+def initial_rows(n_words: int, size: int, seed: int) -> Floats:
+    stride = padded_width(size)
+    rows: Floats = padded_matrix(n_words, row_floats(size))
+    rows[:] = np.repeat([0, 1, 0, 1], [2 * stride, 2 * stride, 2, LINE_FLOATS - 2])
+    generator = np.random.default_rng(random_stream(seed, _WEIGHTS_STREAM))
+    for block in slices(n_words, 2**19 // size):
+        for first in (0, stride):
+            vectors = rows[block, first : first + size]
+            vectors[:] = (generator.random(vectors.shape, np.float32) - 0.5) / size
+    return rows
+
+
+def _count_cells(pairs: Ids) -> int:
+    """A pair stands for two cells of the symmetric matrix, unless it lies on the diagonal."""
+    count = len(pairs) + int(np.count_nonzero(pairs[:, 0] != pairs[:, 1]))
+    unload(pairs)
+    return count
+
+
+class GloveJob:
+    def __init__(self, bins: list[Ids], n_words: int, n_tokens: int, settings: Settings) -> None:
+        self.tokens_per_epoch, self._settings = n_tokens, settings
+        self._rows = initial_rows(n_words, settings.vector_size, settings.seed)
+        n_pairs = sum(map(len, bins))
+        size = min(n_pairs // _STRETCHES, _MAX_STRETCH_FLOATS // padded_width(settings.vector_size))
+        size = max(size, _MIN_STRETCH)
+        self._stretches = [pairs[span] for pairs in bins for span in slices(len(pairs), size)]
+        self._n_cells = sum(map(_count_cells, self._stretches))
+        # Progress is told in tokens, of which each stretch stands for its share.
+        ends = offsets_of(np.array(list(map(len, self._stretches)))).tolist()
+        self._tokens = np.diff([end * n_tokens // n_pairs for end in ends]).tolist()
+        self._losses: list[float] = []
+
+    def stages(self, epoch: int) -> Iterator[Stage]:
+        settings, isa = self._settings, current_isa()
+        fit = settings.learning_rate, math.log(settings.x_max), settings.exponent
+
+        def task(number: int) -> Task:
+            pairs = self._stretches[number]
+            self._losses.append(train_pairs(isa, self._rows, settings.vector_size, pairs, *fit))
+            unload(pairs)
+            yield self._tokens[number]
+
+        self._losses.clear()
+        generator = np.random.default_rng(random_stream(settings.seed, _ORDER_STREAM, epoch))
+        yield map(task, generator.permutation(len(self._stretches)))
+
+    def finish(self, epoch: int) -> float:
+        loss = math.fsum(self._losses) / self._n_cells
+        if not (math.isfinite(loss) and math.isfinite(self._rows.sum(dtype=np.float64))):
+            raise diverged(epoch, self._settings.learning_rate)
+        return loss
+
+    def vectors(self) -> Floats:
+        """The sum of each word's two vectors."""
+        size = self._settings.vector_size
+        return self._rows[:, :size] + self._rows[:, padded_width(size) :][:, :size]

@@ -1,0 +1,1 @@
+"""Models that learn by predicting words, on the one word2vec kernel."""

@@ -1,0 +1,34 @@
+"""Judges each epoch of a predicting model, so that a run that failed never passes in silence."""
+
+import math
+
+from ...basics.errors import warn
+from ...runtime.training import diverged
+from .settings import Settings
+from .weights import Weights
+
+
+class DivergenceCheck:
+    def __init__(self, weights: Weights, settings: Settings) -> None:
+        self._weights, self._settings = weights, settings
+        self.has_learned = False
+
+    def of(self, epoch: int, total_loss: float, n_predictions: int) -> float:
+        """The epoch's loss for each prediction."""
+        loss, rate = total_loss / max(1, n_predictions), self._settings.learning_rate
+        self.has_learned |= n_predictions > 0
+        if not (math.isfinite(loss) and self._weights.are_finite()):
+            raise diverged(epoch, rate)
+        if epoch == self._settings.epochs[-1] and loss > 2 * self._loss_of_guessing():
+            warn(f"the vectors predict worse than chance; lower learning_rate from {rate:g}")
+        if epoch == self._settings.epochs[-1] and not self.has_learned:
+            warn(
+                "nothing was learned, since no two words that were kept met in a window; "
+                "set sample=0, lower min_count or use more text"
+            )
+        return loss
+
+    def _loss_of_guessing(self) -> float:
+        if self._weights.shape.loss == "negative":
+            return (self._settings.negative + 1) * math.log(2)
+        return math.log(2 * len(self._weights.vocabulary))

@@ -1,0 +1,1 @@
+"""Users' files: reading them, replacing them safely, and tables and plots to write."""

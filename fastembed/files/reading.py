@@ -1,0 +1,169 @@
+"""Reading users' files: decompression, decoding, and errors that name the file and line."""
+
+import codecs
+import os
+import sys
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from ..basics.errors import InputError, naming_file
+
+Location = str | os.PathLike[str]
+"""A path, a URL that smart_open knows, or "-" for standard input."""
+
+# Decoding larger pieces fragments glibc's heap by about the size of the file.
+PIECE_BYTES = 2**16
+
+_PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+_CODEC_MODULES = ("zlib", "lzma", "zstd", "backports.zstd", "compression.zstd")
+
+
+@contextmanager
+def open_bytes(location: Location) -> Iterator[BinaryIO]:
+    """The file's bytes, decompressed according to its extension."""
+    if location == "-":
+        yield sys.stdin.buffer
+        return
+    import smart_open
+
+    # smart_open would take a relative name with a colon in it for a URL.
+    name = location if is_url(location) else os.fspath(Path(location).absolute())
+    try:
+        with naming_file(location), smart_open.open(name, "rb") as file:
+            yield file
+    except Exception as error:
+        # Each codec and transport has errors of its own, in a module that may not be installed.
+        module = type(error).__module__.lstrip("_")
+        if module in _CODEC_MODULES or isinstance(error, EOFError):
+            raise InputError(f"{location}: cannot be decompressed ({error})") from error
+        if isinstance(error, ImportError | NotImplementedError):
+            raise InputError(f"{location}: cannot be opened ({error})") from error
+        raise
+
+
+@dataclass(frozen=True)
+class ByteRange:
+    """A part of a plain file, as a `Location` for `raw_pieces`."""
+
+    path: Path
+    start: int
+    stop: int
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
+
+    def __str__(self) -> str:
+        return f"{self.path} from byte {self.start:,}" if self.start else str(self.path)
+
+
+def raw_pieces(location: Location) -> Generator[bytes, None, None]:
+    with open_bytes(location) as file:
+        left = sys.maxsize
+        if isinstance(location, ByteRange):
+            left = location.stop - file.seek(location.start)
+        while piece := file.read(min(PIECE_BYTES, left)):
+            left -= len(piece)
+            yield piece
+
+
+def is_packed(location: Location) -> bool:
+    return Path(os.fspath(location).lower()).suffix in _PACKED_SUFFIXES
+
+
+def plain_suffix(location: Location) -> str:
+    """The extension in lower case, under any that names a compression."""
+    path = Path(os.fspath(location).lower())
+    return Path(path.stem).suffix if is_packed(path) else path.suffix
+
+
+def is_url(location: Location) -> bool:
+    return isinstance(location, str) and "://" in location[:16]
+
+
+@dataclass(frozen=True)
+class Decoding:
+    encoding: str = "utf-8"
+    errors: str = "strict"
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(self.encoding)
+            codecs.lookup(self.encoding)
+            codecs.lookup_error(self.errors)
+        except (LookupError, TypeError) as error:
+            raise InputError(
+                f"encoding={self.encoding!r}, errors={self.errors!r}: {error}"
+            ) from None
+
+    def pieces(self, location: Location) -> Iterator[bytes]:
+        """The text in UTF-8, cut anywhere, with no byte-order mark and only line feeds as ends."""
+        return self.recode(raw_pieces(location), location)
+
+    def recode(self, raw: Iterable[bytes], location: Location) -> Iterator[bytes]:
+        decoder = codecs.getincrementaldecoder(self.encoding)(self.errors)
+        unchanged = codecs.lookup(self.encoding).name == "utf-8" and self.errors == "strict"
+        line, after_return, mark = 1, False, codecs.BOM_UTF8
+        if isinstance(location, ByteRange) and location.start:
+            mark = b""
+        for data in chain(filter(None, raw), [b""]):
+            try:
+                text = decoder.decode(data, final=not data)
+            except UnicodeError as error:
+                raise self._undecodable(location, line, error) from error
+            piece = (data if unchanged else to_utf8(text)).removeprefix(mark)
+            if after_return:
+                piece = piece.removeprefix(b"\n")
+            mark, after_return = b"", piece.endswith(b"\r")
+            piece = _with_line_feeds(piece)
+            line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+            yield piece
+
+    def text(self, location: Location) -> str:
+        return from_utf8(b"".join(self.pieces(location)))
+
+    def lines(self, location: Location) -> Iterator[str]:
+        """The lines, without their ends."""
+        for run in cut_after(self.pieces(location), b"\n"):
+            yield from from_utf8(run).removesuffix("\n").split("\n")
+
+    def _undecodable(self, location: Location, line: int, error: UnicodeError) -> InputError:
+        if isinstance(error, UnicodeDecodeError):
+            before = error.object[: error.start].decode(error.encoding, "replace")
+            line += _with_line_feeds(to_utf8(before)).count(b"\n")
+        return InputError(
+            f"{location}, line {line}: not valid {self.encoding}; name the file's encoding, such "
+            "as encoding='cp1252' or 'utf-16', or pass errors='replace'"
+        )
+
+
+def cut_after(pieces: Iterable[bytes], marks: bytes, size: int = 0) -> Iterator[bytes]:
+    """The same text in runs of about `size`, cut only after one of the marks."""
+    run: list[bytes] = []
+    length = 0
+    for piece in pieces:
+        length += len(piece)
+        if length >= size and (cut := max(map(piece.rfind, marks)) + 1):
+            yield b"".join([*run, piece[:cut]])
+            run, length, piece = [], len(piece) - cut, piece[cut:]
+        run.append(piece)
+    if length:
+        yield b"".join(run)
+
+
+def to_utf8(text: str) -> bytes:
+    """Any `str` survives the round trip, even the lone surrogates of errors="surrogateescape"."""
+    return text.encode("utf-8", "surrogatepass")
+
+
+def from_utf8(data: bytes) -> str:
+    return data.decode("utf-8", "surrogatepass")
+
+
+def _with_line_feeds(text: bytes) -> bytes:
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text

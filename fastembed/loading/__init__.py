@@ -1,0 +1,1 @@
+"""Opens what was saved or pickled."""

@@ -1,0 +1,64 @@
+"""Opens a model file as the object that wrote it."""
+
+import os
+from typing import Any
+
+from ..basics.errors import InputError
+from ..basics.options import LOCATION
+from ..corpus.corpus import CORPUS_KIND, restore_corpus
+from ..corpus.tokenizers import TOKENIZER, Tokenizer
+from ..embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
+from ..models import checkpoint
+from ..models.model import Model
+from ..phrases import Phrases
+from ..storage import read_contents
+from ..topics import LDA, LSI, PLSI, VariationalLDA
+from ..vectors.vectors import VECTORS_KIND, restore_vectors
+
+MODELS: dict[str, type[Model[Any]]] = {
+    model._KIND: model
+    for model in (Word2Vec, GloVe, Doc2Vec, Doc2VecC, LDA, VariationalLDA, PLSI, LSI, Phrases)
+}
+_NEURAL_MODELS = {
+    "sentence-classifier": "SentenceClassifier",
+    "tree-classifier": "TreeClassifier",
+    "skip-thoughts": "SkipThoughts",
+}
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    mmap: bool = False,
+    verify: bool | None = None,
+    tokenizer: Tokenizer | None = None,
+) -> Any:
+    """Opens what a `save` method wrote. No code in the file is ever run.
+
+    Args:
+        mmap: map the matrices, so that opening is instant and processes share them.
+        verify: check the matrices against their checksums; by default, unless they are mapped.
+            Options and vocabulary are always checked.
+        tokenizer: the callable that the model was fitted with, since callables are never saved.
+    """
+    LOCATION.check("path", path)
+    TOKENIZER.or_none().check("tokenizer", tokenizer)
+    contents = read_contents(path, mmap=mmap, verify=not mmap if verify is None else verify)
+    if contents.kind == checkpoint.KIND:
+        raise InputError(f"{path}: a checkpoint; fit the same model with checkpoint= to resume it")
+    try:
+        if contents.kind == VECTORS_KIND:
+            return restore_vectors(contents)
+        if contents.kind == CORPUS_KIND:
+            return restore_corpus(contents, tokenizer)
+        if contents.kind in MODELS:
+            return MODELS[contents.kind]._from_contents(contents, tokenizer)
+        if contents.kind in _NEURAL_MODELS:
+            from .. import neural  # only now, since it imports PyTorch
+
+            return getattr(neural, _NEURAL_MODELS[contents.kind])._from_contents(
+                contents, tokenizer
+            )
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{path}: cannot restore this {contents.kind}: {error}") from error
+    raise InputError(f"{path}: holds a {contents.kind!r}, which needs a newer fastembed")

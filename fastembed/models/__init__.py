@@ -1,0 +1,1 @@
+"""The protocol of every model: fitting, its state, checkpoints and scikit-learn."""

@@ -1,0 +1,1 @@
+"""Running work: the machine, threads, progress, random numbers and the training loop."""

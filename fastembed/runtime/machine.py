@@ -1,0 +1,84 @@
+"""What this process may use: instruction sets, CPUs and memory."""
+
+import math
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from .._native import cpu
+from ..basics.errors import InputError, TooLargeError
+
+_ISAS_BY_PREFERENCE = ("avx512", "avx2", "neon", "portable")
+_CGROUP_ROOT = Path("/sys/fs/cgroup")
+_OWN_CGROUPS = Path("/proc/self/cgroup")
+
+
+@dataclass(frozen=True)
+class CpuInfo:
+    isa: str
+    """The instruction set that the kernels run on."""
+    available: tuple[str, ...]
+    """Every instruction set that this CPU can run, the fastest first."""
+    threads: int
+    """The default number of threads."""
+
+
+def cpu_info() -> CpuInfo:
+    """The instruction set and threads in use. `FASTEMBED_ISA` overrides the instruction set."""
+    return CpuInfo(current_isa(), _available_isas(), usable_cpus())
+
+
+def current_isa() -> str:
+    available = _available_isas()
+    isa = os.environ.get("FASTEMBED_ISA", "").strip().lower() or available[0]
+    if isa not in available:
+        raise InputError(f"FASTEMBED_ISA is {isa!r}, but this CPU runs {', '.join(available)}")
+    return isa
+
+
+def _available_isas() -> tuple[str, ...]:
+    return tuple(filter(cpu.supports, _ISAS_BY_PREFERENCE))
+
+
+def usable_cpus() -> int:
+    """The CPUs that this process may run on, or its container's quota if that is less."""
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    quotas = [*_limits("", "cpu.max"), *_limits("cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us")]
+    return min([cpus or 1, *(math.ceil(quota / period) for quota, period in quotas)])
+
+
+def require_memory(n_bytes: int, purpose: str, remedy: str) -> None:
+    """Refuses at once what would otherwise end in the kernel's out-of-memory killer."""
+    limits = [*_limits("", "memory.max"), *_limits("memory", "memory.limit_in_bytes")]
+    physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    memory = min([physical, *(limit for (limit,) in limits)])
+    if n_bytes > memory:
+        raise TooLargeError(
+            f"{purpose} would take {n_bytes / 2**30:,.1f} GiB of memory, "
+            f"but there is {memory / 2**30:,.1f} GiB; {remedy}"
+        )
+
+
+def require_result_memory(n_documents: int, width: int) -> None:
+    require_memory(4 * n_documents * width, "the result", "transform fewer documents at a time")
+
+
+def _limits(controller: str, *names: str) -> Iterator[list[int]]:
+    """The numbers in the named files, for this process's cgroup and those above it.
+
+    The controller is "" for cgroup v2. A limit that is not set ("max" or -1) gives nothing.
+    """
+    with suppress(OSError):
+        for line in _OWN_CGROUPS.read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            if controller not in controllers.split(","):
+                continue
+            own = Path(path.lstrip("/"))
+            for group in (own, *own.parents):
+                with suppress(OSError):
+                    folder = _CGROUP_ROOT / controller / group
+                    fields = " ".join((folder / name).read_text() for name in names).split()
+                    if fields[0].isdigit():
+                        yield [int(field) for field in fields]

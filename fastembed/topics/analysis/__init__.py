@@ -1,0 +1,1 @@
+"""Questions about fitted topics: coherence, and tables of documents and groups."""

@@ -1,0 +1,80 @@
+"""How well a topic's top words go together in a reference corpus (Röder et al. 2015)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._native.cooccurrence import count_windows
+from ...basics.arrays import Array, Doubles, Longs, offsets_of
+from ...corpus.encoding import Encoded
+from ...corpus.selection import document_runs
+from ...runtime.threads import Workers
+
+WINDOWS = {"npmi": 10, "c_v": 110, "u_mass": 2**62}
+
+_EPSILON = 1e-12  # gensim's, so that figures can be compared
+
+
+@dataclass(frozen=True)
+class _Shares:
+    """The share of all windows that hold both words, for every two of each topic's words."""
+
+    joint: Doubles
+
+    @property
+    def single(self) -> Doubles:
+        return np.diagonal(self.joint, axis1=1, axis2=2)
+
+    def npmi(self) -> Doubles:
+        """A word that never occurs gets -1, and a pair that is in every window gets 1."""
+        apart = self.single[:, :, None] * self.single[:, None, :]
+        with np.errstate(divide="ignore"):
+            npmi = np.log((self.joint + _EPSILON) / apart) / -np.log(self.joint + _EPSILON)
+        return np.where(apart == 0, -1, np.where(self.joint == 1, 1, npmi))
+
+
+def coherence(
+    corpus: Encoded, top_words: Longs, measure: str, window: int, threads: int
+) -> Doubles:
+    """For each row of `top_words`, which are ids of the corpus or -1, the best first."""
+    shares = _count_shares(corpus, top_words, window, threads)
+    later, earlier = np.tril_indices(top_words.shape[1], -1)
+    if measure == "u_mass":
+        given = shares.single[:, earlier]
+        scores = np.log((shares.joint[:, later, earlier] + _EPSILON) / np.where(given, given, 1))
+    elif measure == "npmi":
+        scores = shares.npmi()[:, later, earlier]
+    else:
+        words = shares.npmi()
+        topic = words.sum(axis=1, keepdims=True)
+        lengths = np.linalg.norm(words, axis=2) * np.linalg.norm(topic, axis=2)
+        scores = (words * topic).sum(axis=2) / np.where(lengths, lengths, 1)
+    return np.asarray(scores.mean(axis=1))
+
+
+def _count_shares(corpus: Encoded, top_words: Longs, window: int, threads: int) -> _Shares:
+    ids, words = _distinct(top_words)
+    watched = np.full(len(corpus.vocabulary), -1, np.int32)
+    watched[ids[ids >= 0]] = np.flatnonzero(ids >= 0)
+    keys, pairs = _distinct(words[:, :, None] * len(ids) + words[:, None, :])
+    offsets = offsets_of(np.bincount(keys // len(ids), minlength=len(ids)))
+    partners = (keys % len(ids)).astype(np.int32)
+
+    def count(run: slice) -> Longs:
+        return count_windows(
+            corpus.tokens, corpus.offsets, run.start, run.stop, watched, offsets, partners, window
+        )
+
+    with Workers(threads) as workers:
+        counts = sum(workers.map(count, document_runs(corpus.offsets)), np.zeros(1, np.int64))
+    led = counts[len(ids) :][pairs]
+    joint = led + led.swapaxes(1, 2)
+    diagonal = np.arange(words.shape[1])
+    joint[:, diagonal, diagonal] = counts[words]
+    n_windows = np.maximum(1, np.diff(corpus.offsets) - window + 1).sum()
+    return _Shares(joint / n_windows)
+
+
+def _distinct(values: Array) -> tuple[Array, Array]:
+    distinct, positions = np.unique(values, return_inverse=True)
+    return distinct, positions.reshape(values.shape)

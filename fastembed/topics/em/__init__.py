@@ -1,0 +1,1 @@
+"""pLSI and variational LDA, which share one expectation step."""

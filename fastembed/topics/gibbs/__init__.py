@@ -1,0 +1,1 @@
+"""LDA by collapsed Gibbs sampling."""

@@ -1,0 +1,1 @@
+"""Latent semantic indexing, by a truncated singular value decomposition."""
