@@ -32,6 +32,14 @@ def test_a_missing_instruction_set_is_refused(monkeypatch):
             {"cpu/cpu.cfs_quota_us": "50000", "cpu/cpu.cfs_period_us": "100000"},
             1,
         ),
+        *(
+            (
+                f"3:{controllers}:/x",
+                {"cpu,cpuacct/x/cpu.cfs_quota_us": "200", "cpu,cpuacct/x/cpu.cfs_period_us": "100"},
+                2,
+            )
+            for controllers in ("cpu,cpuacct", "cpuacct,cpu")
+        ),
         ("3:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 64),
     ],
 )

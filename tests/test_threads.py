@@ -8,6 +8,8 @@ import weakref
 
 import pytest
 
+import fastembed as fe
+from fastembed.runtime import threads
 from fastembed.runtime.threads import Workers
 from tests.helpers import ctrl_c_at, no_thread_left
 
@@ -57,6 +59,31 @@ def test_an_error_on_a_thread_reaches_the_caller(error):
             workers.each(fail, range(9))
         with pytest.raises(error):
             workers.run([map(fail, range(1))])
+
+
+def test_stop_iteration_on_a_thread_is_not_the_end_of_the_items():
+    with Workers(2) as workers, pytest.raises(RuntimeError, match="StopIteration"):
+        workers.each(next, [iter("a"), iter(""), iter("b")])
+
+
+@pytest.mark.parametrize("n_allowed", [0, 1, 2])
+def test_the_work_is_done_when_the_system_refuses_threads(monkeypatch, n_allowed):
+    attempts, start = itertools.count(), threads.start_new_thread
+
+    def start_or_refuse(*arguments):
+        if next(attempts) >= n_allowed:
+            raise RuntimeError("can't start new thread")
+        start(*arguments)
+
+    monkeypatch.setattr(threads, "start_new_thread", start_or_refuse)
+    news = []
+    with no_thread_left(), Workers(3) as workers:
+        with pytest.warns(fe.FastembedWarning, match=f"{n_allowed} of 3 threads") as caught:
+            assert workers.run((iter([1, 2]) for _ in range(5)), news.append) == 15
+        assert list(workers.map(abs, range(0, -20, -1))) == list(range(20))
+        with pytest.raises(ZeroDivisionError):
+            workers.each(lambda item: 1 / item, [1, 0, 1])
+    assert (sum(news), len(caught)) == (15, 1)
 
 
 def test_leaving_drops_the_work_that_has_not_started():

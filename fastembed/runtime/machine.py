@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from .._native import cpu
@@ -34,7 +35,10 @@ def current_isa() -> str:
     available = _available_isas()
     isa = os.environ.get("FASTEMBED_ISA", "").strip().lower() or available[0]
     if isa not in available:
-        raise InputError(f"FASTEMBED_ISA is {isa!r}, but this CPU runs {', '.join(available)}")
+        raise InputError(
+            f"the environment variable FASTEMBED_ISA is {isa!r}, an instruction set that this CPU "
+            f"lacks; unset it, or set it to one of {', '.join(available)}"
+        )
     return isa
 
 
@@ -57,7 +61,7 @@ def require_memory(n_bytes: int, purpose: str, remedy: str) -> None:
     if n_bytes > memory:
         raise TooLargeError(
             f"{purpose} would take {n_bytes / 2**30:,.1f} GiB of memory, "
-            f"but there is {memory / 2**30:,.1f} GiB; {remedy}"
+            f"but there is only {memory / 2**30:,.1f} GiB; {remedy}"
         )
 
 
@@ -76,9 +80,16 @@ def _limits(controller: str, *names: str) -> Iterator[list[int]]:
             if controller not in controllers.split(","):
                 continue
             own = Path(path.lstrip("/"))
-            for group in (own, *own.parents):
+            for mount, group in product(_mounts(controller), (own, *own.parents)):
                 with suppress(OSError):
-                    folder = _CGROUP_ROOT / controller / group
+                    folder = mount / group
                     fields = " ".join((folder / name).read_text() for name in names).split()
                     if fields[0].isdigit():
                         yield [int(field) for field in fields]
+
+
+def _mounts(controller: str) -> list[Path]:
+    """In cgroup v1, controllers may share a folder, such as "cpu,cpuacct", in either order."""
+    if not controller:
+        return [_CGROUP_ROOT]
+    return [folder for folder in _CGROUP_ROOT.iterdir() if controller in folder.name.split(",")]

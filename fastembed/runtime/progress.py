@@ -35,11 +35,13 @@ def progress_bar(
         yield Bar()
         return
 
-    from tqdm import tqdm
+    from tqdm import std, tqdm
 
     class Display(tqdm):  # type: ignore[type-arg]
         monitor_interval = 0  # tqdm's watchdog thread would outlive the call
 
+    # The other half of tqdm's usual lock would fix multiprocessing's start method for the caller.
+    Display.set_lock(std.TqdmDefaultWriteLock.th_lock)  # type: ignore[attr-defined]
     with Display(
         desc=label, total=total, unit=" tokens", unit_scale=True, miniters=1, delay=delay
     ) as display:

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
+from ..basics.errors import warn
+
 Task = Iterator[int]
 """Work that pauses between short native calls, to say how many tokens the last one covered."""
 
@@ -20,16 +22,20 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _Reply = tuple[Any, list[BaseException]]
 _Replies = SimpleQueue[_Reply]
-_Order = tuple[Callable[[Any], Any], Any, _Replies]
+_Call = tuple[Callable[[Any], Any], Any, _Replies]
 
 
 class Workers:
-    """A pool for one `with` block. Leaving the block, for any reason, stops and joins it."""
+    """A pool for one `with` block. Leaving the block, for any reason, stops and joins it.
+
+    If the system refuses a thread, those that did start do all the work, or else the caller does.
+    """
 
     def __init__(self, threads: int) -> None:
         self._threads, self._n_started = threads, 0
-        self._orders: SimpleQueue[_Order | None] = SimpleQueue()
-        self._lives: list[LockType] = []  # each is held by a thread until it ends
+        self._can_start = True
+        self._calls: SimpleQueue[_Call | None] = SimpleQueue()
+        self._thread_locks: list[LockType] = []  # each is held by a thread until it ends
         self._is_closed = False
 
     def __enter__(self) -> "Workers":
@@ -37,9 +43,9 @@ class Workers:
 
     def __exit__(self, *_: object) -> None:
         self._is_closed = True
-        self._orders.put(None)
-        for life in self._lives:
-            life.acquire()
+        self._calls.put(None)
+        for lock in self._thread_locks:
+            lock.acquire()
 
     def run(self, tasks: Iterable[Task], advance: Callable[[int], object] | None = None) -> int:
         """Runs the tasks side by side, and returns the tokens that they covered.
@@ -95,24 +101,38 @@ class Workers:
         deque(self.map(function, items), maxlen=0)
 
     def _submit(self, function: Callable[[_Item], object], item: _Item, replies: _Replies) -> None:
-        self._orders.put((function, item, replies))
-        if self._n_started < self._threads:
+        if self._can_start and self._n_started < self._threads:
+            self._start_thread()
+        if self._n_started:
+            self._calls.put((function, item, replies))
+        else:
+            replies.put((function(item), []))
+
+    def _start_thread(self) -> None:
+        try:
+            start_new_thread(self._run_calls, ())
+        except RuntimeError:
+            self._can_start = False
+            warn(
+                f"the system let only {self._n_started} of {self._threads} threads start, so this "
+                "may be slower; lower `threads`, or raise the limit on processes or memory"
+            )
+        else:
             self._n_started += 1
-            start_new_thread(self._serve, ())
 
-    def _serve(self) -> None:
-        life = allocate_lock()
-        with life:
-            self._lives.append(life)
-            while self._obey(self._orders.get()):
+    def _run_calls(self) -> None:
+        lock = allocate_lock()
+        with lock:
+            self._thread_locks.append(lock)
+            while self._run_call(self._calls.get()):
                 pass
-            self._orders.put(None)  # for the next thread
+            self._calls.put(None)  # for the next thread
 
-    def _obey(self, order: _Order | None) -> bool:
-        """Whether to go on. A call of its own, so that an idle thread holds no data."""
-        if order is None or self._is_closed:
+    def _run_call(self, call: _Call | None) -> bool:
+        """Whether to go on. A method of its own, so that an idle thread holds no data."""
+        if call is None or self._is_closed:
             return False
-        function, item, replies = order
+        function, item, replies = call
         try:
             replies.put((function(item), []))
         except BaseException as error:
