@@ -7,10 +7,11 @@ import re
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 from .._version import __version__
 from ..basics.errors import FastembedError
+from ..files.terminal import escape_controls
 from . import convert, demo, info, topic_commands, training, transform, vector_commands
 from .command import Command
 
@@ -29,7 +30,8 @@ _BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _BROKEN_PIPE = 1, 2, 130, 141
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(_BAD_USAGE, f"{self.prog}: {message} (see --help)\n")
+        _print([f"{self.prog}: {message} (see --help)"], sys.stderr)
+        self.exit(_BAD_USAGE)
 
 
 def _build_parser() -> argparse.ArgumentParser:
@@ -55,9 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: _complain(f"warning: {message}")
             result = arguments.run(arguments)
-        text = json.dumps(result.data) if arguments.json else "\n".join(result.lines)
-        encoding = sys.stdout.encoding or "utf-8"
-        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+        _print([json.dumps(result.data)] if arguments.json else result.lines, sys.stdout)
     except FastembedError as error:
         _complain(str(error))
         return _BAD_INPUT
@@ -74,4 +74,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _complain(message: str) -> None:
-    print("fastembed:", re.sub(r"\s*[\r\n]\s*", " ", message), file=sys.stderr)
+    _print(["fastembed: " + re.sub(r"\s*[\r\n]\s*", " ", message)], sys.stderr)
+
+
+def _print(lines: list[str], stream: TextIO) -> None:
+    """All output passes here. Words and names come from files, and must not drive a terminal."""
+    if stream.isatty():
+        # A line may open with a break, to set a heading apart. Any other break is a user's text.
+        lines = [escape_controls(part) for line in lines for part in re.split(r"^\n", line)]
+    encoding = stream.encoding or "utf-8"
+    text = "\n".join(lines).encode(encoding, "backslashreplace").decode(encoding)
+    print(text, file=stream, flush=True)

@@ -5,9 +5,10 @@ import io
 
 from ..basics.errors import InputError
 from ..corpus import Corpus
-from ..files.atomic import replacing, require_writable
+from ..files.atomic import require_writable
 from ..files.reading import to_utf8
 from ..files.table import Table, write_csv
+from ..files.writing import open_output
 from ..loading.load import load
 from ..models.model import Model
 from ..phrases import Phrases
@@ -56,9 +57,7 @@ def _write_documents(corpus: Corpus, arguments: argparse.Namespace) -> Result:
     lines = (" ".join(map(str, tokens)) for tokens in corpus)
     if not arguments.output:
         return Result(list(corpus), []) if arguments.json else Result(None, list(lines))
-    import smart_open
-
-    with replacing(arguments.output) as draft, smart_open.open(str(draft), "wb") as file:
+    with open_output(arguments.output) as file:
         file.writelines(to_utf8(f"{line}\n") for line in lines)
     return _written(arguments.output, len(corpus))
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
@@ -14,7 +14,7 @@ from ..corpus import Corpus
 from ..corpus.corpus import with_ids
 from ..corpus.readers.files import FileOptions, Files, files_at
 from ..corpus.tokenizers import TextRules
-from ..files.reading import PIECE_BYTES, ByteRange, Location, is_packed, is_url
+from ..files.reading import PIECE_BYTES, ByteRange, Location, changed_while_read, is_packed, is_url
 from ..storage import is_model_file
 
 _LINE_END = re.compile(rb"\r\n|\n|\r(?=[^\n])")
@@ -26,11 +26,14 @@ class Share:
     """Of the documents in some files, every `step`th from `first` on."""
 
     locations: Sequence[Location]
+    sizes: Mapping[Location, int]
+    """Of the local files, when they were divided."""
     first: int = 0
     step: int = 1
 
     def read(self, options: FileOptions, rules: TextRules, threads: int) -> Corpus:
         files = Files(self.locations, options)
+        self._require_same_sizes()
         source = files if self.step == 1 else islice(files.texts(), self.first, None, self.step)
         corpus = Corpus(
             source,
@@ -39,7 +42,14 @@ class Share:
             threads=threads,
             progress=False,
         )
+        self._require_same_sizes()
         return with_ids(corpus, tuple(files.ids[self.first :: self.step]) or None)
+
+    def _require_same_sizes(self) -> None:
+        """Shares fit only the files that were divided. Their times may differ between machines."""
+        for file, size in self.sizes.items():
+            if _size(file) != size:
+                raise changed_while_read(file)
 
 
 def files_of(source: Any) -> list[Location]:
@@ -62,10 +72,13 @@ def files_of(source: Any) -> list[Location]:
 
 
 def divide(files: Sequence[Location], options: FileOptions, n_shares: int) -> list[Share]:
-    """Into consecutive shares of like size. If they cannot be, documents are dealt in turn."""
-    sizes = _sizes(files)
+    """Into consecutive shares of like size. If they cannot be, shares take documents in turn."""
+    known = {file: _size(file) for file in files if not is_url(file)}
+    usual = mean(known.values()) if known else 1  # for a URL
+    sizes = [known.get(file, usual) for file in files]
     fair = max(1, sum(sizes)) / n_shares
     shares: list[list[Location]] = [[] for _ in range(n_shares)]
+    share_sizes: list[dict[Location, int]] = [{} for _ in range(n_shares)]
     loads, start, is_stuck = [0.0] * n_shares, 0.0, False
     for file, size in zip(files, sizes, strict=True):
         parts: Iterable[tuple[Location, float]] = [(file, size)]
@@ -77,22 +90,18 @@ def divide(files: Sequence[Location], options: FileOptions, n_shares: int) -> li
         for part, length in parts:
             owner = min(n_shares - 1, int((start + length / 2) / fair))
             shares[owner].append(part)
+            if file in known:
+                share_sizes[owner][file] = known[file]
             loads[owner] += length
             start += length
     if is_stuck and max(loads) > _MOST_IMBALANCE * fair:
-        return [Share(files, first, n_shares) for first in range(n_shares)]
-    return [Share(locations) for locations in shares]
+        return [Share(files, known, first, n_shares) for first in range(n_shares)]
+    return list(map(Share, shares, share_sizes))
 
 
-def _sizes(files: Sequence[Location]) -> list[float]:
-    """A URL is taken to be of the usual size."""
-    known = {}
-    for file in files:
-        if not is_url(file):
-            with naming_file(file):
-                known[file] = Path(file).stat().st_size
-    usual = mean(known.values()) if known else 1
-    return [known.get(file, usual) for file in files]
+def _size(file: Location) -> int:
+    with naming_file(file):
+        return Path(file).stat().st_size
 
 
 def _has_plain_lines(file: Location, options: FileOptions) -> bool:

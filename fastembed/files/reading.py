@@ -2,9 +2,10 @@
 
 import codecs
 import os
+import stat
 import sys
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -12,39 +13,13 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ..basics.errors import InputError, naming_file
+from ..basics.errors import FastembedError, FileError, InputError, naming_file
 
 Location = str | os.PathLike[str]
 """A path, a URL that smart_open knows, or "-" for standard input."""
 
 # Decoding larger pieces fragments glibc's heap by about the size of the file.
 PIECE_BYTES = 2**16
-
-_PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
-_CODEC_MODULES = ("zlib", "lzma", "zstd", "backports.zstd", "compression.zstd")
-
-
-@contextmanager
-def open_bytes(location: Location) -> Iterator[BinaryIO]:
-    """The file's bytes, decompressed according to its extension."""
-    if location == "-":
-        yield sys.stdin.buffer
-        return
-    import smart_open
-
-    # smart_open would take a relative name with a colon in it for a URL.
-    name = location if is_url(location) else os.fspath(Path(location).absolute())
-    try:
-        with naming_file(location), smart_open.open(name, "rb") as file:
-            yield file
-    except Exception as error:
-        # Each codec and transport has errors of its own, in a module that may not be installed.
-        module = type(error).__module__.lstrip("_")
-        if module in _CODEC_MODULES or isinstance(error, EOFError):
-            raise InputError(f"{location}: cannot be decompressed ({error})") from error
-        if isinstance(error, ImportError | NotImplementedError):
-            raise InputError(f"{location}: cannot be opened ({error})") from error
-        raise
 
 
 @dataclass(frozen=True)
@@ -63,17 +38,76 @@ class ByteRange:
 
 
 def raw_pieces(location: Location) -> Generator[bytes, None, None]:
-    with open_bytes(location) as file:
-        left = sys.maxsize
+    """The file's bytes, decompressed according to its extension. All are of one version of it."""
+    with naming_file(location), _explaining_errors(location), _open(location) as file:
+        version, left = _version(file), sys.maxsize
         if isinstance(location, ByteRange):
             left = location.stop - file.seek(location.start)
-        while piece := file.read(min(PIECE_BYTES, left)):
+        while True:
+            try:
+                piece = file.read(min(PIECE_BYTES, left))
+            finally:  # a change is also the true cause of a codec's error
+                if _version(file) != version:
+                    raise changed_while_read(location)
+            if not piece:
+                return
             left -= len(piece)
             yield piece
 
 
+def _open(location: Location) -> AbstractContextManager[BinaryIO]:
+    if location == "-":
+        return nullcontext(sys.stdin.buffer)
+    import smart_open
+
+    # smart_open would take a relative name with a colon in it for a URL.
+    name = location if is_url(location) else os.fspath(Path(location).absolute())
+    file: BinaryIO = smart_open.open(name, "rb")
+    return file
+
+
+def _version(file: BinaryIO) -> tuple[int, int] | None:
+    """Of the open file, which a rename over its path does not disturb. A stream has none."""
+    with suppress(AttributeError, OSError):
+        status = os.fstat(file.fileno())
+        if stat.S_ISREG(status.st_mode):
+            return status.st_size, status.st_mtime_ns
+    return None
+
+
+@contextmanager
+def _explaining_errors(location: Location) -> Iterator[None]:
+    """Each codec and transport raises errors of its own, with no base class in common."""
+    try:
+        yield
+    except (FastembedError, MemoryError):
+        raise
+    except ImportError as error:
+        raise missing_package(location, error) from error
+    except NotImplementedError as error:  # a URL of an unknown kind
+        raise InputError(f"{location}: cannot be opened ({error})") from error
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno:  # the system's, and clear as it is
+            raise
+        if is_url(location):
+            reason = f"the download failed, or is cut short or damaged ({error})"
+        elif is_packed(location):
+            reason = (
+                f"cannot be decompressed ({error}); it is cut short, damaged, or not compressed "
+                "as its extension says"
+            )
+        else:
+            raise
+        if isinstance(error, OSError):
+            raise FileError(None, reason, os.fspath(location)) from error
+        raise InputError(f"{location}: {reason}") from error
+
+
 def is_packed(location: Location) -> bool:
-    return Path(os.fspath(location).lower()).suffix in _PACKED_SUFFIXES
+    """Whether reading decompresses it. Only smart_open knows, since its releases add codecs."""
+    from smart_open.compression import get_supported_extensions
+
+    return Path(os.fspath(location).lower()).suffix in get_supported_extensions()
 
 
 def plain_suffix(location: Location) -> str:
@@ -84,6 +118,20 @@ def plain_suffix(location: Location) -> str:
 
 def is_url(location: Location) -> bool:
     return isinstance(location, str) and "://" in location[:16]
+
+
+def changed_while_read(location: Location) -> InputError:
+    return InputError(
+        f"{location}: the file changed while it was being read; wait until nothing writes to it, "
+        "or read a copy"
+    )
+
+
+def missing_package(location: Location, error: ImportError) -> InputError:
+    return InputError(
+        f"{location}: this kind of file or URL needs a package that is not installed ({error}); "
+        "install it, or run pip install 'smart_open[all]'"
+    )
 
 
 @dataclass(frozen=True)
@@ -98,7 +146,8 @@ class Decoding:
             codecs.lookup_error(self.errors)
         except (LookupError, TypeError) as error:
             raise InputError(
-                f"encoding={self.encoding!r}, errors={self.errors!r}: {error}"
+                f"cannot read text with encoding={self.encoding!r} and errors={self.errors!r} "
+                f"({error}); use names that open() takes, such as 'utf-8' and 'replace'"
             ) from None
 
     def pieces(self, location: Location) -> Iterator[bytes]:

@@ -1,7 +1,9 @@
 """Named columns, for results that people take to pandas or a spreadsheet."""
 
 import csv
+import io
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TextIO
 
@@ -9,9 +11,13 @@ import numpy as np
 
 from ..basics.arrays import Array, slices
 from ..basics.errors import UnknownKeyError
-from .atomic import replacing
+from .terminal import escape_controls
+from .writing import open_output
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+# A spreadsheet that splits at semicolons or tabs does not see our quotes, so for it a cell also
+# starts after each of those and after a line break, and may open with quotes of its own.
+_INNER_FORMULA = re.compile(r'[;\t\r\n](?=(?:[^\S\t\r\n]|")*[-=+@])')
 _SHOWN_ROWS = 20
 
 
@@ -33,7 +39,9 @@ class Table:
 
     def __getitem__(self, name: str) -> Array:
         if name not in self._columns:
-            raise UnknownKeyError(f"there is no column {name!r}, only {self.columns}")
+            raise UnknownKeyError(
+                f"the table has no column {name!r}; its columns are {self.columns}"
+            )
         return self._columns[name].copy()
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
@@ -45,12 +53,16 @@ class Table:
         return pandas.DataFrame(self._columns).infer_objects()
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
-        """Writes UTF-8 with the mark that Excel needs. All of it or nothing."""
+        """Writes UTF-8 with the mark that Excel needs. All of it or nothing.
+
+        An extension such as .gz compresses it.
+        """
         with (
-            replacing(path) as draft,
-            draft.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
+            open_output(path) as file,
+            io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="") as text,
         ):
-            write_csv(self, file)
+            text.write("\N{BYTE ORDER MARK}")
+            write_csv(self, text)
 
     def _rows(self, count: int) -> Iterator[tuple[Any, ...]]:
         for span in slices(count, 1024):
@@ -60,7 +72,7 @@ class Table:
 
     def __repr__(self) -> str:
         rows = [
-            self.columns,
+            list(map(_shown, self.columns)),
             *(list(map(_shown, row)) for row in self._rows(min(len(self), _SHOWN_ROWS))),
         ]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -75,7 +87,7 @@ def write_csv(table: Table, file: TextIO) -> None:
 
 
 def _shown(value: object) -> str:
-    return f"{value:.5g}" if isinstance(value, float) else str(value)
+    return f"{value:.5g}" if isinstance(value, float) else escape_controls(str(value))
 
 
 def _cell(value: object) -> object:
@@ -84,5 +96,5 @@ def _cell(value: object) -> object:
         return value
     if isinstance(value, float):
         return f"{value:.9g}"  # all that float32 holds
-    text = str(value)
+    text = _INNER_FORMULA.sub(r"\g<0>'", str(value))
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

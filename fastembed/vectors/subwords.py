@@ -14,7 +14,9 @@ from ..files.reading import to_utf8
 from ..storage import Contents
 
 MAX_NGRAM, MAX_BUCKETS = 64, 2**28
+"""For training. A model that fastText trained may have any sizes that its file can hold."""
 
+_MAX_INT32 = 2**31 - 1
 _MAX_CHARACTERS = 256  # of a word, which bounds the work for one that is really a blob of data
 _RUN_WORDS = 2**14
 
@@ -67,9 +69,11 @@ class Subwords:
             return None
         rule = NgramRule(*map(int, contents.values["subwords"]))
         if not (
-            0 <= rule.shortest <= rule.longest <= MAX_NGRAM and 0 < rule.n_buckets <= MAX_BUCKETS
+            0 <= rule.shortest <= rule.longest <= _MAX_INT32 and 0 < rule.n_buckets <= _MAX_INT32
         ):
-            raise InputError("its rule for subwords is out of range")
+            raise InputError(
+                "the lengths of its n-grams or the number of their buckets is out of range"
+            )
         buckets = None
         if "subwords.buckets" in contents.tensors:
             buckets = contents.ids("subwords.buckets", np.int32, rule.n_buckets)

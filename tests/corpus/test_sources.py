@@ -93,6 +93,21 @@ def test_a_tokenizer_function_and_stop_words():
     assert list(fe.Corpus([[1, 2, 1], [3]], stop_words={1, "x"})) == [[2], [3]]
 
 
+def test_stop_iteration_in_a_tokenizer_does_not_end_the_corpus(write):
+    def without_label(text):
+        next(words := iter(text.split()))
+        return words
+
+    texts = ["label a"] * 9 + ["", "label b"]
+    for source, options in [
+        (texts, {}),
+        (write("\n".join(texts)), {}),
+        (write("\n".join(["text", *texts]), "table"), {"column": "text"}),
+    ]:
+        with refused(ValueError, "StopIteration", "document 9"):
+            fe.Corpus(source, tokenizer=without_label, **options)
+
+
 def test_a_pandas_column_keeps_its_index():
     corpus = fe.Corpus(pd.Series(["a b", "c"], index=["x", "y"]))
     assert (list(corpus), corpus.ids, corpus[[1]].ids) == ([["a", "b"], ["c"]], ("x", "y"), ("y",))

@@ -1,13 +1,15 @@
 import gzip
 import os
 
+import lz4.frame
 import pytest
+import smart_open.compression
 from hypothesis import given
 from hypothesis import strategies as st
 
 import fastembed as fe
 from fastembed.corpus.readers.files import FileOptions
-from fastembed.corpus.tokenizers import PLAIN
+from fastembed.corpus.tokenizers import PLAIN, TextRules
 from fastembed.distributed.shares import divide, files_of
 from fastembed.distributed.survey import Survey
 from tests.helpers import refused
@@ -38,14 +40,41 @@ def test_a_plain_file_is_cut_evenly(write):
     ("name", "content", "options"),
     [
         ("packed.txt.gz", gzip.compress(b"a\nb\nc\nd\ne\n"), {}),
+        ("packed.txt.lz4", lz4.frame.compress(b"a\nb\nc\nd\ne\n"), {}),
         ("wide.txt", "a\nb\nc\nd\ne\n".encode("utf-16"), {"encoding": "utf-16"}),
         ("table.csv", b'n,text\n1,a\n2,"b\n"\n3,c\n4,d\n5,e\n', {"column": "text"}),
     ],
-    ids=["packed", "utf-16", "table"],
+    ids=["gzip", "lz4", "utf-16", "table"],
 )
 def test_a_file_that_cannot_be_cut_is_dealt(write, name, content, options):
     _, (first, second) = read_shares(write(content, name), 2, **options)
     assert (list(first), list(second)) == ([["a"], ["c"], ["e"]], [["b"], ["d"]])
+
+
+def test_a_codec_that_smart_open_has_gained_is_known(write, monkeypatch):
+    monkeypatch.setitem(smart_open.compression._COMPRESSOR_REGISTRY, ".new", gzip.open)
+    _, corpora = read_shares(write(gzip.compress(b"a\n" * 1000), "a.new"), 2)
+    assert list(map(len, corpora)) == [500, 500]
+
+
+@pytest.mark.parametrize(("name", "pack"), [("a.txt", bytes), ("a.gz", gzip.compress)])
+def test_a_file_that_changes_after_it_was_divided_is_refused(write, name, pack):
+    path = write(pack(b"ab\n" * 10), name)
+    shares = divide([path], FileOptions(), 2)
+    write(pack("éééé\n".encode() * 20), name)
+    for share in shares:
+        with refused(ValueError, path, "changed"):
+            share.read(FileOptions(), PLAIN, threads=1)
+
+
+def test_a_file_that_changes_while_an_earlier_one_is_read_is_refused(write):
+    def split(text):
+        write("a\nb\n", "second")
+        return text.split()
+
+    (share,) = divide([write("a\n" * 9, "first"), write("a\n", "second")], FileOptions(), 1)
+    with refused(ValueError, "second", "changed"):
+        share.read(FileOptions(), TextRules.of(split, None), threads=1)
 
 
 def test_enough_packed_files_go_whole(write):

@@ -4,7 +4,8 @@ import struct
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
+from gensim.models import FastText, KeyedVectors
+from gensim.models.fasttext import save_facebook_model
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -194,6 +195,37 @@ def test_the_extension_names_the_format(tmp_path):
     assert gzip.decompress((tmp_path / "a.vec.gz").read_bytes()) == b"1 1\n7 0.500000000\n"
     with refused(ValueError, "format"):
         vectors.export(tmp_path / "a.npy")
+
+
+def test_gzip_records_the_name_of_the_file(tmp_path):
+    fe.Vectors([7], [[0.5]]).export(tmp_path / "a.vec.gz")
+    assert (tmp_path / "a.vec.gz").read_bytes()[10:].startswith(b"a.vec\0")  # for gunzip -N
+
+
+def fasttext_with_longest_ngram(path, words, longest):
+    model = FastText([words], vector_size=4, min_count=1, bucket=999, max_n=100, workers=1)
+    save_facebook_model(model, str(path))
+    with path.open("r+b") as file:
+        file.seek(48)  # maxn
+        file.write(struct.pack("<i", longest))
+    return model.wv
+
+
+@pytest.mark.parametrize("longest", [100, 2**31 - 1])
+def test_a_fasttext_model_may_have_ngrams_of_any_length(tmp_path, longest):
+    words = ["tea", "gattaca" * 12, "teas", "tacaga" * 15]  # no longer than 100
+    theirs = fasttext_with_longest_ngram(tmp_path / "model.bin", words[:2], longest)
+    read = fe.Vectors.read(tmp_path / "model.bin")
+    read.save(tmp_path / "saved")
+    for ours in (read, fe.load(tmp_path / "saved")):
+        np.testing.assert_allclose(ours[words], theirs[words], atol=1e-5)
+
+
+def test_a_fasttext_word_with_too_many_ngrams_is_refused_at_once(tmp_path):
+    fasttext_with_longest_ngram(path := tmp_path / "model.bin", ["teapot"], 2**31 - 1)
+    path.write_bytes(path.read_bytes().replace(b"teapot", b"t" * 1_000_000))
+    with refused(MemoryError, path, "n-grams"):
+        fe.Vectors.read(path)
 
 
 def test_the_projector_gets_a_folder(tmp_path):

@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any, cast
@@ -111,7 +111,7 @@ class Reader:
     def _strings(self, texts: Iterable[str]) -> Iterator[Block]:
         self.split_text = True
         if callable(self.tokenizer):
-            return blocks_of_token_lists(map(self.tokenizer, texts))
+            return blocks_of_token_lists(_tokenized(texts, self.tokenizer))
         return blocks_of_strings(texts, SPLITTERS[self.tokenizer])
 
     def _files(self, files: Files) -> Iterator[Block]:
@@ -122,6 +122,19 @@ class Reader:
         if callable(self.tokenizer):
             return self._strings(files.texts())
         return blocks_of_stream(files.stream(), SPLITTERS[self.tokenizer])
+
+
+def _tokenized(texts: Iterable[str], tokenizer: Callable[[str], Any]) -> Iterator[Any]:
+    """`map` would take the tokenizer's `StopIteration` for the end of the texts."""
+    for position, text in enumerate(texts):
+        try:
+            tokens = tokenizer(text)
+        except StopIteration as error:
+            raise InputError(
+                f"the tokenizer raised StopIteration on document {position}, {reprlib.repr(text)}; "
+                "it must return tokens for every text, or an empty list"
+            ) from error
+        yield tokens
 
 
 def _snapshot(document: Any) -> Any:

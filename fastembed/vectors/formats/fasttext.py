@@ -9,7 +9,7 @@ from ...basics.arrays import Floats, slices
 from ...basics.errors import InputError
 from ...files.reading import Decoding, Location
 from ...runtime.machine import require_memory
-from ..subwords import MAX_BUCKETS, MAX_NGRAM, NgramRule, Subwords
+from ..subwords import NgramRule, Subwords
 from .binary import MAX_KEY_BYTES, decode_key
 from .rows import Rows
 
@@ -35,7 +35,7 @@ class _Stream:
     def word(self) -> bytes:
         while (end := self._data.find(0, self._position)) < 0:
             if len(self._data) - self._position > MAX_KEY_BYTES:
-                raise self.damaged("a word has no end")
+                raise self.damaged(f"a word is longer than {MAX_KEY_BYTES:,} bytes")
             self._read_on()
         word, self._position = self._data[self._position : end], end + 1
         return word
@@ -76,14 +76,12 @@ def read_fasttext(
     spellings = _read_words(stream)
     (quantised,) = stream.numbers("<?")
     if quantised:
-        raise InputError(f"{path}: a quantised fastText model (.ftz), which is not supported")
+        raise InputError(
+            f"{path}: quantised fastText models (.ftz) are not supported; read the .bin or .vec"
+        )
     shape = stream.numbers("<2q")
-    if (
-        shape != (len(spellings) + n_buckets, width)
-        or not 0 <= n_buckets <= MAX_BUCKETS
-        or longest > MAX_NGRAM
-    ):
-        raise stream.damaged("its sizes do not agree")
+    if shape != (len(spellings) + n_buckets, width) or n_buckets < 0:
+        raise stream.damaged("its matrix is not of the size that its header gives")
     rows = Rows(path, width, None, limit)
     matrix = stream.matrix(*shape)
     own, ngrams = matrix[: len(spellings)][:limit], matrix[len(spellings) :]
@@ -93,6 +91,8 @@ def read_fasttext(
     rule = NgramRule(max(0, shortest), longest, n_buckets)
     subwords = Subwords(rule, ngrams, None) if n_buckets and max(1, shortest) <= longest else None
     for run in slices(len(own), 2**16):
+        if subwords:
+            _require_memory_for_ngrams(path, spellings[run], longest)
         vectors = subwords.of_known(spellings[run], own[run]) if subwords else own[run]
         if _LINE_END in spellings[run]:
             row = spellings[run].index(_LINE_END)
@@ -102,11 +102,17 @@ def read_fasttext(
     return rows, subwords
 
 
+def _require_memory_for_ngrams(path: Location, words: list[bytes], longest: int) -> None:
+    """fastText limits neither words nor n-grams, so a word's n-grams can be its length squared."""
+    n_ngrams = sum(length * min(length, longest) for length in map(len, words))
+    require_memory(4 * n_ngrams, f"{path}: the n-grams of its words", "read the .vec file")
+
+
 def _read_words(stream: _Stream) -> list[bytes]:
     """A classifier's labels follow the words, and have no rows."""
     n_entries, n_words, _, _, n_pruned = stream.numbers("<3i2q")
     if not 0 <= n_words <= n_entries:
-        raise stream.damaged("its sizes do not agree")
+        raise stream.damaged("its header gives an impossible number of words")
     words = []
     for _ in range(n_entries):
         words.append(stream.word())

@@ -11,6 +11,7 @@ from ...basics.arrays import Floats, slices
 from ...basics.errors import InputError, naming_file
 from ...files.atomic import replacing
 from ...files.reading import plain_suffix
+from ...files.writing import open_output
 from .binary import MAX_KEY_BYTES
 from .rows import PROJECTOR_KEYS, PROJECTOR_VECTORS
 
@@ -35,9 +36,7 @@ def write_vectors(
     if format == "projector":
         _write_projector(Path(path), spellings, matrix)
         return
-    import smart_open
-
-    with replacing(path) as draft, smart_open.open(os.fspath(draft), "wb") as file:
+    with open_output(path) as file:
         if format != "glove":
             file.write(b"%d %d\n" % matrix.shape)
         rows = _raw_rows(matrix) if format == "word2vec-binary" else _text_rows(matrix, b" ")

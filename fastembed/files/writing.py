@@ -1,0 +1,22 @@
+"""Writing files for other tools: compressed by their extension, and whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from .atomic import replacing
+from .reading import missing_package
+
+
+@contextmanager
+def open_output(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    import smart_open
+
+    with replacing(path) as draft:
+        try:
+            opened = smart_open.open(os.fspath(draft), "wb")
+        except ImportError as error:
+            raise missing_package(path, error) from error
+        with opened as file:
+            yield file
