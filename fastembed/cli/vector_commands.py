@@ -26,7 +26,10 @@ def open_vectors(path: str, documents: bool) -> Vectors:
         return open_word_vectors(path)
     model = load(path, mmap=True, verify=True)
     if not isinstance(model, Doc2Vec):
-        raise InputError(f"{path}: holds a {type(model).__name__}, which has no document vectors")
+        raise InputError(
+            f"{path}: holds a {type(model).__name__}, which has no document vectors; "
+            "--documents needs a Doc2Vec model"
+        )
     return model.doc_vectors_
 
 

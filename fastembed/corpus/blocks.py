@@ -145,7 +145,7 @@ def _is_key(token: Any, key_type: type | None) -> bool:
 def not_a_document(position: int, value: object, expected: str) -> InputTypeError:
     found = f"document {position} is {reprlib.repr(value)} ({type(value).__name__})"
     if isinstance(value, bytes):
-        return InputTypeError(f"{found}; decode it first")
+        return InputTypeError(f"{found}; decode it to a str first, as with .decode()")
     if isinstance(value, Iterable):
         return InputTypeError(f"{found}, but {expected} was expected")
     return InputTypeError(f"{found}, but {expected} was expected; fill in or drop missing values")
@@ -169,5 +169,7 @@ def blocks_of_rows(rows: Array, padding: int | None) -> Iterator[Block]:
 
 def _as_int64(values: Array) -> Longs:
     if values.dtype == np.uint64 and values.size and values.max() >= 2**63:
-        raise InputError(f"the token {values.max()} does not fit a signed 64-bit integer")
+        raise InputError(
+            f"the token {values.max()} is too large; integer tokens must be below 2**63"
+        )
     return np.ascontiguousarray(values, np.int64)

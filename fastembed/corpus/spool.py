@@ -71,4 +71,5 @@ def unload(array: Array) -> None:
 
 
 def _naming_folder() -> AbstractContextManager[None]:
-    return naming_file(tempfile.gettempdir(), "a large corpus spills there; set TMPDIR to move it")
+    remedy = "a large corpus is kept in a temporary file there; set TMPDIR to a folder with room"
+    return naming_file(tempfile.gettempdir(), remedy)

@@ -63,11 +63,14 @@ def files_of(source: Any) -> list[Location]:
             "a list of those"
         )
     if not listed:
-        raise InputError("the source names no file")
+        raise InputError("the list of files is empty; give at least one path or URL")
     files = [file for location in listed for file in files_at(location)]
     for file in files:
         if not is_url(file) and (not Path(file).is_file() or is_model_file(str(file))):
-            raise InputError(f"{file}: workers read files of text, not a pipe or a saved corpus")
+            raise InputError(
+                f"{file}: is a pipe or a saved corpus, which cannot be divided among workers; "
+                "give them files of text"
+            )
     return [file if is_url(file) else Path(file).absolute() for file in files]
 
 

@@ -27,7 +27,7 @@ def read_analogies(path: Location, decoding: Decoding) -> tuple[list[str], list[
                 f"not {reprlib.repr(line)}"
             )
     if not questions:
-        raise InputError(f"{path}: holds no questions")
+        raise InputError(f"{path}: holds no questions; each is a line of four words")
     return sections, questions
 
 
@@ -49,7 +49,7 @@ def read_scored_pairs(
                 f"not {reprlib.repr(line)}"
             )
     if not pairs:
-        raise InputError(f"{path}: holds no pairs")
+        raise InputError(f"{path}: holds no pairs; each is a line of two words and a score")
     return pairs, scores
 
 

@@ -42,8 +42,9 @@ def read_counts(
         del text
         if words and len(words) > counts.shape[1]:  # as in a widespread copy of KOS
             warn(
-                f"{path}: has {counts.shape[1]:,} words, so the vocabulary's further ones, from "
-                f"{words[counts.shape[1]]!r} on, are left out; check that it has no header"
+                f"{path}: has counts for only {counts.shape[1]:,} words, so the vocabulary's "
+                f"further ones, from {words[counts.shape[1]]!r} on, are left out; check that the "
+                "vocabulary has no header line"
             )
             words = Vocabulary(words[: counts.shape[1]])
         return encode_counts(counts, words)
@@ -77,13 +78,17 @@ def _uci(text: bytes) -> Any:
     header = _UCI_HEADER.match(text)
     if not header:
         raise InputError(
-            "not lda-c or Matrix Market, and it lacks UCI's header: three lines with the numbers "
-            "of documents, words and entries"
+            "not a file of counts in a known format; UCI's starts with a header of three lines "
+            "(the numbers of documents, words and entries), lda-c's has lines such as "
+            "'2 0:5 7:1', and Matrix Market's starts with %%MatrixMarket"
         )
     n_documents, n_words, n_entries = map(int, header.groups())
     entries = _uci_entries(text, header.end())
     if len(entries) != n_entries:
-        raise InputError(f"its header promises {n_entries:,} entries, but it has {len(entries):,}")
+        raise InputError(
+            f"its header promises {n_entries:,} entries, but it has {len(entries):,}; "
+            "it is cut short, or its third line is wrong"
+        )
     places, shape = entries[:, :2] - 1, (n_documents, n_words)
     for entry in entries[~((places >= 0) & (places < shape) & (places % 1 == 0)).all(axis=1)][:1]:
         raise InputError(
@@ -109,7 +114,9 @@ def _uci_entries(text: bytes, start: int) -> Doubles:
     stream.seek(start)
     lines = enumerate(stream, start=text.count(b"\n", 0, start) + 1)
     odd = next((pair for pair in lines if not _UCI_ROW.fullmatch(pair[1])), None)
-    raise _bad_line(*odd, "a document, a word and a count") if odd else InputError("too large")
+    if odd:
+        raise _bad_line(*odd, "three numbers: a document, a word and a count")
+    raise InputError("one of its numbers is too large to read")
 
 
 def _lda_c(text: bytes, n_words: int) -> Any:
@@ -121,10 +128,10 @@ def _lda_c(text: bytes, n_words: int) -> Any:
         if row and int(row[1]) == line.count(b":"):
             rows.append(np.array(row[2].replace(b":", b" ").split(), np.float64))
         elif line.strip():
-            raise _bad_line(number, line, "the number of words, and as many of word:count")
+            raise _bad_line(number, line, "a number N and then N pairs of word:count")
     words, counts = np.concatenate(rows).reshape(-1, 2).T
     shape = len(rows), max(n_words, int(words.max()) + 1)
-    require_memory(24 * shape[1], f"{shape[1]:,} words", "check the words' numbers")
+    require_memory(24 * shape[1], f"{shape[1]:,} words", "look for a word id that is far too high")
     offsets = offsets_of(np.array([len(row) // 2 for row in rows]))
     return sparse.csr_matrix((counts, words.astype(np.int64), offsets), shape)
 

@@ -37,9 +37,14 @@ class FileOptions:
     def __post_init__(self) -> None:
         check_options(self)
         if self.column is None and (self.id_column is not None or self.delimiter):
-            raise InputError("id_column and delimiter need column, the one that holds the text")
+            raise InputError(
+                "id_column= and delimiter= need column= too, to say which column holds the text"
+            )
         if self.column is not None and self.document == "file":
-            raise InputError("a document is a cell of column, or a whole file, but not both")
+            raise InputError(
+                "pass column= to read a document from each row, or document='file' to read one "
+                "from each file, but not both"
+            )
 
 
 class Files:
@@ -54,7 +59,10 @@ class Files:
             self.ids += [os.fspath(file) for file in self._files]
         elif not self.has_cells:
             for table in [f for f in self._files if plain_suffix(f) in TABLE_SUFFIXES][:1]:
-                warn(f"{table}: whole lines are read; Corpus(path, column=...) reads one column")
+                warn(
+                    f"{table}: looks like a table, but each whole line is read as a document; "
+                    "to read one column, name it with column="
+                )
 
     def texts(self) -> Iterator[Any]:
         """Strings; or lists of tokens, where a column of JSON holds those."""
@@ -102,7 +110,7 @@ def files_at(location: Location) -> list[Location]:
     with naming_file(location):
         files = sorted(_visible_files(Path(location)))
     if not files:
-        raise InputError(f"{location}: the folder holds no files")
+        raise InputError(f"{location}: the folder holds no files, other than hidden ones")
     return list(files)
 
 

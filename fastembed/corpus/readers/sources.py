@@ -44,7 +44,7 @@ class Reader:
         if isinstance(source, np.ndarray) and source.dtype.kind in "iufbc":
             return self._array(source)
         if self.padding is not None:
-            raise InputError("padding applies only to a 2-D array of integers")
+            raise InputError("padding= applies only to a 2-D array of integers; leave it out")
         if isinstance(source, str | os.PathLike):
             source = Files([source], self.options)
         if isinstance(source, Files):
@@ -82,8 +82,9 @@ class Reader:
     def _array(self, rows: Any) -> Iterator[Block]:
         if rows.ndim != 2 or rows.dtype.kind not in "iu":
             raise InputTypeError(
-                f"an array of sequences holds integers in 2 dimensions, not {rows.dtype} in "
-                f"{rows.ndim}; for rows of unequal length use Corpus.from_arrays(tokens, offsets)"
+                "an array of documents must be 2-D and hold integers, a row for each document, "
+                f"but this one is {rows.ndim}-D and holds {rows.dtype}; for documents of unequal "
+                "length use Corpus.from_arrays(tokens, offsets)"
             )
         return blocks_of_rows(rows, self.padding)
 
@@ -93,7 +94,7 @@ class Reader:
         if head and isinstance(head[0], os.PathLike):
             return self._files(Files(_all_of(os.PathLike, items, "a Path"), self.options))
         if column is not None:
-            raise InputError("column applies only to files and data frames")
+            raise InputError("column= applies only to files and data frames; leave it out")
         if head and (isinstance(head[0], str) or not isinstance(head[0], Iterable)):
             if all(map(_names_a_file, head)):
                 warn(

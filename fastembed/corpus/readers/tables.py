@@ -57,7 +57,10 @@ def _find_header(
 ) -> tuple[int, str, list[str]]:
     """The first line with the column in it, or else the widest, for the error to list."""
     if head and "\0" in head[0]:
-        raise InputError(f"{path}: is not text in this encoding; name the file's encoding")
+        raise InputError(
+            f"{path}: its first line holds NUL bytes, so it is not text in this encoding; "
+            "name the file's encoding, such as encoding='utf-16'"
+        )
     candidates = []
     for number, line in enumerate(head, start=1):
         for mark in delimiter or _DELIMITERS:
@@ -145,7 +148,10 @@ def _json_cells(path: Location, lines: Iterable[str], names: Sequence[str]) -> I
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):
-            raise InputError(f"{where}: JSON Lines has one whole object on each line; this is none")
+            raise InputError(
+                f"{where}: not a whole JSON object; the file must be JSON Lines, with one object "
+                'such as {"text": "..."} on each line'
+            )
         for name in set(names) - record.keys():
             place_of_column(where, list(record), name)
         if not isinstance(text := record[names[0]], str | list):

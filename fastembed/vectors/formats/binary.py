@@ -19,7 +19,10 @@ def read_binary(
     first = next(pieces)
     header = Header.of(first)
     if header is None:
-        raise InputError(f"{path}: does not start with the numbers of vectors and of dimensions")
+        raise InputError(
+            f"{path}: not in word2vec's binary format, whose first line gives the numbers of "
+            "vectors and of dimensions"
+        )
     rows = Rows(path, header.width, header.n_rows, limit)
     rest = b""
     for piece in chain([first[header.n_bytes :]], pieces):
@@ -30,7 +33,7 @@ def read_binary(
             break
     if rest.strip():
         raise InputError(
-            f"{path}: vector {len(rows) + 1:,} of {header.n_rows:,} is not whole; the file is cut "
+            f"{path}: vector {len(rows) + 1:,} of {header.n_rows:,} is incomplete; the file is cut "
             "short or damaged"
         )
     return rows

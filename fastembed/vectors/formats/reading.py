@@ -38,11 +38,13 @@ def read_vectors(
 
 def _refuse_models(path: Location, head: bytes) -> None:
     if starts_model_file(head):
-        raise InputError(f"{path}: a safetensors file; open fastembed's own with fastembed.load")
+        raise InputError(
+            f"{path}: is a safetensors file; if fastembed saved it, use fastembed.load"
+        )
     if re.match(rb"\x80[\x02-\x05]", head):
         raise InputError(
-            f"{path}: a pickle, which could run code; if gensim saved it, load it with gensim and "
-            "pass it to Vectors.from_gensim"
+            f"{path}: is a pickle, which is not opened because it could run code; if gensim saved "
+            "it, load it with gensim and pass it to Vectors.from_gensim"
         )
 
 

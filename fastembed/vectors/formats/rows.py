@@ -38,10 +38,14 @@ class Rows:
 
     def __init__(self, path: Location, width: int, promised: int | None, limit: int | None) -> None:
         if not 0 < width <= _MAX_WIDTH:
-            raise InputError(f"{path}: vectors cannot have {width:,} dimensions")
+            raise InputError(
+                f"{path}: gives its vectors {width:,} dimensions, but they must have from 1 to "
+                f"{_MAX_WIDTH:,}; it may be damaged"
+            )
         if promised is not None:
             size = 4 * width * min(promised, promised if limit is None else limit)
-            require_memory(size, f"{path}: its {promised:,} vectors", "check it, or pass limit=")
+            remedy = "pass limit= to read only the first ones"
+            require_memory(size, f"{path}: the {promised:,} vectors that its header gives", remedy)
         self.path, self.width = path, width
         self._promised, self._limit = promised, limit
         self._keys: dict[str, None] = {}
@@ -59,7 +63,10 @@ class Rows:
     def add(self, keys: list[str], values: Floats) -> None:
         for row in np.flatnonzero(~np.isfinite(values).all(axis=1))[:1]:
             key = reprlib.repr(keys[row])
-            raise InputError(f"{self.path}: the vector of {key} is not finite in float32")
+            raise InputError(
+                f"{self.path}: the vector of {key} is not finite; it holds NaN, infinity or a "
+                "number too large for float32"
+            )
         repeats = []
         for row, key in enumerate(keys):
             if key in self._keys:

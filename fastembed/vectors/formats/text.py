@@ -30,7 +30,10 @@ def read_text(
     if header:
         rows, start = Rows(path, header.width, header.n_rows, limit), start + header.n_bytes
     elif has_header:
-        raise InputError(f"{path}: has no header of two numbers; try format='glove'")
+        raise InputError(
+            f"{path}: its first line does not give the numbers of vectors and of dimensions; "
+            "for a file without that header, pass format='glove'"
+        )
     else:
         rows = Rows(path, _usual_width(path, first), None, limit)
     line = 1 + first.count(b"\n", 0, start)
@@ -47,8 +50,8 @@ def _usual_width(path: Location, text: bytes) -> int:
     if not any(widths):
         found = f"it starts with {reprlib.repr(from_utf8(lines[0]))}" if lines else "it is empty"
         raise InputError(
-            f"{path}: holds no vectors, which are a key and numbers such as -0.5 on each line, "
-            f"set apart by spaces; {found}"
+            f"{path}: holds no vectors; each line should be a key and its numbers, separated by "
+            f"spaces, as in 'tea 0.5 -0.25', but {found}"
         )
     return mode(filter(None, widths))
 
@@ -104,7 +107,10 @@ def read_projector(folder: Path, limit: int | None, decoding: Decoding) -> Rows:
     if keys and "\t" in keys[0]:  # several columns have a header
         keys = [line.split("\t")[0] for line in keys[1:]]
     if len(keys[:limit]) != len(matrix):
-        raise InputError(f"{folder}: holds {len(keys):,} keys for {len(matrix):,} vectors")
+        raise InputError(
+            f"{folder}: {PROJECTOR_KEYS} has {len(keys):,} keys, but {PROJECTOR_VECTORS} has "
+            f"{len(matrix):,} vectors; each vector needs one key"
+        )
     rows = Rows(folder, matrix.shape[1], None, limit)
     rows.add(keys[:limit], matrix)
     return rows

@@ -31,7 +31,10 @@ def write_vectors(
 ) -> None:
     format = format or _BY_SUFFIX.get(plain_suffix(path))
     if format is None:
-        raise InputError(f"{path}: name a format, or end the name in {', '.join(_BY_SUFFIX)}")
+        raise InputError(
+            f"{path}: the extension does not say which format to write; pass format=, or end the "
+            f"name in one of {', '.join(_BY_SUFFIX)}"
+        )
     spellings = _spellings(keys, format)
     if format == "projector":
         _write_projector(Path(path), spellings, matrix)
@@ -48,13 +51,17 @@ def _spellings(keys: list[str], format: str) -> list[bytes]:
     refused = [key for key in keys if unfit.search(key) or len(key) > MAX_KEY_BYTES // 4]
     if format in ("glove", "projector"):  # which have no header
         if not keys:
-            raise InputError(f"the {format} format cannot say the size of no vectors")
+            raise InputError(
+                f"there are no vectors to write, and the {format} format cannot be empty; "
+                "use format='word2vec-text'"
+            )
         refused += [key for key in keys[:1] if key.startswith("\N{BYTE ORDER MARK}")]
     if refused:
         raise InputError(
             f"the {format} format cannot hold the key {reprlib.repr(refused[0])} "
-            f"({len(refused):,} such in all); rename keys that are empty or hold white space, as "
-            "with Vectors(new_keys, vectors.matrix), or use save, which takes any key"
+            f"({len(refused):,} such keys in all); rename keys that are empty or hold white "
+            "space, as with Vectors(new_keys, vectors.matrix), or use save, "
+            "which takes any key"
         )
     return [key.encode() for key in keys]
 
