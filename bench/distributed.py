@@ -17,9 +17,9 @@ import numpy as np
 import fastembed as fe
 from fastembed import distributed
 from fastembed.corpus.readers.files import FileOptions
-from fastembed.distributed.fitting import team_for
+from fastembed.distributed.backend import Cluster
+from fastembed.distributed.fitting import workers_for
 from fastembed.distributed.loopback import start_local_cluster
-from fastembed.distributed.word2vec import fit_word2vec
 
 from .harness import describe_machine, log, plain_copy, print_table, timed
 from .lda_contenders import alpha_for
@@ -38,8 +38,8 @@ def average(shard, versions):
 
 
 def fit_with(combiner, model, path, workers, rounds):
-    with team_for(model, path, FileOptions(), workers, None, 60) as group:
-        fit_word2vec(model, group, group.launch(), lambda _: None, rounds, combiner)
+    with workers_for(model, path, FileOptions(), workers, None, 60) as group:
+        Cluster(group, group.launch(), rounds_per_epoch=rounds, combiner=combiner).fit(model)
     return model
 
 

@@ -19,6 +19,7 @@ def alpha_for(n_topics):
 
 def run_fastembed(path, n_topics, threads, seed, sweeps):
     import fastembed as fe
+    from fastembed.models.model import fitted_of
 
     corpus = fe.Corpus(path, threads=threads, progress=False)
     lda = fe.LDA(
@@ -40,7 +41,7 @@ def run_fastembed(path, n_topics, threads, seed, sweeps):
         "log_likelihood": lda.log_likelihood_,
         "trace": [sweep.log_likelihood for sweep in lda.history_],
         "words": list(lda.vocabulary_),
-        "word_counts": lda._result.topics.word_counts,
+        "word_counts": fitted_of(lda).learned.topics.word_counts,
     }
 
 

@@ -19,6 +19,7 @@ import numpy as np
 import fastembed as fe
 from fastembed.basics.arrays import padded_matrix
 from fastembed.corpus.sampling import keep_probabilities
+from fastembed.models.model import fitted_of
 
 from .harness import describe_machine, print_table, timed
 from .lda_contenders import ETA, alpha_for
@@ -84,7 +85,7 @@ def lda_work(corpus, arguments):
         tokens = sum(sweep.tokens for sweep in sweeps) / sum(sweep.seconds for sweep in sweeps)
         weighed, shape = n_topics, (len(model.vocabulary_), n_topics)
         if model.sampler_ == "sparse":
-            listed = model._result.document_counts.getnnz(axis=1)
+            listed = fitted_of(model).learned.document_counts.getnnz(axis=1)
             weighed = np.average(listed, weights=np.diff(corpus.offsets))
             shape = len(corpus), 2 * int(weighed)
         yield f"{model.sampler_}, {n_topics}", tokens * weighed, tokens, shape

@@ -9,6 +9,7 @@ import numpy as np
 
 import fastembed as fe
 from fastembed.corpus.corpus import encoded_of
+from fastembed.models.model import fitted_of
 from fastembed.topics.priors import Priors
 from fastembed.topics.topics import Topics
 
@@ -23,7 +24,7 @@ def run_fastembed(counts, n_topics, passes, threads):
 
     priors = {"alpha": alpha_for(n_topics), "eta": ETA, "learn_priors": False}
     model = fe.VariationalLDA(n_topics=n_topics, **priors, iterations=passes, threads=threads)
-    return timed(model.fit, counts)[0], model._result.topics.word_counts
+    return timed(model.fit, counts)[0], fitted_of(model).learned.topics.word_counts
 
 
 def run_sklearn(counts, n_topics, passes, threads, method):

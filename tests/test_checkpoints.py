@@ -6,8 +6,8 @@ import pytest
 from sklearn.base import clone
 
 import fastembed as fe
-import fastembed.models.checkpoint as checkpoints
 from fastembed.embeddings.predictive.job import Word2VecJob
+from fastembed.training import checkpoint as checkpoints
 from tests.helpers import planted_documents, python, refused
 from tests.helpers import small_word2vec as small
 
@@ -24,6 +24,10 @@ MODELS = [
     fe.Doc2VecC(vector_size=9, sample=0, epochs=3, threads=1),
     fe.LDA(**LDA_OPTIONS, sampler="dense"),
     fe.LDA(**LDA_OPTIONS, sampler="sparse", seed_words=[["g0w0"]]),
+    fe.GloVe(vector_size=9, epochs=4, threads=1),
+    fe.PLSI(n_topics=5, iterations=6),
+    fe.VariationalLDA(n_topics=5, iterations=4),
+    fe.VariationalLDA(n_topics=5, iterations=4, batch_size=64),
 ]
 
 
@@ -76,19 +80,28 @@ def test_an_interrupted_run_ends_as_an_unbroken_one(model, path, fit_by_fits):
         assert outcome(resumed) == outcome(unbroken.partial_fit(more))
 
 
-@pytest.mark.parametrize("model", [small(epochs=300), fe.LDA(iterations=3000)], ids=repr)
+@pytest.mark.parametrize("model", [small(epochs=30), fe.LDA(iterations=60)], ids=repr)
 def test_a_killed_process_resumes(model, path):
     program = f"""
+import time
 from fastembed import *
 from tests.test_checkpoints import DOCUMENTS
-{model!r}.set_params(checkpoint={str(path)!r}).fit(DOCUMENTS)
+wait_at_the_end = lambda model: len(model.history_) == 29 and time.sleep(600)
+{model!r}.set_params(checkpoint={str(path)!r}, callback=wait_at_the_end).fit(DOCUMENTS)
 """
     with python("-c", program) as process:
-        while not path.exists() and process.poll() is None:
+        deadline = time.monotonic() + 60
+        while not path.exists():
+            assert process.poll() is None, process.stderr.read()
+            assert time.monotonic() < deadline, "no checkpoint was saved"
             time.sleep(0.002)
         process.kill()
         assert process.wait() == -signal.SIGKILL
-    resumed = clone(model).set_params(checkpoint=path).fit(DOCUMENTS)
+    trained = []
+    note = lambda fitted: trained.append(len(fitted.history_))  # noqa: E731
+    resumed = clone(model).set_params(checkpoint=path, callback=note).fit(DOCUMENTS)
+    assert trained == list(range(trained[0], len(resumed.history_) + 1))
+    assert trained[0] > 1
     assert outcome(resumed) == outcome(clone(model).fit(DOCUMENTS))
 
 
@@ -117,6 +130,12 @@ def test_a_checkpoint_of_another_run_is_refused_and_kept(model, path):
     with refused(ValueError, "checkpoint="):
         fe.load(path)
     assert path.read_bytes() == saved
+
+
+def test_a_checkpoint_knows_the_weights_of_a_matrix(path):
+    model = fe.PLSI(n_topics=1, checkpoint=path).fit(fe.Corpus.from_weights([[0.5, 0.25]]))
+    with refused(ValueError, "another corpus"):
+        model.fit(fe.Corpus.from_weights([[0.25, 0.5]]))
 
 
 def test_a_partial_fit_is_kept_from_its_first_rest_on(path, monkeypatch):

@@ -8,8 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -18,6 +20,12 @@ import fastembed as fe
 from fastembed.loading.load import MODELS
 from fastembed.runtime.threads import Workers
 from tests.helpers import assert_ctrl_c_stops, group_of, no_thread_left, planted_documents, refused
+from tests.promises import (
+    assert_callback_works,
+    assert_checkpoint_works,
+    assert_each_call_sees_one_state,
+    names_in,
+)
 
 QUICK = {
     "word2vec": {"vector_size": 10, "sample": 0, "epochs": 3},
@@ -104,6 +112,56 @@ def test_pickle_and_clone(model):
     assert_same(clone(model).fit(TEXTS), model)
 
 
+def test_a_pickle_holds_the_model_file_and_what_no_file_can(model, tmp_path):
+    model.set_params(tokenizer=str.split, callback=repr).fit(TEXTS).set_params(seed=7)
+    model.note = "mine"
+    data = pickle.dumps(model)
+    assert names_in(data) == {"fastembed"}
+    unpickled = pickle.loads(data)
+    assert_same(unpickled, model)
+    assert (unpickled.note, unpickled.history_) == ("mine", model.history_)
+    assert pickle.dumps(model) == data
+
+    [file] = (value for value in model.__getstate__().values() if isinstance(value, bytes))
+    assert file in data
+    (tmp_path / "model").write_bytes(file)
+    assert rows(fe.load(tmp_path / "model"), DOCUMENTS) == rows(model, TEXTS)
+    unpickled.save(tmp_path / "model")
+    assert fe.load(tmp_path / "model").seed == 0
+
+
+def test_a_callback_gets_copies_and_can_stop_training(model):
+    assert_callback_works(model, [TEXTS], lambda fitted: rows(fitted, TEXTS[:9]))
+
+
+def test_a_checkpoint_resumes_after_any_epoch(model, tmp_path):
+    assert_checkpoint_works(model, [TEXTS], lambda fitted: rows(fitted, TEXTS), tmp_path / "run")
+
+
+def test_no_call_can_see_two_fits(model, tmp_path):
+    arguments = {
+        **dict.fromkeys(
+            ["transform", "score", "perplexity", "coherence", "document_table"], (TEXTS,)
+        ),
+        **dict.fromkeys(["get_feature_names_out", "diversity", "report", "plot_loss"], ()),
+        **dict.fromkeys(["top_words", "top_documents"], (0,)),
+        **dict.fromkeys(["predict_word", "recommend"], ("g0w1",)),
+        "prevalence": (LABELS, TEXTS),
+        "save": (tmp_path / "model",),
+    }
+    assert_each_call_sees_one_state(model.fit(TEXTS), arguments)
+
+
+def test_options_that_are_set_during_a_fit_wait_for_the_next(model, tmp_path):
+    def meddling():
+        model.set_params(seed=3, min_count=10**6)
+        yield from TEXTS
+
+    expected = clone(model).fit(TEXTS)
+    model.fit(meddling()).save(tmp_path / "model")
+    assert_same(fe.load(tmp_path / "model"), expected)
+
+
 def test_pipeline_and_grid_search(model):
     vectors = [fe.Word2Vec(**QUICK["word2vec"])] if isinstance(model, fe.Phrases) else []
     pipeline = make_pipeline(model, *vectors, LogisticRegression())
@@ -113,6 +171,25 @@ def test_pipeline_and_grid_search(model):
     assert search.fit(TEXTS, LABELS).best_score_ > 0.95
     features = search.best_estimator_[:-1]
     assert len(features.get_feature_names_out()) == features.transform(TEXTS).shape[1]
+
+
+def test_set_output_gives_data_frames(model):
+    vectors = [fe.Word2Vec(**QUICK["word2vec"], threads=1)] if isinstance(model, fe.Phrases) else []
+    texts, plain = pd.Series(TEXTS, range(500, 650)), make_pipeline(model, *vectors)
+    pipeline = clone(clone(plain).set_output(transform="pandas"))
+    for frame in (
+        pipeline.fit_transform(texts),
+        pickle.loads(pickle.dumps(pipeline)).transform(texts),
+    ):
+        assert list(frame.columns) == list(pipeline.get_feature_names_out())
+        assert list(frame.index) == list(texts.index)
+        assert np.array_equal(frame, plain.fit_transform(TEXTS))
+    frame = pipeline.set_output(transform="polars").transform(TEXTS)
+    assert frame.columns == list(pipeline.get_feature_names_out())
+    assert np.array_equal(frame.to_numpy(), plain.transform(TEXTS))
+    assert isinstance(pipeline.set_output(transform="default").transform(TEXTS), np.ndarray)
+    with refused(ValueError, "'pandas'"):
+        model.set_output(transform="excel")
 
 
 def test_every_kind_of_source_gives_the_same_model(model, write):
@@ -157,6 +234,9 @@ def test_an_unfitted_model_says_so(model, tmp_path):
             use()
     with refused(AttributeError, "fit"):
         _ = model.history_
+    with pytest.raises(NotFittedError) as caught:
+        model.transform(TEXTS)
+    assert isinstance(pickle.loads(pickle.dumps(caught.value)), NotFittedError)
     with refused(ValueError, "'speed'", "seed"):
         model.set_params(speed=1)
 
@@ -223,9 +303,8 @@ def test_repeated_fits_leak_nothing(model):
     assert np.median(np.diff(marks[10:])) < 16_000
 
 
-@pytest.mark.parametrize("kind", [fe.Word2Vec, fe.LDA, fe.VariationalLDA])
-@pytest.mark.parametrize("change", [{"tokenizer": "words"}, {"stop_words": ["tea"]}])
-def test_training_on_cannot_change_how_text_becomes_words(kind, change):
-    model = kind(**QUICK[kind._KIND]).fit(TEXTS).set_params(**change)
-    with refused(ValueError, "only fit", *change):
-        model.partial_fit(TEXTS[:20])
+@pytest.mark.parametrize("kind", ["word2vec", "glove", "doc2vec", "doc2vecc"])
+def test_a_rate_that_ruins_the_vectors_is_reported(model):
+    with pytest.warns(fe.FastembedWarning, match="learning_rate") as warnings:
+        model.set_params(learning_rate=3).fit(TEXTS)
+    assert len(warnings) == 1

@@ -1,11 +1,9 @@
 """The examples at a small size, and the docstrings' examples."""
 
-import doctest
-import importlib
-import pkgutil
+import pytest
 
-import fastembed as fe
 from examples import classify, node_embeddings, recommend
+from tests.docstrings import assert_docstrings_hold, documented_modules
 from tests.helpers import group_of, planted_documents
 
 
@@ -23,9 +21,6 @@ def test_the_classifier_learns_planted_labels(write):
     assert classify.accuracy(write("".join(["label,text\n", *rows]), "t.csv"), 10, 6) > 0.95
 
 
-def test_docstrings():
-    names = [module.name for module in pkgutil.walk_packages(fe.__path__, "fastembed.")]
-    modules = [importlib.import_module(name) for name in names if "__main__" not in name]
-    results = [doctest.testmod(module) for module in modules]
-    assert sum(result.attempted for result in results) > 10
-    assert not any(result.failed for result in results)
+@pytest.mark.parametrize("path", documented_modules(), ids=lambda path: path.stem)
+def test_docstrings(path):
+    assert_docstrings_hold(path)

@@ -1,3 +1,4 @@
+import tracemalloc
 from collections import Counter
 from itertools import pairwise
 
@@ -56,3 +57,17 @@ def test_what_has_no_phrases_is_refused():
         fe.Phrases().fit(fe.Corpus.from_counts([[9, 9]], ["a", "b"]))
     with refused(ValueError, "npmi", "threshold"):
         fe.Phrases(scoring="npmi", threshold=10).fit(["a b"])
+
+
+def test_a_short_text_does_not_touch_all_the_words():
+    documents = [[f"w{n}" for n in range(100_000)], *[["new", "york"]] * 50]
+    model = fe.Phrases(min_count=1, scoring="npmi", threshold=0.99, threads=1).fit(documents)
+    model.transform(["w1"])  # which builds what later calls share
+    tracemalloc.start()
+    try:
+        joined = model.transform([["w7", "to", "new", "york"], ["york"]])
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert list(joined) == [["w7", "to", "new_york"], ["york"]]
+    assert peak < 4 * len(model.vocabulary_)

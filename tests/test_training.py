@@ -1,15 +1,17 @@
-"""The driver, on a job that only takes notes."""
+"""The training loop, on a job that only takes notes."""
 
 import threading
 
 import pytest
 
-from fastembed.runtime.training import train
+from fastembed.training.loop import train
+from fastembed.training.run import Job
 from tests.helpers import no_thread_left
 
 
-class Notes:
-    tokens_per_epoch = 60
+class Notes(Job):
+    tokens_per_epoch, threads = 60, 3
+    store = restore = result = None
 
     def __init__(self, fail_at=None):
         self.done, self.fail_at = [], fail_at
@@ -30,7 +32,7 @@ class Notes:
 
 
 def run(job, epochs, **options):
-    return train(job, epochs, **({"threads": 3, "progress": None, "label": "notes"} | options))
+    return train(job, epochs, **({"progress": None, "label": "notes"} | options))
 
 
 def test_stages_run_in_order_from_any_epoch():
@@ -44,11 +46,13 @@ def test_the_tasks_of_a_stage_run_side_by_side():
     barrier = threading.Barrier(5, timeout=60)
 
     class Meeting(Notes):
+        threads = 5
+
         def task(self, *_):
             barrier.wait()
             yield 1
 
-    assert run(Meeting(), range(1), threads=5)[0].tokens == 10
+    assert run(Meeting(), range(1))[0].tokens == 10
 
 
 def test_a_callback_can_stop_training():

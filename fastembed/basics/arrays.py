@@ -1,6 +1,7 @@
 """Array types, and the layouts that the kernels expect."""
 
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 import numpy as np
@@ -70,3 +71,13 @@ def squeeze_padding(matrix: Floats, width: int) -> Floats:
         for rows in slices(len(matrix), 2**16 // width):
             packed[rows] = matrix[rows, :width].copy()
     return packed
+
+
+def checksum(arrays: Iterable[Array]) -> int:
+    """The CRC-32 of their bytes, taken in pieces for the sake of Ctrl-C."""
+    total = 0
+    for array in arrays:
+        flat = np.ascontiguousarray(array).reshape(-1)
+        for span in slices(len(flat), 2**24):
+            total = zlib.crc32(flat[span].view(np.uint8).data, total)
+    return total

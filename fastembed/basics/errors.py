@@ -1,13 +1,12 @@
 """Errors: each is a `FastembedError`, and also the built-in that a caller would catch."""
 
 import importlib
+import inspect
 import os
-import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import FrameType
 
 
 class FastembedError(Exception):
@@ -95,8 +94,7 @@ def require_extra(extra: str, package: str) -> None:
 def warn(message: str) -> None:
     """Issues a `FastembedWarning` that points at the caller's own code."""
     package = f"{Path(__file__).parents[1]}{os.sep}"
-    frame: FrameType | None = sys._getframe()
-    level = 1
+    frame, level = inspect.currentframe(), 1
     while frame and frame.f_code.co_filename.startswith(package):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, FastembedWarning, stacklevel=level)

@@ -83,11 +83,14 @@ class Option:
     help: str
     saved: bool
     """Whether model files hold its value."""
+    trains: bool
+    """False if only the fitted model uses it, so that a file gets its latest value."""
 
 
-def option(default: Any, rule: Rule, help: str, *, saved: bool = True) -> Any:
+def option(default: Any, rule: Rule, help: str, *, saved: bool = True, trains: bool = True) -> Any:
     """A field of a dataclass of options, such as a model."""
-    return dataclasses.field(default=default, metadata={"rule": rule, "help": help, "saved": saved})
+    metadata = {"rule": rule, "help": help, "saved": saved, "trains": trains}
+    return dataclasses.field(default=default, metadata=metadata)
 
 
 def with_default(base: type, name: str, default: Any) -> Any:

@@ -5,11 +5,10 @@ import re
 import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from ..corpus import Corpus
 from ..embeddings import Word2Vec
-from ..models.model import Model
+from ..models.model import AnyModel
 from ..runtime.machine import cpu_info
 from ..topics import LDA
 from .command import Command, Result
@@ -56,7 +55,7 @@ def _run(_: argparse.Namespace) -> Result:
     )
 
 
-def _seconds(model: Model[Any]) -> str:
+def _seconds(model: AnyModel) -> str:
     return f"{sum(epoch.seconds for epoch in model.history_):.1f} s"
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from .._version import __version__
 from ..corpus.vocabulary import restore_vocabulary
-from ..models import checkpoint
 from ..runtime.machine import cpu_info
 from ..storage import read_contents
+from ..training import checkpoint
 from .command import Command, Result
 
 

@@ -1,6 +1,7 @@
 """The subcommands that read a saved topic model."""
 
 import argparse
+from typing import Any
 
 from ..basics.errors import InputError
 from ..loading.load import load
@@ -10,14 +11,14 @@ from .command import Command, Result
 from .documents import declare_reading, read_texts
 
 
-def _open_topics(path: str) -> TopicModel:
+def _open_topics(path: str) -> TopicModel[Any]:
     model = load(path, mmap=True)
     if not isinstance(model, TopicModel):
         raise InputError(f"{path}: holds a {type(model).__name__}, which has no topics")
     return model
 
 
-def list_topics(model: TopicModel, topn: int, relevance: float) -> Result:
+def list_topics(model: TopicModel[Any], topn: int, relevance: float) -> Result:
     if relevance != 1 and not isinstance(model, MixtureModel):
         raise InputError(f"--relevance needs probabilities, which {type(model).__name__} lacks")
     result = Result([], [])

@@ -12,13 +12,13 @@ from ..corpus.readers.files import FileOptions
 from ..embeddings import Doc2Vec, Word2Vec
 from ..files.atomic import require_writable
 from ..loading.load import MODELS
-from ..models.model import Model
+from ..models.model import AnyModel, checked_rules
 from ..topics import LDA
 from .command import Command, Result, add_flags, given
 from .documents import declare_documents, read_documents
 
 
-def _declare(model_class: type[Model[Any]], parser: argparse.ArgumentParser) -> None:
+def _declare(model_class: type[AnyModel], parser: argparse.ArgumentParser) -> None:
     declare_documents(parser)
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the file to write")
     add_flags(parser, "training", options_of(model_class))
@@ -30,10 +30,10 @@ def _declare(model_class: type[Model[Any]], parser: argparse.ArgumentParser) -> 
             group.add_argument("--gather", action="store_true", help="keep each document's topics")
 
 
-def _run(model_class: type[Model[Any]], arguments: argparse.Namespace) -> Result:
+def _run(model_class: type[AnyModel], arguments: argparse.Namespace) -> Result:
     start = time.perf_counter()
     model = model_class(**given(arguments, options_of(model_class)))
-    model._check_before_reading()
+    checked_rules(model)
     require_writable(arguments.output)
     on_cluster = getattr(arguments, "workers", None) is not None
     sizes = (_fit_on_cluster if on_cluster else _fit_here)(model, arguments)
@@ -53,7 +53,7 @@ def _run(model_class: type[Model[Any]], arguments: argparse.Namespace) -> Result
     return Result(facts, [summary])
 
 
-def _fit_here(model: Model[Any], arguments: argparse.Namespace) -> dict[str, int]:
+def _fit_here(model: AnyModel, arguments: argparse.Namespace) -> dict[str, int]:
     if getattr(arguments, "ray_address", None):
         raise InputError("--ray-address needs --workers")
     corpus = read_documents(

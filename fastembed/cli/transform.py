@@ -9,8 +9,8 @@ from ..files.atomic import require_writable
 from ..files.reading import to_utf8
 from ..files.table import Table, write_csv
 from ..files.writing import open_output
-from ..loading.load import load
-from ..models.model import Model
+from ..loading.load import MODELS, load
+from ..models.model import fitted_of
 from ..phrases import Phrases
 from ..topics.mixture_model import MixtureModel
 from .command import Command, Result
@@ -26,14 +26,16 @@ def _declare(parser: argparse.ArgumentParser) -> None:
 
 def _run(arguments: argparse.Namespace) -> Result:
     model = load(arguments.model, mmap=True, verify=True)
-    if not isinstance(model, Model):
+    if type(model) not in MODELS.values():
         raise InputError(
             f"{arguments.model}: holds a {type(model).__name__}, which this command cannot apply"
         )
     if arguments.output:
         require_writable(arguments.output)
     model.set_params(threads=arguments.threads, progress=None)
-    corpus = read_documents(arguments, tokenizer=model._text_rules.tokenizer, threads=model.threads)
+    corpus = read_documents(
+        arguments, tokenizer=fitted_of(model).rules.tokenizer, threads=model.threads
+    )
     if isinstance(model, Phrases):
         return _write_documents(model.transform(corpus), arguments)
     if isinstance(model, MixtureModel):

@@ -3,19 +3,20 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any, Literal, overload
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..basics.arrays import Array, Ids, Longs, read_only
-from ..basics.errors import InputError, InputTypeError, PositionError
+from ..basics.errors import InputError, InputTypeError, NotLearnedError, PositionError
 from ..basics.options import LOCATION, SWITCH, THREADS, integer
 from ..files.reading import Decoding, Location
 from ..runtime.machine import usable_cpus
 from ..runtime.progress import progress_bar
 from ..storage import Contents, write_contents
 from ..storage.contents import are_offsets
+from ..storage.pickles import pickle_state, shallow_copy, split_state
 from .blocks import Block, blocks_of_arrays
 from .counts import MAX_WEIGHT, count_matrix, encode_counts, encode_weights, is_sparse
 from .encoding import Encoded, count_words, encode
@@ -23,7 +24,7 @@ from .origin import Origin
 from .readers.count_files import read_counts
 from .readers.files import FileOptions
 from .readers.sources import Reader, Source
-from .selection import select_documents, without_words
+from .selection import select_documents, warn_if_inapplicable, with_empty_columns, without_words
 from .tokenizers import PLAIN, StopWords, TextRules, Tokenizer
 from .vocabulary import Key, Vocabulary, keys_at, restore_vocabulary, store_vocabulary
 
@@ -72,18 +73,8 @@ class Corpus:
         options = FileOptions(encoding, errors, document, column, id_column, delimiter)
         integer(-(2**63)).or_none().check("padding", padding)
         rules = TextRules.of(tokenizer, stop_words)
-        if is_sparse(source):
-            self._encoded, self._origin = encode_counts(source, None), Origin("counts", rules)
-            return
-        if isinstance(source, Corpus):
-            self._encoded = without_words(source._encoded, rules.stop_words)
-            rules = TextRules(source.tokenizer, source.stop_words | rules.stop_words)
-            self._origin = replace(source._origin, rules=rules)
-            return
-        reader = Reader(tokenizer, options, padding)
-        self._encoded = _encode(reader.blocks(source), rules, threads, progress)
-        form: Literal["text", "tokens"] = "text" if reader.split_text else "tokens"
-        self._origin = Origin(form, rules, tuple(reader.ids) or None)
+        self._encoded, self._origin = _read(source, rules, options, padding, threads, progress)
+        warn_if_inapplicable(rules.stop_words, self.vocabulary)
 
     @classmethod
     def from_arrays(
@@ -161,15 +152,23 @@ class Corpus:
     def stop_words(self) -> frozenset[Key]:
         return self._origin.rules.stop_words
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Documents by words, for a corpus of weights.
+
+        scikit-learn splits what has no shape into lists of tokens, which would lose the weights.
+        """
+        if self._encoded.weights is None:
+            raise NotLearnedError("only a corpus of weights has a shape; use len(corpus)")
+        return len(self), len(self.vocabulary)
+
     def to_sparse(self) -> Any:
         """Counts of documents by words, as a SciPy CSR matrix. Columns follow the vocabulary."""
         return count_matrix(self._encoded)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes one file, which `fastembed.load(path, mmap=True)` maps. All of it or nothing."""
-        contents = Contents(CORPUS_KIND)
-        store_corpus(self, contents)
-        write_contents(path, contents)
+        write_contents(path, self._to_contents())
 
     def __len__(self) -> int:
         return len(self._encoded.offsets) - 1
@@ -183,6 +182,8 @@ class Corpus:
     def __getitem__(self, selection: slice | Iterable[int] | Array) -> "Corpus": ...
     def __getitem__(self, selection: Any) -> "list[Key] | Corpus":
         """One document's tokens; or, for a slice, positions or a mask, a corpus of its own."""
+        if isinstance(selection, tuple) and len(selection) == 2 and selection[1] is Ellipsis:
+            selection = selection[0]  # as scikit-learn takes rows
         if isinstance(selection, int | np.integer):
             if not -len(self) <= selection < len(self):
                 raise PositionError(f"there is no document {selection} among {len(self):,}")
@@ -205,12 +206,35 @@ class Corpus:
         except IndexError as error:
             raise PositionError(f"the corpus has {len(self):,} documents: {error}") from None
 
+    def _to_contents(self) -> Contents:
+        contents = Contents(CORPUS_KIND)
+        store_corpus(self, contents)
+        self._origin.rules.store_function(contents)
+        return contents
+
+    def __getstate__(self) -> dict[str, Any]:
+        return pickle_state(self, self._to_contents(), ("_encoded", "_origin"))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        contents, attributes = split_state(state)
+        if contents:
+            vars(self).update(vars(restore_corpus(contents, contents.objects.get("tokenizer"))))
+        vars(self).update(attributes)
+
+    __copy__ = shallow_copy
+
     def __repr__(self) -> str:
         sizes = f"{len(self):,} documents, {self.n_tokens:,} tokens, {len(self.vocabulary):,} words"
         return f"<Corpus of {sizes}>"
 
 
 # What the rest of the package needs of a corpus. As methods these would be public.
+
+
+def read_corpus(
+    source: Source, rules: TextRules, threads: int | None, progress: bool | None
+) -> Corpus:
+    return corpus_of(*_read(source, rules, FileOptions(), None, threads, progress))
 
 
 def corpus_of(encoded: Encoded, origin: Origin) -> Corpus:
@@ -251,14 +275,14 @@ def restore_corpus(contents: Contents, tokenizer: Tokenizer | None = None) -> Co
     if "weights" in contents.tensors:
         weights = contents.tensor("weights", np.float64, len(tokens))
         if not ((weights > 0) & (weights <= MAX_WEIGHT)).all():
-            raise InputError("its weights are out of range")
+            raise InputError(f"its weights must be above 0 and at most {MAX_WEIGHT:g}")
     counts = count_words(tokens, weights, len(vocabulary))
     # The counts size the samplers' tables, so C depends on them.
     if not np.array_equal(counts, contents.tensor("vocabulary.counts", np.int64, None)):
         raise InputError("its word counts do not match its tokens")
     origin = Origin.from_contents(contents, len(offsets) - 1, tokenizer)
     if weights is not None and origin.form != "counts":
-        raise InputError("it has weights, but did not come from a matrix")
+        raise InputError("it has weights, which only a corpus made from a matrix can have")
     return corpus_of(Encoded(tokens, offsets, vocabulary, weights), origin)
 
 
@@ -266,6 +290,27 @@ def _new(kind: type[Corpus], encoded: Encoded, origin: Origin) -> Corpus:
     corpus = kind.__new__(kind)
     corpus._encoded, corpus._origin = encoded, origin
     return corpus
+
+
+def _read(
+    source: Source,
+    rules: TextRules,
+    options: FileOptions,
+    padding: int | None,
+    threads: int | None,
+    progress: bool | None,
+) -> tuple[Encoded, Origin]:
+    if is_sparse(source):
+        counts = encode_counts(source, None)
+        return with_empty_columns(counts, rules.stop_words), Origin("counts", rules)
+    if isinstance(source, Corpus):
+        both = TextRules(source.tokenizer, source.stop_words | rules.stop_words)
+        return without_words(source._encoded, rules.stop_words), replace(source._origin, rules=both)
+    reader = Reader(rules.tokenizer, options, padding)
+    encoded = _encode(reader.blocks(source), rules, threads, progress)
+    return encoded, Origin(
+        "text" if reader.split_text else "tokens", rules, tuple(reader.ids) or None
+    )
 
 
 def _encode(

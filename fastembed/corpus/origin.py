@@ -24,13 +24,17 @@ class Origin:
             contents.tensors["ids"] = np.frombuffer(
                 json.dumps(as_json(self.ids)).encode(), np.uint8
             )
+            if not {str, int}.issuperset(map(type, self.ids)):  # JSON would turn dates into text
+                contents.objects["ids"] = self.ids
 
     @classmethod
     def from_contents(
         cls, contents: Contents, n_documents: int, tokenizer: Tokenizer | None
     ) -> "Origin":
         values, ids = contents.values["corpus"], None
-        if "ids" in contents.tensors:
+        if "ids" in contents.objects:
+            ids = contents.objects["ids"]
+        elif "ids" in contents.tensors:
             listed = json.loads(contents.tensor("ids", np.uint8, None).tobytes())
             ids = tuple(tuple(id) if isinstance(id, list) else id for id in listed)
             if len(ids) != n_documents:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..basics.arrays import Array, Longs, offsets_of, positions_of
-from ..basics.errors import InputError
+from ..basics.errors import InputError, warn
 from .encoding import Encoded, count_words, rank_by_count
 from .spool import Spool
-from .vocabulary import Key, Vocabulary, counts_of, keys_at, take_keys, with_counts
+from .vocabulary import Key, Vocabulary, counts_of, key_type_of, keys_at, take_keys, with_counts
 
 RUN_TOKENS = 2**18
 
@@ -69,6 +69,28 @@ def keep_words(encoded: Encoded, ids: Longs) -> Encoded:
 def without_words(encoded: Encoded, words: frozenset[Key]) -> Encoded:
     vocabulary = encoded.vocabulary
     return keep_words(encoded, not_among(words, vocabulary, np.arange(len(vocabulary))))
+
+
+def with_empty_columns(encoded: Encoded, words: frozenset[Key]) -> Encoded:
+    """Without the words' tokens, but with their places, so that a matrix keeps its width."""
+    if not words:
+        return encoded
+    vocabulary = encoded.vocabulary
+    kept = not_among(words, vocabulary, np.arange(len(vocabulary)))
+    new_ids = np.full(len(vocabulary), -1)
+    new_ids[kept] = kept
+    counts = counts_of(vocabulary) * (new_ids >= 0)
+    return select_words(encoded, new_ids, with_counts(vocabulary, counts))
+
+
+def warn_if_inapplicable(stop_words: frozenset[Key], vocabulary: Vocabulary) -> None:
+    key_type = key_type_of(vocabulary)
+    if stop_words and len(vocabulary) and not any(isinstance(w, key_type) for w in stop_words):
+        warn(
+            f"stop_words leave nothing out, since the tokens are {key_type.__name__} and they are "
+            "not; name a matrix's columns with Corpus.from_counts(matrix, vocabulary), or give "
+            "stop_words in the tokens' form"
+        )
 
 
 def not_among(words: frozenset[Key], vocabulary: Vocabulary, ids: Longs) -> Longs:

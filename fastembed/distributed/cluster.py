@@ -149,11 +149,11 @@ class WorkerGroup:
             raise _full_disk() from error
         _get([worker.start.remote(shared, n) for n, worker in enumerate(self._actors)])
 
-    def round(self, order: Any) -> tuple[list[Any], list[Any]]:
+    def round(self, request: Any) -> tuple[list[Any], list[Any]]:
         """The reports on training and on merging. Updates pass from worker to worker."""
         n = len(self)
         trained = [
-            worker.train.options(num_returns=n + 1).remote(order, *self._merged)
+            worker.train.options(num_returns=n + 1).remote(request, *self._merged)
             for worker in self._actors
         ]
         merged = [

@@ -3,10 +3,8 @@
 import pickle
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from typing import TypeVar
 
-import numpy as np
 import ray.cloudpickle
 
 from ..basics.errors import InputError, InputTypeError, warn
@@ -14,14 +12,12 @@ from ..basics.options import SWITCH, TEXT, integer, real
 from ..corpus.readers.files import FileOptions
 from ..embeddings import Word2Vec
 from ..files.reading import Decoding, Location
-from ..models.checkpoint import Checkpoint, checksum
+from ..models.model import checked_rules
 from ..topics import LDA
+from .backend import Cluster
 from .cluster import WorkerGroup, ray_cluster
-from .lda import fit_lda
 from .rounds import survey_with
 from .shares import divide, files_of
-from .survey import Survey
-from .word2vec import fit_word2vec
 
 _MOST_IN_DOCUMENT = 1.5  # as a multiple of a worker's due
 
@@ -67,23 +63,19 @@ def fit(
     if isinstance(model, LDA) and (rounds_per_epoch or model.average_last != 1):
         raise InputError("on a cluster, LDA takes neither rounds_per_epoch nor average_last")
     options = FileOptions(encoding, errors, document, column, id_column, delimiter)
-    with team_for(model, source, options, int(workers), address, timeout) as group:
+    with workers_for(model, source, options, int(workers), address, timeout) as group:
         survey = survey_with(group)
         if workers > 1 and survey.longest > _MOST_IN_DOCUMENT * survey.n_tokens / workers:
             warn(
                 f"one document has {survey.longest:,} of the {survey.n_tokens:,} tokens and goes "
                 "whole to one worker, so others will idle; split the text into lines"
             )
-        open_checkpoint = partial(_open_checkpoint, model, survey, rounds_per_epoch)
-        if isinstance(model, LDA):
-            fit_lda(model, group, survey, open_checkpoint, bool(gather))
-        else:
-            fit_word2vec(model, group, survey, open_checkpoint, rounds_per_epoch)
+        Cluster(group, survey, bool(gather), rounds_per_epoch).fit(model)
     return model
 
 
 @contextmanager
-def team_for(
+def workers_for(
     model: Word2Vec | LDA,
     source: Location | Sequence[Location],
     options: FileOptions,
@@ -92,11 +84,11 @@ def team_for(
     timeout: float,
 ) -> Iterator[WorkerGroup]:
     """Checks all that it can before a cluster starts."""
-    model._check_before_reading()
+    rules = checked_rules(model)
     Decoding(options.encoding, options.errors)
     shares = divide(files_of(source), options, workers)
     try:
-        ray.cloudpickle.dumps(rules := model._own_rules())  # type: ignore[no-untyped-call]
+        ray.cloudpickle.dumps(rules)  # type: ignore[no-untyped-call]
     except (TypeError, pickle.PicklingError) as error:
         raise InputTypeError(f"the tokenizer cannot be sent to the workers: {error}") from error
     with (
@@ -104,18 +96,3 @@ def team_for(
         WorkerGroup(shares, options, rules, model.threads, timeout) as group,
     ):
         yield group
-
-
-def _open_checkpoint(
-    model: Word2Vec | LDA, survey: Survey, rounds_per_epoch: int | None, inputs: dict[str, int]
-) -> Checkpoint | None:
-    if not model.checkpoint:
-        return None
-    return model._open_checkpoint(
-        model.checkpoint,
-        checksum([np.array(survey.checksums)]),
-        [],
-        every_epoch=isinstance(model, Word2Vec),
-        run={"workers": len(survey.checksums), "rounds_per_epoch": rounds_per_epoch},
-        inputs=inputs,
-    )

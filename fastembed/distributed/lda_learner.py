@@ -12,12 +12,12 @@ from ..corpus.corpus import corpus_of, encoded_of, origin_of
 from ..corpus.selection import select_words
 from ..corpus.vocabulary import counts_of, find_keys, with_counts
 from ..runtime.random import random_stream
-from ..runtime.training import Stage
 from ..topics.gibbs.job import START_STREAM, GibbsJob, Settings
 from ..topics.gibbs.likelihood import CountStatistics, Histogram
 from ..topics.gibbs.seeds import Seeds
 from ..topics.gibbs.start import random_topics
 from ..topics.priors import Priors
+from ..training.run import Stage
 
 Update = tuple[Array, Array, Array]
 """The arrays of a CSR matrix of changes: a shard's words by topics."""
@@ -34,7 +34,9 @@ class SweepRequest:
 
 
 @dataclass(frozen=True, eq=False)
-class LdaPlan:
+class LdaStart:
+    """All that a worker needs besides its documents."""
+
     vocabulary: Vocabulary
     seeds: Seeds
     settings: Settings
@@ -50,22 +52,22 @@ class LdaPlan:
 class LdaLearner:
     """Its table of words by topics holds everyone's tokens. Shard s has the words s, s + N, ..."""
 
-    def __init__(self, plan: LdaPlan, corpus: Corpus, number: int) -> None:
-        self._n_shards, self._n_topics = plan.n_workers, len(plan.priors.alpha)
-        self._reached = plan.reached
-        ids = find_keys(plan.vocabulary, corpus.vocabulary)
-        own = np.zeros(len(plan.vocabulary), np.int64)
+    def __init__(self, start: LdaStart, corpus: Corpus, number: int) -> None:
+        self._n_shards, self._n_topics = start.n_workers, len(start.priors.alpha)
+        self._reached = start.reached
+        ids = find_keys(start.vocabulary, corpus.vocabulary)
+        own = np.zeros(len(start.vocabulary), np.int64)
         own[ids[ids >= 0]] = counts_of(corpus.vocabulary)[ids >= 0]
-        kept = select_words(encoded_of(corpus), ids, with_counts(plan.vocabulary, own))
+        kept = select_words(encoded_of(corpus), ids, with_counts(start.vocabulary, own))
         self._corpus = corpus_of(kept, origin_of(corpus))
 
-        seed = random_stream(plan.settings.seed, _WORKER_STREAM, number)
-        start = random_topics(kept, self._n_topics, random_stream(seed, START_STREAM))
-        plan.seeds.plant(kept.tokens, start)
-        settings = replace(plan.settings, seed=seed)
-        room = counts_of(plan.vocabulary) + plan.seeds.by_word(len(own))
-        self._job = GibbsJob(kept, start, plan.priors, plan.seeds, settings, foreign=room)
-        self._known = plan.seeds.to_csr(len(own), self._n_topics)
+        seed = random_stream(start.settings.seed, _WORKER_STREAM, number)
+        topics = random_topics(kept, self._n_topics, random_stream(seed, START_STREAM))
+        start.seeds.assign(kept.tokens, topics)
+        settings = replace(start.settings, seed=seed)
+        room = counts_of(start.vocabulary) + start.seeds.by_word(len(own))
+        self._job = GibbsJob(kept, topics, start.priors, start.seeds, settings, foreign=room)
+        self._known = start.seeds.to_csr(len(own), self._n_topics)
         """The counts that all workers have been told of."""
         self._shard = self._known[number :: self._n_shards]
 
@@ -79,10 +81,10 @@ class LdaLearner:
         self._job.add_word_counts(changes - self._own)
         self._known = self._known + changes
 
-    def stages(self, order: SweepRequest) -> Iterator[Stage]:
-        self._job.bind_kernel(order.priors)
-        if order.sweep is not None:
-            yield from self._job.stages(order.sweep)
+    def stages(self, request: SweepRequest) -> Iterator[Stage]:
+        self._job.bind_kernel(request.priors)
+        if request.sweep is not None:
+            yield from self._job.stages(request.sweep)
         elif self._reached is not None:
             self._job.add_word_counts(self._reached)
             for sweep in range(_REDRAWING_SWEEPS):

@@ -1,13 +1,14 @@
-"""A run on a cluster, as the training driver sees it: rounds that outlast the loss of workers."""
+"""A run on a cluster: rounds that outlast the loss of workers."""
 
 import time
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from abc import abstractmethod
+from collections.abc import Callable
 from typing import TypeVar
 
 from ..basics.errors import ClusterError, InputError
-from ..models.checkpoint import WORK_PER_SAVE
-from ..runtime.training import Stage
+from ..storage import Contents
+from ..training.checkpoint import WORK_PER_SAVE
+from ..training.run import Advance, Rest, Run
 from .cluster import WorkerGroup, WorkerLostError, log
 from .survey import Survey
 
@@ -33,7 +34,7 @@ def _note_loss(error: WorkerLostError, n_losses: int) -> None:
     log.warning("a worker was lost, and will be replaced: %s", error)
 
 
-class Rounds(ABC):
+class Rounds(Run):
     """The driver keeps a snapshot of the model. After a loss, new workers go on from that.
 
     Whatever a round found is kept under its number, so a round that is run again counts once.
@@ -61,15 +62,19 @@ class Rounds(ABC):
     def _snapshot(self) -> None:
         """Takes the workers' model. If one is lost, the earlier snapshot must stay whole."""
 
-    def stages(self, epoch: int) -> Iterator[Stage]:
-        while self._wanted < (epoch + 1) * self._per_epoch:
+    @abstractmethod
+    def _loss(self, epoch: int) -> float: ...
+
+    def epoch(self, number: int, advance: Advance, rest: Rest) -> float:
+        while self._wanted < (number + 1) * self._per_epoch:
             tokens = self._surviving(lambda: self._run(self._done))
             self._wanted = self._done = self._done + 1
             if time.perf_counter() >= self._due:
                 self.keep()
-            yield [iter([tokens])]
+            advance(tokens)
             if self._wanted % self._per_epoch:
-                yield None
+                rest()
+        return self._loss(number)
 
     def keep(self) -> None:
         """Brings the snapshot up to date."""
@@ -83,10 +88,12 @@ class Rounds(ABC):
         self._snapshot()
         return time.perf_counter() - start
 
-    def _resume_at(self, n_rounds: int) -> None:
-        if not isinstance(n_rounds, int) or n_rounds < 0:
-            raise InputError("its round is no count")
-        self._wanted = self._kept = n_rounds
+    def store(self, contents: Contents) -> None:
+        self.keep()
+        contents.values["rounds"] = self._kept
+
+    def restore(self, contents: Contents) -> None:
+        self._wanted = self._kept = contents.count("rounds")
 
     def _surviving(self, action: Callable[[], _Result]) -> _Result:
         """Does it with workers that have run all the wanted rounds."""

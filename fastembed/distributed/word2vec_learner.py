@@ -15,7 +15,7 @@ from ..embeddings.predictive.settings import Settings, Shape
 from ..embeddings.predictive.weights import Weights
 from ..runtime.machine import current_isa
 from ..runtime.random import random_stream
-from ..runtime.training import Stage
+from ..training.run import Stage
 
 Rows = tuple[Ids, Floats]
 """Positions within a shard, and the rows there."""
@@ -39,7 +39,9 @@ def weigh_each_row(shard: Floats, versions: Sequence[Rows]) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Word2VecPlan:
+class Word2VecStart:
+    """All that a worker needs besides its documents."""
+
     shape: Shape
     vocabulary: Vocabulary
     matrices: dict[str, Floats]
@@ -57,22 +59,22 @@ class Word2VecPlan:
 class Word2VecLearner:
     """Shard s has the rows s, s + N, s + 2N and so on, and so its share of the frequent words."""
 
-    def __init__(self, plan: Word2VecPlan, corpus: Corpus, number: int) -> None:
-        weights, self._n_shards = Weights(plan.shape, plan.vocabulary), plan.n_workers
+    def __init__(self, start: Word2VecStart, corpus: Corpus, number: int) -> None:
+        weights, self._n_shards = Weights(start.shape, start.vocabulary), start.n_workers
         self._matrices, self._shard = weights.matrices, {}
-        for name, matrix in plan.matrices.items():
+        for name, matrix in start.matrices.items():
             self._matrices[name][:] = matrix
-            self._shard[name] = matrix[number :: plan.n_workers].copy()
+            self._shard[name] = matrix[number :: start.n_workers].copy()
         self._note_heads()
-        self._combiner, self._per_epoch = plan.combiner, plan.rounds_per_epoch
+        self._combiner, self._per_epoch = start.combiner, start.rounds_per_epoch
         self._n_tokens, self._tally, self._job = corpus.n_tokens, (0, 0.0, 0), None
         if corpus.n_tokens:
-            seed = random_stream(plan.settings.seed, _WORKER_STREAM, number)
+            seed = random_stream(start.settings.seed, _WORKER_STREAM, number)
             settings, rows = (
-                replace(plan.settings, seed=seed),
-                find_keys(plan.vocabulary, corpus.vocabulary),
+                replace(start.settings, seed=seed),
+                find_keys(start.vocabulary, corpus.vocabulary),
             )
-            self._job = Word2VecJob(corpus, rows, weights, settings, plan.frozen, plan.threads)
+            self._job = Word2VecJob(corpus, rows, weights, settings, start.frozen, start.threads)
 
     def take(self, merged: Sequence[dict[str, Rows]]) -> None:
         for number, update in enumerate(merged):
@@ -80,9 +82,9 @@ class Word2VecLearner:
                 self._matrices[name][number :: self._n_shards][positions] = rows
         self._note_heads()
 
-    def stages(self, order: int) -> Iterator[Stage]:
+    def stages(self, request: int) -> Iterator[Stage]:
         if self._job:
-            epoch, part = divmod(order, self._per_epoch)
+            epoch, part = divmod(request, self._per_epoch)
             begin, end = (self._n_tokens * n // self._per_epoch for n in (part, part + 1))
             yield from self._job.stretch(epoch, begin, end)
             self._tally = end - begin, *self._job.take_tally()

@@ -11,7 +11,7 @@ from ..corpus import Corpus
 from ..corpus.readers.files import FileOptions
 from ..corpus.tokenizers import TextRules
 from ..runtime.threads import Workers
-from ..runtime.training import Stage
+from ..training.run import Stage
 from .shares import Share
 from .survey import Survey
 
@@ -25,11 +25,11 @@ class Learner(Protocol):
     def take(self, merged: Sequence[Update]) -> None:
         """Applies the last round's result for each shard."""
 
-    def stages(self, order: Any) -> Iterable[Stage]:
-        """The training that the driver orders."""
+    def stages(self, request: Any) -> Iterable[Stage]:
+        """The training that the driver asks for."""
 
     def changes(self) -> tuple[list[Update], Any]:
-        """A update for each shard, and a report for the driver."""
+        """An update for each shard, and a report for the driver."""
 
     def merge(self, updates: Sequence[Update]) -> tuple[Update, Any]:
         """Likewise, from each worker's update for this one's shard."""
@@ -53,10 +53,10 @@ class Worker:
         self._learner = make(self._corpus, number)
         del self._corpus  # the learner may keep less of it
 
-    def train(self, order: Any, *merged: Update) -> tuple[Any, ...]:
+    def train(self, request: Any, *merged: Update) -> tuple[Any, ...]:
         if merged:
             self._learner.take(merged)
-        for stage in self._learner.stages(order):
+        for stage in self._learner.stages(request):
             if stage is not None:
                 self._pool.run(stage)
         updates, report = self._learner.changes()

@@ -7,17 +7,19 @@ import numpy as np
 
 from ..basics.arrays import Doubles, Floats, Longs
 from ..basics.lazy import lazy
+from ..basics.options import one_of
 from ..corpus import Corpus, Key
 from ..corpus.corpus import encoded_of
-from ..corpus.counts import count_rows, document_frequencies, smoothed_idf
+from ..corpus.counts import count_rows, smoothed_idf
 from ..corpus.selection import document_runs
 from ..corpus.vocabulary import counts_of, find_keys, keys_at
 from ..runtime.machine import require_result_memory
 from ..storage import Contents
+from ..training.documents import Documents
 from ..vectors import Vectors
 from ..vectors.vectors import subwords_of
 
-METHODS = ("mean", "idf", "sif")
+METHOD = one_of("mean", "idf", "sif")
 
 _SIF_SMOOTHING = 1e-3
 
@@ -31,14 +33,14 @@ class Frequencies:
 
     @classmethod
     def of(
-        cls, corpus: Corpus, rows: Longs, n_rows: int, earlier: "Frequencies | None" = None
+        cls, documents: Documents, rows: Longs, n_rows: int, earlier: "Frequencies | None" = None
     ) -> "Frequencies":
         by_row = np.zeros(n_rows, np.int64)
-        by_row[rows[rows >= 0]] = document_frequencies(encoded_of(corpus))[rows >= 0]
+        by_row[rows[rows >= 0]] = documents.frequencies()[rows >= 0]
         if earlier is None:
-            return cls(by_row, len(corpus))
+            return cls(by_row, len(documents))
         by_row[: len(earlier.by_row)] += earlier.by_row
-        return cls(by_row, len(corpus) + earlier.n_documents)
+        return cls(by_row, len(documents) + earlier.n_documents)
 
     def store(self, contents: Contents) -> None:
         contents.tensors["document_frequencies"] = self.by_row
@@ -57,6 +59,7 @@ class Pooler:
 
     def pool(self, corpus: Corpus, method: str, stop_words: frozenset[Key]) -> Floats:
         """A weighted mean over each document's tokens that have vectors, or zeros if none has."""
+        METHOD.check("pooling", method)
         columns, unseen = self._columns(corpus, stop_words)
         known = columns >= 0
         weights = np.zeros(len(columns))
@@ -90,11 +93,16 @@ class Pooler:
         """The row after the last stands for a word that training never met."""
         if method == "mean":
             return np.ones(len(rows))
-        if method == "sif":
-            counts = np.append(counts_of(self.vectors.vocabulary), 0)
-            return np.asarray(_SIF_SMOOTHING / (_SIF_SMOOTHING + counts[rows] / counts.sum()))
-        frequencies = np.append(self.frequencies.by_row, 0)[rows]
-        return smoothed_idf(frequencies, self.frequencies.n_documents)
+        return (self._sif_weights if method == "sif" else self._idf_weights)[rows]
+
+    @lazy
+    def _sif_weights(self) -> Doubles:
+        counts = np.append(counts_of(self.vectors.vocabulary), 0)
+        return np.asarray(_SIF_SMOOTHING / (_SIF_SMOOTHING + counts / counts.sum()))
+
+    @lazy
+    def _idf_weights(self) -> Doubles:
+        return smoothed_idf(np.append(self.frequencies.by_row, 0), self.frequencies.n_documents)
 
     @lazy
     def _common_direction(self) -> Floats:

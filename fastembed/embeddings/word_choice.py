@@ -3,30 +3,60 @@
 import reprlib
 from collections.abc import Collection, Container
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
-from ..basics.arrays import Array, Longs, slices
+from ..basics.arrays import Array, Longs
 from ..basics.errors import InputError, warn
-from ..corpus import Corpus, Key, Vocabulary
+from ..corpus import Key, Vocabulary
+from ..corpus.corpus import require_word_order
 from ..corpus.selection import frequent_words, not_among
 from ..corpus.vocabulary import counts_of, find_keys, keys_at, take_keys
+from ..training.documents import Documents
+
+
+class WordOptions(Protocol):
+    min_count: int
+    max_vocab_size: int | None
+    keep_words: Collection[Key] | None
+
+
+def choose_words(
+    model: WordOptions,
+    documents: Documents,
+    known: Vocabulary | None = None,
+    given: Container[Key] = (),
+) -> tuple[Vocabulary, Longs]:
+    """The model's vocabulary, and the row there of each of the documents' words, or -1.
+
+    `known` words come first. A kept word that is not found gets a row if its vector is `given`.
+    """
+    require_word_order(documents.corpus, model)
+    keep_words = () if model.keep_words is None else list(model.keep_words)
+    stop_words = documents.rules.stop_words - documents.corpus.stop_words
+    choice = _WordChoice(model.min_count, model.max_vocab_size, keep_words, stop_words)
+    return choice.choose(documents.vocabulary, known, given)
+
+
+def require_pairs(documents: Documents, rows: Longs) -> None:
+    if not documents.have_pairs(rows):
+        raise InputError(
+            "no document has two words to learn from; check that the text is split into tokens, "
+            "that a line holds more than one word, and that min_count leaves enough of them"
+        )
 
 
 @dataclass(frozen=True)
-class WordChoice:
+class _WordChoice:
     min_count: int
     max_size: int | None
     keep_words: Collection[Key]
     stop_words: frozenset[Key]
 
     def choose(
-        self, found: Vocabulary, known: Vocabulary | None = None, given: Container[Key] = ()
+        self, found: Vocabulary, known: Vocabulary | None, given: Container[Key]
     ) -> tuple[Vocabulary, Longs]:
-        """The model's vocabulary, and the row there of each word `found` in the corpus, or -1.
-
-        `known` words come first. A kept word that is not found gets a row if its vector is `given`.
-        """
         counts = counts_of(found)
         rows = np.full(len(found), -1) if known is None else find_keys(known, found)
         wanted = np.zeros(len(found), bool)
@@ -64,22 +94,3 @@ class WordChoice:
         if wanted.sum() > room:
             raise InputError(f"max_vocab_size={self.max_size} leaves no room for all keep_words")
         return np.sort(fresh[np.argsort(~wanted, kind="stable")[:room]])
-
-
-def require_pairs(corpus: Corpus, rows: Longs) -> None:
-    """Refuses a corpus in which no document has two words that have rows."""
-    last_document = -1
-    for span in slices(corpus.n_tokens, 2**14):
-        positions = span.start + np.flatnonzero(rows[corpus.tokens[span]] >= 0)
-        documents = np.searchsorted(corpus.offsets, positions, side="right")
-        if (np.diff(documents, prepend=last_document) == 0).any():
-            return
-        last_document = documents[-1] if len(documents) else last_document
-    raise no_pairs()
-
-
-def no_pairs() -> InputError:
-    return InputError(
-        "no document has two words to learn from; check that the text is split into tokens, "
-        "that a line holds more than one word, and that min_count leaves enough of them"
-    )

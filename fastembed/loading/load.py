@@ -8,15 +8,15 @@ from ..basics.options import LOCATION
 from ..corpus.corpus import CORPUS_KIND, restore_corpus
 from ..corpus.tokenizers import TOKENIZER, Tokenizer
 from ..embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
-from ..models import checkpoint
-from ..models.model import Model
+from ..models.model import AnyModel, kind_of, restore_model
 from ..phrases import Phrases
 from ..storage import read_contents
 from ..topics import LDA, LSI, PLSI, VariationalLDA
+from ..training import checkpoint
 from ..vectors.vectors import VECTORS_KIND, restore_vectors
 
-MODELS: dict[str, type[Model[Any]]] = {
-    model._KIND: model
+MODELS: dict[str, type[AnyModel]] = {
+    kind_of(model): model
     for model in (Word2Vec, GloVe, Doc2Vec, Doc2VecC, LDA, VariationalLDA, PLSI, LSI, Phrases)
 }
 _NEURAL_MODELS = {
@@ -36,7 +36,8 @@ def load(
     """Opens what a `save` method wrote. No code in the file is ever run.
 
     Args:
-        mmap: map the matrices, so that opening is instant and processes share them.
+        mmap: map the matrices, so that opening is instant and processes share them. Replace a
+            mapped file with `save` or `mv`: writing into it, as `cp` does, kills the process.
         verify: check the matrices against their checksums; by default, unless they are mapped.
             Options and vocabulary are always checked.
         tokenizer: the callable that the model was fitted with, since callables are never saved.
@@ -52,12 +53,12 @@ def load(
         if contents.kind == CORPUS_KIND:
             return restore_corpus(contents, tokenizer)
         if contents.kind in MODELS:
-            return MODELS[contents.kind]._from_contents(contents, tokenizer)
+            return restore_model(MODELS[contents.kind], contents, tokenizer)
         if contents.kind in _NEURAL_MODELS:
             from .. import neural  # only now, since it imports PyTorch
 
-            return getattr(neural, _NEURAL_MODELS[contents.kind])._from_contents(
-                contents, tokenizer
+            return restore_model(
+                getattr(neural, _NEURAL_MODELS[contents.kind]), contents, tokenizer
             )
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path}: cannot restore this {contents.kind}: {error}") from error

@@ -1,1 +1,1 @@
-"""The protocol of every model: fitting, its state, checkpoints and scikit-learn."""
+"""What every model shares: its options, its fitted state, and how that is saved."""

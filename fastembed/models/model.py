@@ -1,34 +1,60 @@
-"""What every model shares: scikit-learn's protocol, reading documents, and the model file."""
+"""What every model shares: its options, the steps of a fit, the model file and pickles."""
 
+import copy
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from functools import partial
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 import numpy as np
 
 from ..basics.arrays import Array
-from ..basics.errors import InputError, InputTypeError, NotFittedError
-from ..basics.options import SEED, SWITCH, THREADS, check_options, option, options_of
+from ..basics.errors import InputError, InputTypeError, warn
+from ..basics.options import SEED, SWITCH, THREADS, Rule, check_options, option, options_of
 from ..corpus import Corpus, Source, Vocabulary
-from ..corpus.corpus import origin_of
+from ..corpus.corpus import origin_of, read_corpus
+from ..corpus.selection import warn_if_inapplicable
 from ..corpus.tokenizers import STOP_WORDS, TOKENIZER, StopWords, TextRules, Tokenizer
 from ..corpus.vocabulary import key_type_of
 from ..files.atomic import require_writable
 from ..files.plots import plot_losses
 from ..runtime.machine import current_isa, usable_cpus
-from ..runtime.training import Epoch, history_from, history_to
 from ..storage import Contents, as_json, write_contents
-from .checkpoint import Checkpoint
+from ..storage.pickles import pickle_state, shallow_copy, split_state
+from ..training.documents import Documents, LocalDocuments
+from ..training.history import Epoch, history_from
+from ..training.plan import Backend, Plan, Threads
+from .fitted import Fitted, Learned
+from .fitting import Fitting
+from .locks import training_lock
+from .old_state import upgraded
+from .scikit_learn import (
+    OUTPUT,
+    feature_names,
+    follows_set_output,
+    metadata_request,
+    not_fitted,
+    with_aliases,
+)
 
-_ModelT = TypeVar("_ModelT", bound="BaseModel")
-_UnsupervisedT = TypeVar("_UnsupervisedT", bound="Model[Any]")
+_CALLBACK = Rule("a function of the model", (Callable,)).or_none()  # type: ignore[arg-type]
+_CHECKPOINT = Rule("a path", (str, os.PathLike), parse=str).or_none()
+
+_Self = TypeVar("_Self", bound="Model[Any, Any]")
+_Learned = TypeVar("_Learned", bound=Learned)
 _Output = TypeVar("_Output")
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class BaseModel(ABC):
+class Model(ABC, Generic[_Learned, _Output]):
+    """A subclass declares its options, and supplies `_prepare`, `_restore` and `transform`.
+
+    Another thread may replace the fitted state at any moment. So a public method calls `_fitted`
+    once, and hands that state to whatever else needs it.
+    """
+
     tokenizer: Tokenizer | None = option(
         None, TOKENIZER.or_none(), "how text is split: whitespace (the default) or words"
     )
@@ -38,16 +64,39 @@ class BaseModel(ABC):
     progress: bool | None = option(
         None, SWITCH.or_none(), "show a bar; by default, on a terminal or in a notebook"
     )
+    checkpoint: str | os.PathLike[str] | None = option(
+        None, _CHECKPOINT, "a file to keep the run in, and to resume it from", saved=False
+    )
+    callback: Callable[[Any], object] | None = option(
+        None, _CALLBACK, "gets a copy of the model after each epoch; True stops", saved=False
+    )
 
     _KIND: ClassVar[str]
     """The model's name in files."""
     _RECORD: ClassVar[type[Epoch]] = Epoch
+    _state = cast("Fitted[_Learned] | None", None)  # an annotation would make it an option
 
-    if TYPE_CHECKING:  # learned by every model, and so not options
+    @property
+    def vocabulary_(self) -> Vocabulary:
+        return self._fitted().learned.vocabulary
 
-        def __post_init__(self) -> None:
-            self.vocabulary_: Vocabulary
-            self.history_: list[Epoch]
+    @property
+    def history_(self) -> list[Epoch]:
+        return list(self._fitted().history)
+
+    def fit(self: _Self, X: Source, y: Any = None) -> _Self:
+        """Learns afresh from the documents. If it fails, an earlier fit stays as it was."""
+        self._fit(X)
+        return self
+
+    @follows_set_output
+    def fit_transform(self, X: Source, y: Any = None) -> _Output:
+        """Fits the documents and transforms them, reading them only once."""
+        return self.transform(self._fit(X))
+
+    @abstractmethod
+    def transform(self, X: Source) -> _Output:
+        """One result for each document, such as a row of features."""
 
     def plot_loss(self, ax: Any = None) -> Any:
         """Draws `history_` on matplotlib's axes, or on new ones, and returns them."""
@@ -55,14 +104,12 @@ class BaseModel(ABC):
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """Names for the columns of `transform`."""
-        self._require_fitted()
-        prefix = type(self).__name__.lower()
-        return np.array([f"{prefix}{i}" for i in range(self._n_features())], dtype=object)
+        return np.array(feature_names(self, self._fitted().learned.n_features), dtype=object)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {entry.name: getattr(self, entry.name) for entry in options_of(self)}
 
-    def set_params(self: _ModelT, **params: Any) -> _ModelT:
+    def set_params(self: _Self, **params: Any) -> _Self:
         known = self.get_params()
         for name in params.keys() - known.keys():
             raise InputError(
@@ -71,95 +118,147 @@ class BaseModel(ABC):
         vars(self).update(params)
         return self
 
+    def set_output(self: _Self, *, transform: str | None = None) -> _Self:
+        """Makes `transform` give a "pandas" or "polars" data frame, or by "default" an array."""
+        if transform is not None:
+            OUTPUT.check("transform", transform)
+            self._sklearn_output_config = {"transform": transform}  # `clone` knows the name
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        """Tells scikit-learn which further arguments, such as `features`, to pass on."""
+        return copy.deepcopy(vars(self).get("_metadata_request")) or metadata_request(self)
+
+    def set_fit_request(self: _Self, **aliases: bool | str | None) -> _Self:
+        self._metadata_request = with_aliases(self.get_metadata_routing(), self, "fit", aliases)
+        return self
+
+    def set_score_request(self: _Self, **aliases: bool | str | None) -> _Self:
+        self._metadata_request = with_aliases(self.get_metadata_routing(), self, "score", aliases)
+        return self
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model to one file, which `fastembed.load` opens. All of it or nothing."""
-        self._require_fitted()
-        contents = Contents(self._KIND)
-        contents.values["options"] = self._fitted_options
-        contents.values["text_rules"] = self._text_rules.to_values()
-        contents.tensors["history"] = history_to(self.history_)
-        self._store(contents)
+        contents, latest = self._fitted().to_contents(self._KIND), {}
+        for entry in options_of(self):
+            if not entry.trains:
+                latest[entry.name] = getattr(self, entry.name)
+                entry.rule.check(entry.name, latest[entry.name])
+        contents.values["options"] = contents.values["options"] | latest
         write_contents(path, contents)
 
-    @classmethod
-    def _from_contents(
-        cls: type[_ModelT], contents: Contents, tokenizer: Tokenizer | None
-    ) -> _ModelT:
-        options = contents.values["options"]
-        for name in options.keys() - cls().get_params().keys():
-            raise InputError(f"its option {name!r} needs a newer fastembed; upgrade")
-        model = cls(**{name: _numbered(value) for name, value in options.items()})
-        check_options(model)
-        model._fitted_options = options
-        model.history_ = history_from(contents.tensor("history", np.float64, None), cls._RECORD)
-        model._restore(contents)
-        model._text_rules = TextRules.from_values(contents.values["text_rules"], tokenizer)
-        if callable(tokenizer):
-            model.tokenizer = tokenizer
-        return model
+    # What a subclass supplies.
 
     @abstractmethod
-    def _n_features(self) -> int: ...
+    def _prepare(self, documents: Documents, *args: Any, **kwargs: Any) -> Plan[_Learned]:
+        """The plan of a fit. It also gets the keywords that were given to `_fit`."""
+
+    def _prepare_more(self, X: Any, earlier: Fitted[_Learned]) -> Plan[_Learned] | None:
+        """The plan of a `partial_fit`, or None if there is nothing to do."""
+        raise NotImplementedError
 
     @abstractmethod
-    def _store(self, contents: Contents) -> None:
-        """Adds what was learned."""
+    def _restore(self, contents: Contents) -> _Learned:
+        """Takes back what `Learned.store` added, checking whatever C will index with."""
 
-    @abstractmethod
-    def _restore(self, contents: Contents) -> None:
-        """Takes back what `_store` added, checking whatever C will index with."""
-
-    def _own_rules(self) -> TextRules:
-        return TextRules.of(self.tokenizer or "whitespace", self.stop_words)
-
-    def _read_training(self, X: Source) -> tuple[Corpus, TextRules]:
-        rules = self._own_rules()
-        if isinstance(X, Corpus):
-            rules = TextRules(self.tokenizer or X.tokenizer, X.stop_words | rules.stop_words)
-        return self._read(X, rules), rules
-
-    def _check_before_reading(self) -> None:
+    def _check_options(self) -> None:
+        """Runs before any document is read."""
         check_options(self)
         current_isa()
-        if path := getattr(self, "checkpoint", None):
-            require_writable(path)
+        if self.checkpoint:
+            require_writable(self.checkpoint)
 
-    def _check_before_training_on(self) -> None:
-        self._check_before_reading()
-        now = self._saved_options()
-        for name in ("tokenizer", "stop_words"):
-            if now[name] != self._fitted_options[name]:
-                raise InputError(f"only fit can change {name}, which made the model's words")
+    # Prepare, run, adopt. A copy does the work, so that `set_params` meanwhile changes nothing.
 
-    def _note_fit(self, rules: TextRules) -> None:
-        """The file says how the model was trained, whatever `set_params` does later."""
-        self._text_rules, self._fitted_options = rules, self._saved_options()
+    def _fit(self, X: Source | Documents, backend: Backend | None = None, **extras: Any) -> Corpus:
+        """Returns the documents as they were read."""
+        with training_lock(self):
+            model = copy.copy(self)
+            model._check_options()
+            documents = X if isinstance(X, Documents) else model._read_training(X)
+            self._state = model._run(model._prepare(documents, **extras), (), backend)
+        return documents.corpus
+
+    def _partial_fit(self, X: Source | None, **extras: Any) -> None:
+        """The `extras` are for `_fit`, if the model is not fitted yet."""
+        with training_lock(self):
+            if self._state is None and X is not None:
+                self._fit(X, **extras)
+                return
+            model = copy.copy(self)
+            earlier = model._fitted()
+            model._check_options()
+            model._require_same_rules(earlier)
+            if (plan := model._prepare_more(X, earlier)) is None:
+                return
+            fitted = model._run(plan, earlier.history)
+            if self._state is not earlier:
+                raise InputError(
+                    "the model was trained again from within its own partial_fit, so one of the "
+                    "two would be lost; let a callback train the copy that it gets"
+                )
+            self._state = fitted
+
+    def _run(
+        self, plan: Plan[_Learned], past: tuple[Epoch, ...], backend: Backend | None = None
+    ) -> Fitted[_Learned]:
+        fitting = Fitting(
+            kind=self._KIND,
+            record=self._RECORD,
+            options=self._saved_options(),
+            past=past,
+            backend=backend or Threads(self._n_threads(), self.progress),
+            progress=self.progress,
+            checkpoint=self.checkpoint,
+            watch=None if self.callback is None else partial(self._show, self.callback),
+        )
+        return fitting.run(plan)
+
+    def _show(self, callback: Callable[[Any], object], fitted: Fitted[_Learned]) -> object:
+        model = copy.copy(self)
+        model._state = fitted
+        return callback(model)
+
+    def _fitted(self) -> Fitted[_Learned]:
+        if (fitted := self._state) is None:
+            raise not_fitted(f"this {type(self).__name__} is not fitted yet; call fit first")
+        return fitted
 
     def _saved_options(self) -> dict[str, Any]:
         values = {o.name: getattr(self, o.name) for o in options_of(self) if o.saved}
         return {name: None if callable(value) else as_json(value) for name, value in values.items()}
 
-    def _open_checkpoint(
-        self,
-        path: str | os.PathLike[str],
-        corpus: int,
-        past: Sequence[Epoch],
-        *,
-        every_epoch: bool,
-        run: dict[str, Any] | None = None,
-        inputs: dict[str, int] | None = None,
-    ) -> Checkpoint:
-        """`corpus` and `inputs` are checksums, and `run` is what else the result depends on."""
-        options = {"model": self._KIND} | self._saved_options() | {"threads": None} | (run or {})
-        del options["progress"]
-        checksums = {"corpus": corpus} | (inputs or {})
-        return Checkpoint(path, options, checksums, past, every_epoch=every_epoch)
+    def _has_changed(self, name: str, earlier: Fitted[_Learned]) -> bool:
+        return bool(self._saved_options()[name] != earlier.options[name])
 
-    def _read_new(self, X: Source) -> Corpus:
+    def _n_threads(self) -> int:
+        THREADS.check("threads", self.threads)
+        return int(self.threads or usable_cpus())
+
+    # Reading documents.
+
+    def _own_rules(self) -> TextRules:
+        return TextRules.of(self.tokenizer or "whitespace", self.stop_words)
+
+    def _require_same_rules(self, earlier: Fitted[_Learned]) -> None:
+        for name in ("tokenizer", "stop_words"):
+            if self._has_changed(name, earlier):
+                raise InputError(f"only fit can change {name}, which made the model's words")
+        if earlier.rules.has_other_function(self.tokenizer):
+            warn("only fit can change tokenizer, so partial_fit goes on with the earlier function")
+
+    def _read_training(self, X: Source) -> LocalDocuments:
+        rules = own = self._own_rules()
+        if isinstance(X, Corpus):
+            rules = TextRules(self.tokenizer or X.tokenizer, X.stop_words | own.stop_words)
+        corpus = self._read(X, rules)
+        warn_if_inapplicable(own.stop_words, corpus.vocabulary)
+        return LocalDocuments(corpus, rules)
+
+    def _read_new(self, X: Source, fitted: Fitted[_Learned]) -> Corpus:
         """Documents for a fitted model, split as its training text was."""
-        self._require_fitted()
-        corpus = self._read(X, self._text_rules)
-        given, known = key_type_of(corpus.vocabulary), key_type_of(self.vocabulary_)
+        corpus = self._read(X, fitted.rules)
+        given, known = key_type_of(corpus.vocabulary), key_type_of(fitted.learned.vocabulary)
         if corpus.n_tokens and given is not known:
             raise InputTypeError(
                 f"the model's words are {known.__name__}, but these are {given.__name__}; give "
@@ -169,31 +268,42 @@ class BaseModel(ABC):
         return corpus
 
     def _read(self, X: Source, rules: TextRules) -> Corpus:
-        if isinstance(X, Corpus):
-            if origin_of(X).form == "text" and not rules.agrees_with(X.tokenizer):
-                raise InputError(
-                    f"the corpus was split with tokenizer={X.tokenizer!r}, but the model has "
-                    f"tokenizer={rules.tokenizer!r}; give both the same"
-                )
-            return X
-        return Corpus(
-            X,
-            tokenizer=rules.tokenizer,
-            stop_words=rules.stop_words,
-            threads=self.threads,
-            progress=self.progress,
-        )
+        if not isinstance(X, Corpus):
+            return read_corpus(X, rules, self.threads, self.progress)
+        if origin_of(X).form == "text":
+            rules.require_same_tokenizer(X.tokenizer)
+        return X
 
-    def _n_threads(self) -> int:
-        THREADS.check("threads", self.threads)
-        return int(self.threads or usable_cpus())
+    # Files and pickles.
 
-    def _require_fitted(self) -> None:
-        if not self.__sklearn_is_fitted__():
-            raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit first")
+    def _load(self, contents: Contents, tokenizer: Tokenizer | None) -> None:
+        """Into a new model, which takes the file's options too."""
+        options = contents.values["options"]
+        for name in options.keys() - {entry.name for entry in options_of(self)}:
+            raise InputError(f"its option {name!r} needs a newer fastembed; upgrade")
+        vars(self).update({name: _numbered(value) for name, value in options.items()})
+        check_options(self)
+        history = history_from(contents.tensor("history", np.float64, None), self._RECORD)
+        rules = TextRules.from_values(contents.values["text_rules"], tokenizer)
+        self._state = Fitted(self._restore(contents), rules, options, tuple(history))
+
+    def __getstate__(self) -> dict[str, Any]:
+        contents = fitted.to_contents(self._KIND) if (fitted := self._state) else None
+        return pickle_state(self, contents, ("_state", "_locks"))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        contents, attributes = split_state(upgraded(self._KIND, state))
+        if contents:
+            self._load(contents, contents.objects.get("tokenizer"))
+        vars(self).update(attributes)
+
+    def __copy__(self: _Self) -> _Self:
+        copied = shallow_copy(self)
+        vars(copied).pop("_locks", None)
+        return copied
 
     def __sklearn_is_fitted__(self) -> bool:
-        return "_text_rules" in vars(self)
+        return self._state is not None
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
@@ -205,15 +315,6 @@ class BaseModel(ABC):
             input_tags=InputTags(two_d_array=False, string=True),
         )
 
-    if not TYPE_CHECKING:  # which would otherwise accept every misspelt attribute
-
-        def __getattr__(self, name: str) -> Any:
-            if name.endswith("_") and not name.startswith("_"):
-                self._require_fitted()
-                if isinstance(learned := getattr(type(self), name, None), property):
-                    return learned.__get__(self)  # again, since Python has dropped its error
-            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-
     def __repr__(self) -> str:
         changed = [
             f"{entry.name}={getattr(self, entry.name)!r}"
@@ -223,35 +324,38 @@ class BaseModel(ABC):
         return f"{type(self).__name__}({', '.join(changed)})"
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
-class Model(BaseModel, Generic[_Output]):
-    """A model that learns from documents alone."""
+AnyModel = Model[Any, Any]
 
-    def fit(self: _UnsupervisedT, X: Source, y: object = None) -> _UnsupervisedT:
-        """Learns afresh from the documents. If it fails, an earlier fit stays as it was."""
-        self._fit_documents(X)
-        return self
 
-    def fit_transform(self, X: Source, y: object = None) -> _Output:
-        """Fits the documents and transforms them, reading them only once."""
-        return self.transform(self._fit_documents(X))
+# What the rest of the package needs of a model. As methods these would be public.
 
-    @abstractmethod
-    def transform(self, X: Source) -> _Output:
-        """One result for each document, such as a row of features."""
 
-    @abstractmethod
-    def _fit(self, corpus: Corpus, rules: TextRules) -> None:
-        """Trains, and sets the learned attributes only when all went well."""
+def kind_of(model: type[AnyModel]) -> str:
+    return model._KIND
 
-    def _fit_documents(self, X: Source, check: Callable[[Corpus], None] | None = None) -> Corpus:
-        self._check_before_reading()
-        corpus, rules = self._read_training(X)
-        if check:
-            check(corpus)
-        self._fit(corpus, rules)
-        self._note_fit(rules)
-        return corpus
+
+def fitted_of(model: Model[_Learned, Any]) -> Fitted[_Learned]:
+    return model._fitted()
+
+
+def checked_rules(model: AnyModel) -> TextRules:
+    """How the model would split text, if all its options are sound."""
+    model._check_options()
+    return model._own_rules()
+
+
+def read_training(model: AnyModel, X: Source) -> Corpus:
+    return model._read_training(X).corpus
+
+
+def fit_on(backend: Backend, model: AnyModel, documents: Documents) -> None:
+    model._fit(documents, backend)
+
+
+def restore_model(kind: type[_Self], contents: Contents, tokenizer: Tokenizer | None) -> _Self:
+    model = kind()
+    model._load(contents, tokenizer)
+    return model.set_params(tokenizer=tokenizer) if callable(tokenizer) else model
 
 
 def _numbered(option: Any) -> Any:

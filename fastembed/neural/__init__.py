@@ -4,6 +4,7 @@ The names in `__all__` are the public interface. Every module below this one is 
 """
 
 from ..basics.errors import require_extra as _require_extra
+from ..storage.pickles import use_public_names as _use_public_names
 
 _require_extra("neural", "torch")
 
@@ -30,3 +31,5 @@ __all__ = [
     "WordEmbedding",
     "read_trees",
 ]
+
+_use_public_names(globals())

@@ -1,6 +1,6 @@
 """A sentence encoder and a classifier, trained together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -16,13 +16,18 @@ from ..basics.options import SWITCH, one_of, option
 from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.counts import is_sparse
 from ..corpus.tokenizers import TextRules
+from ..models.fitted import Fitted
+from ..models.scikit_learn import follows_set_output
+from ..training.documents import Documents
 from ..vectors import Vectors
 from .embedding import WordEmbedding
 from .encoders import CNN, DAN, DCNN, GRU, LSTM, RNN, Attention
+from .fitted import FittedNetwork
 from .model import vocabulary_of
+from .plan import NeuralPlan
 from .sentence_network import Inputs, LabelledSentences, SentenceNetwork
 from .sentences import Sentences, sorted_batches
-from .supervised import Classifier, accuracy, class_numbers, classes_among, listed_labels
+from .supervised import Classifier, accuracy, class_numbers, classes_among, likeliest, listed_labels
 
 _ENCODERS = {kind.__name__.lower(): kind for kind in (DAN, RNN, GRU, LSTM, CNN, DCNN, Attention)}
 _WITH_DIRECTIONS = ("rnn", "gru", "lstm", "attention")
@@ -47,7 +52,7 @@ class SentenceClassifier(Classifier):
 
     _KIND = "sentence-classifier"
 
-    def fit(
+    def fit(  # type: ignore[override]
         self,
         X: Source,
         y: Iterable[Any],
@@ -57,10 +62,11 @@ class SentenceClassifier(Classifier):
         validation: ArrayLike | None = None,
     ) -> "SentenceClassifier":
         """`validation` chooses the sentences that decide when to stop, by positions or a mask."""
-        self._fit_corpus(X, y, features, targets, validation)
+        self._fit_labelled(X, y, features, targets, validation)
         return self
 
-    def fit_transform(
+    @follows_set_output
+    def fit_transform(  # type: ignore[override]
         self,
         X: Source,
         y: Iterable[Any],
@@ -69,35 +75,36 @@ class SentenceClassifier(Classifier):
         targets: Targets = None,
         validation: ArrayLike | None = None,
     ) -> Floats:
-        corpus, aims = self._fit_corpus(X, y, features, targets, validation)
-        return self.transform(corpus, targets=aims)
+        targets = list(targets) if isinstance(targets, Iterator) else targets  # to read them twice
+        corpus = self._fit_labelled(X, y, features, targets, validation)
+        return self.transform(corpus, targets=targets)
 
+    @follows_set_output
     def transform(self, X: Source, *, targets: Targets = None) -> Floats:
         """The encoder's vector for each sentence."""
-        inputs, encoder = self._inputs(self._read_new(X), targets), self._network.encoder
+        fitted = self._fitted()
+        inputs, network = (
+            self._inputs(self._read_new(X, fitted), targets, fitted),
+            fitted.learned.network,
+        )
         return self._rows(
+            network,
             inputs.sentences.lengths,
-            self._n_features(),
-            lambda batch, device: encoder(*inputs.for_encoder(batch, device)),
+            fitted.learned.n_features,
+            lambda batch, device: network.encoder(*inputs.for_encoder(batch, device)),
         )
 
     def predict_proba(
         self, X: Source, *, features: ArrayLike | None = None, targets: Targets = None
     ) -> Floats:
         """Sentences by `classes_`."""
-        corpus = self._read_new(X)
-        numbers = _standardised(_checked_features(features, len(corpus)), self._layout)
-        inputs = self._inputs(corpus, targets, numbers)
-        return self._rows(
-            inputs.sentences.lengths,
-            len(self.classes_),
-            lambda batch, _: self._network(inputs, batch).softmax(1),
-        )
+        return self._probabilities(X, features, targets, self._fitted())
 
     def predict(
         self, X: Source, *, features: ArrayLike | None = None, targets: Targets = None
     ) -> Array:
-        return self._likeliest(self.predict_proba(X, features=features, targets=targets))
+        fitted = self._fitted()
+        return likeliest(fitted.learned, self._probabilities(X, features, targets, fitted))
 
     def score(
         self,
@@ -115,12 +122,13 @@ class SentenceClassifier(Classifier):
         self, X: Source, *, targets: Targets = None
     ) -> list[list[tuple[Key, float]]]:
         """Each sentence's words, with the share of attention that each gets."""
-        corpus, encoder = self._read_new(X), self._network.encoder
+        fitted = self._fitted()
+        corpus, encoder = self._read_new(X, fitted), fitted.learned.network.encoder
         if not isinstance(encoder, Attention):
             raise InputError("only encoder='attention' weighs words")
-        inputs, stop_words = self._inputs(corpus, targets), self._text_rules.stop_words
+        inputs, stop_words = self._inputs(corpus, targets, fitted), fitted.rules.stop_words
         weights: dict[int, list[float]] = {}
-        with self._inference() as device:
+        with self._inference(fitted.learned.network) as device:
             for batch in sorted_batches(np.arange(len(corpus)), inputs.sentences.lengths):
                 rows = encoder.weights(*inputs.for_encoder(batch, device)).tolist()
                 weights.update(zip(batch.tolist(), rows, strict=True))
@@ -129,38 +137,76 @@ class SentenceClassifier(Classifier):
             for position, words in enumerate(corpus)
         ]
 
-    def _fit_corpus(
+    def _probabilities(
+        self, X: Source, features: Any, targets: Targets, fitted: Fitted[FittedNetwork]
+    ) -> Floats:
+        corpus, network, layout = (
+            self._read_new(X, fitted),
+            fitted.learned.network,
+            fitted.learned.layout,
+        )
+        numbers = _standardised(_checked_features(features, len(corpus)), layout)
+        inputs = self._inputs(corpus, targets, fitted, numbers)
+        return self._rows(
+            network,
+            inputs.sentences.lengths,
+            len(layout["classes"]),
+            lambda batch, _: network(inputs, batch).softmax(1),
+        )
+
+    def _fit_labelled(
         self, X: Source, y: Iterable[Any], features: Any, targets: Targets, validation: Any
-    ) -> tuple[Corpus, Corpus | None]:
-        self._check_before_reading()
+    ) -> Corpus:
+        return self._fit(X, y=y, features=features, targets=targets, validation=validation)
+
+    def _prepare(
+        self,
+        documents: Documents,
+        y: Iterable[Any],
+        features: Any,
+        targets: Targets,
+        validation: Any,
+    ) -> NeuralPlan:
         if targets is not None and self.encoder != "attention":
             raise InputError(f"targets need encoder='attention', not {self.encoder!r}")
-        corpus, rules = self._read_training(X)
-        labels, aims = listed_labels(y, len(corpus)), self._read_targets(targets, corpus, rules)
+        corpus, rules = documents.corpus, documents.rules
+        labels, target_corpus = (
+            listed_labels(y, len(corpus)),
+            self._read_targets(targets, corpus, rules),
+        )
         numbers, classes = _checked_features(features, len(corpus)), classes_among(labels)
-        answers = class_numbers(labels, classes)
-        training, held_out = self._split(answers, validation)
+        class_ids = class_numbers(labels, classes)
+        training, held_out = self._split(class_ids, validation)
 
         # The validation part must meet unknown words as new text will.
         given = self._given_vectors()
         words = [self._choose_words(corpus[training], rules, given)]
         if given is not None:
             words.append([w for w in corpus.vocabulary if w in given.vocabulary])
-        if aims is not None:
-            words.append(self._target_words(aims, given))
+        if target_corpus is not None:
+            words.append(self._target_words(target_corpus, given))
         vocabulary = vocabulary_of(*([w for w in ws if w not in rules.stop_words] for ws in words))
-        layout = self._layout_for(classes, numbers[training], aims is not None)
-        inputs = _inputs(corpus, aims, _standardised(numbers, layout), vocabulary, rules)
+        layout = self._layout_for(classes, numbers[training], target_corpus is not None)
+        inputs = _inputs(corpus, target_corpus, _standardised(numbers, layout), vocabulary, rules)
         training_set = LabelledSentences(
-            inputs, answers, training, self._batch_size_for(len(training))
+            inputs, class_ids, training, self._batch_size_for(len(training))
         )
         validate = partial(training_set.validate, held_out) if len(held_out) else None
-        self._learn(vocabulary, given, rules, layout, training_set, validate)
-        return corpus, aims
+        return self._plan(
+            documents,
+            vocabulary,
+            given,
+            layout,
+            training_set,
+            validate=validate,
+            patience=self.patience,
+        )
 
-    def _target_words(self, aims: Corpus, given: Vectors | None) -> list[Key]:
+    def _target_words(self, target_corpus: Corpus, given: Vectors | None) -> list[Key]:
         frozen = given if self.freeze_vectors else None
-        words = [word for word in aims.vocabulary if frozen is None or word in frozen.vocabulary]
+        words = [
+            word for word in target_corpus.vocabulary if frozen is None or word in frozen.vocabulary
+        ]
         if not words:
             raise InputError("targets have no word, or none that the frozen vectors have")
         return words
@@ -182,25 +228,39 @@ class SentenceClassifier(Classifier):
 
     def _read_targets(self, targets: Targets, corpus: Corpus, rules: TextRules) -> Corpus | None:
         if targets is None or isinstance(targets, Corpus):
-            aims = targets
+            target_corpus = targets
         else:
-            aims = self._read(one_each("targets", targets, len(corpus)), rules)
-        if aims is not None and len(aims) != len(corpus):
-            raise InputError(f"targets has {len(aims):,} entries for {len(corpus):,} documents")
-        return aims
+            target_corpus = self._read(one_each("targets", targets, len(corpus)), rules)
+        if target_corpus is not None and len(target_corpus) != len(corpus):
+            raise InputError(
+                f"targets has {len(target_corpus):,} entries for {len(corpus):,} documents"
+            )
+        return target_corpus
 
-    def _inputs(self, corpus: Corpus, targets: Targets, features: Floats | None = None) -> Inputs:
-        if (targets is not None) != (targeted := "targeted" in self._layout["encoder"]):
+    def _inputs(
+        self,
+        corpus: Corpus,
+        targets: Targets,
+        fitted: Fitted[FittedNetwork],
+        features: Floats | None = None,
+    ) -> Inputs:
+        if (targets is not None) != (targeted := "targeted" in fitted.learned.layout["encoder"]):
             raise InputError(f"the model was fitted {'with' if targeted else 'without'} targets")
-        aims = self._read_targets(targets, corpus, self._text_rules)
+        target_corpus = self._read_targets(targets, corpus, fitted.rules)
         features = np.zeros((len(corpus), 0), np.float32) if features is None else features
-        return _inputs(corpus, aims, features, self.vocabulary_, self._text_rules)
+        return _inputs(corpus, target_corpus, features, fitted.learned.vocabulary, fitted.rules)
 
 
 def _inputs(
-    corpus: Corpus, aims: Corpus | None, features: Floats, vocabulary: Vocabulary, rules: TextRules
+    corpus: Corpus,
+    target_corpus: Corpus | None,
+    features: Floats,
+    vocabulary: Vocabulary,
+    rules: TextRules,
 ) -> Inputs:
-    targets = None if aims is None else Sentences.of(aims, vocabulary, rules.stop_words)
+    targets = (
+        None if target_corpus is None else Sentences.of(target_corpus, vocabulary, rules.stop_words)
+    )
     return Inputs(Sentences.of(corpus, vocabulary, rules.stop_words), targets, features)
 
 

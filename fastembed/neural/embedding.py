@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..basics.arrays import Array, offsets_of
+from ..basics.arrays import Array, checksum, offsets_of
 from ..basics.errors import InputTypeError
 from ..corpus import Key, Vocabulary
-from ..corpus.vocabulary import find_keys, keys_at
+from ..corpus.vocabulary import find_keys, key_type_of, keys_at
 from ..vectors import Vectors
 from .sentences import Sentences
 
@@ -57,22 +57,36 @@ class WordEmbedding(nn.Embedding):
         ids = find_keys(self.vocabulary, words)
         return np.where(ids < 0, self.unknown_id, ids)
 
-    def _forget(self, ids: Tensor, rate: float) -> Tensor:
-        """In training some words pass for unknown ones, so that a network learns to meet those."""
-        if not self.training:
-            return ids
-        return ids.masked_fill(torch.rand(ids.shape, device=ids.device) < rate, self.unknown_id)
 
-    def _start_from(self, vectors: Vectors) -> None:
-        sources = find_keys(vectors.vocabulary, self.vocabulary)
-        rows = np.flatnonzero(sources >= 0)
-        self.weight.data[torch.tensor(rows)] = torch.tensor(vectors.matrix[sources[rows]])
+# What the models need of an embedding. As methods these would be public.
 
-    def _add_unseen(self, vectors: Vectors, stop_words: frozenset[Key]) -> None:
-        """Adds the given words that training never met, and that would only have slowed it."""
-        unseen = find_keys(self.vocabulary, vectors.vocabulary) < 0
-        rows = np.flatnonzero(unseen & [word not in stop_words for word in vectors.vocabulary])
-        old, new = self.weight.data, torch.tensor(vectors.matrix[rows], device=self.weight.device)
-        self.weight = nn.Parameter(torch.cat([old[:-1], new, old[-1:]]), self.weight.requires_grad)
-        self.vocabulary = Vocabulary([*self.vocabulary, *keys_at(vectors.vocabulary, rows)])
-        self.num_embeddings = len(self.weight)
+
+def drop_words(embedding: WordEmbedding, ids: Tensor, rate: float) -> Tensor:
+    """In training some words pass for unknown ones, so that a network learns to meet those."""
+    if not embedding.training:
+        return ids
+    return ids.masked_fill(torch.rand(ids.shape, device=ids.device) < rate, embedding.unknown_id)
+
+
+def start_from(embedding: WordEmbedding, vectors: Vectors) -> int:
+    """Returns the checksum of what it set."""
+    sources = find_keys(vectors.vocabulary, embedding.vocabulary)
+    rows = np.flatnonzero(sources >= 0)
+    given, weight = vectors.matrix[sources[rows]], embedding.weight.data
+    weight[torch.tensor(rows)] = torch.tensor(given, dtype=weight.dtype)
+    return checksum([rows, given])
+
+
+def add_unseen(embedding: WordEmbedding, vectors: Vectors, stop_words: frozenset[Key]) -> None:
+    """Adds the given words that training never met, and that would only have slowed it."""
+    known, old = embedding.vocabulary, embedding.weight
+    if key_type_of(vectors.vocabulary) is not key_type_of(known):
+        return
+    unseen = find_keys(known, vectors.vocabulary) < 0
+    rows = np.flatnonzero(unseen & [word not in stop_words for word in vectors.vocabulary])
+    new = torch.tensor(vectors.matrix[rows], device=old.device)
+    embedding.weight = nn.Parameter(
+        torch.cat([old.data[:-1], new, old.data[-1:]]), old.requires_grad
+    )
+    embedding.vocabulary = Vocabulary([*known, *keys_at(vectors.vocabulary, rows)])
+    embedding.num_embeddings = len(embedding.weight)

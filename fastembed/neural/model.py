@@ -1,7 +1,6 @@
-"""What the neural models share: their word vectors, their device, training and the model file."""
+"""What the neural models share: their word vectors, their device, their plan and inference."""
 
 import os
-import threading
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -22,29 +21,28 @@ from ..corpus.tokenizers import TextRules
 from ..corpus.vocabulary import (
     counts_of,
     find_keys,
-    key_type_of,
     keys_at,
     restore_vocabulary,
-    store_vocabulary,
 )
-from ..models.model import BaseModel
+from ..models.model import Model
 from ..runtime.machine import require_result_memory
-from ..runtime.training import Epoch, train
 from ..storage import Contents
+from ..training.documents import Documents
+from ..training.plan import Backend
 from ..vectors import Vectors
 from ..vectors.vectors import open_word_vectors
-from .embedding import WordEmbedding
-from .job import AdamJob, Predictions, TrainingSet, snapshot, torch_threads
+from .adam import TrainingSet, snapshot
+from .embedding import WordEmbedding, start_from
+from .fitted import FittedNetwork, stored_weights
+from .plan import NeuralPlan
+from .runtime import RandomState, plain_torch
 from .sentences import sorted_batches
 
 SHARE = Rule("a number from 0 to below 1", real().types, lambda share: 0 <= share < 1, float)
 
-# PyTorch has one generator for the process, so fits take turns in order to repeat.
-_GENERATOR_LOCK = threading.RLock()
-
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class NeuralModel(BaseModel):
+class NeuralModel(Model[FittedNetwork, Floats]):
     vectors: Vectors | str | os.PathLike[str] | None = option(
         None,
         Rule("Vectors or a path", (Vectors, str, os.PathLike)).or_none(),
@@ -64,11 +62,15 @@ class NeuralModel(BaseModel):
     def _build(self, embedding: WordEmbedding, layout: dict[str, Any]) -> nn.Module:
         """A network over `embedding`. With the options, `layout` decides its weights' shapes."""
 
-    def _check_before_reading(self) -> None:
-        super()._check_before_reading()
+    def _check_options(self) -> None:
+        super()._check_options()
         self._device()
         if self.freeze_vectors and self.vectors is None:
             raise InputError("freeze_vectors needs vectors; without them words would stay random")
+
+    def _fit(self, X: Source | Documents, backend: Backend | None = None, **extras: Any) -> Corpus:
+        with torch.inference_mode(False):  # under which no weight could be trained
+            return super()._fit(X, backend, **extras)
 
     def _read(self, X: Source, rules: TextRules) -> Corpus:
         corpus = super()._read(X, rules)
@@ -101,102 +103,70 @@ class NeuralModel(BaseModel):
         learnable = (counts[ids] >= self.min_count) & (not self.freeze_vectors)
         return keys_at(words, ids[has_vector | learnable])
 
-    def _train(
+    def _plan(
         self,
+        documents: Documents,
         vocabulary: Vocabulary,
         given: Vectors | None,
         layout: dict[str, Any],
         training_set: TrainingSet,
-        validate: Callable[[nn.Module], Predictions] | None = None,
-        patience: int | None = None,
-    ) -> tuple[AdamJob, list[Epoch]]:
-        device, threads = self._device(), self._n_threads()
-        accelerators = [device] if device.type == "cuda" else []
-        with _GENERATOR_LOCK, torch.random.fork_rng(accelerators), torch_threads(threads):
-            torch.default_generator.manual_seed(int(self.seed))
-            for accelerator in accelerators:
-                torch.cuda.default_generators[accelerator.index].manual_seed(int(self.seed))
+        **extras: Any,
+    ) -> NeuralPlan:
+        device = self._device()
+        random = RandomState(int(self.seed), device)
+        with random.in_use(), plain_torch(device, self._n_threads()):
             size = int(self.vector_size) if given is None else given.vector_size
             embedding = WordEmbedding(vocabulary, size, freeze=bool(self.freeze_vectors))
-            if given is not None:
-                embedding._start_from(given)
-            network = self._build(embedding, layout).to(device)
-            rate, seed = float(self.learning_rate), int(self.seed)
-            job = AdamJob(network, training_set, validate, rate=rate, seed=seed, threads=threads)
-            history = train(
-                job,
-                range(self.epochs),
-                threads=1,
-                progress=self.progress,
-                label=self._KIND,
-                after_epoch=lambda _: job.epochs_without_gain() == patience,
-            )
-        return job, history
-
-    def _conclude(
-        self,
-        network: Any,
-        layout: dict[str, Any],
-        history: list[Epoch],
-        given: Vectors | None,
-        rules: TextRules,
-    ) -> None:
-        embedding = network.encoder.embedding
-        if given is not None and key_type_of(given.vocabulary) is key_type_of(embedding.vocabulary):
-            embedding._add_unseen(given, rules.stop_words)
-        self._adopt(network, layout)
-        self.history_ = history
-        self._note_fit(rules)
-
-    def _adopt(self, network: Any, layout: dict[str, Any]) -> None:
-        self._network, self._layout = network.eval(), layout
-        self.vocabulary_ = network.encoder.embedding.vocabulary
+            of_vectors = 0 if given is None else start_from(embedding, given)
+            network = self._build(embedding, layout).to(device, torch.float32)
+        return NeuralPlan(
+            documents=documents,
+            epochs=range(self.epochs),
+            inputs={"set of vectors": of_vectors, "set of examples": training_set.checksum()},
+            network=network,
+            layout=layout,
+            random=random,
+            training_set=training_set,
+            rate=float(self.learning_rate),
+            seed=int(self.seed),
+            given=given,
+            **extras,
+        )
 
     @property
     def encoder_(self) -> nn.Module:
         """A copy of the trained encoder, for use in other networks."""
-        self._require_fitted()
-        return snapshot(self._network.encoder)
-
-    def _n_features(self) -> int:
-        return int(self._network.encoder.output_size)
+        return snapshot(self._fitted().learned.network.encoder)
 
     @contextmanager
-    def _inference(self) -> Iterator[torch.device]:
+    def _inference(self, network: nn.Module) -> Iterator[torch.device]:
         device = self._device()
-        self._network.to(device).eval()
-        with torch.no_grad(), torch_threads(self._n_threads()):
+        network.to(device).eval()
+        with torch.no_grad(), plain_torch(device, self._n_threads()):
             yield device
 
     def _rows(
-        self, lengths: Longs, width: int, compute: Callable[[Longs, torch.device], Tensor]
+        self,
+        network: nn.Module,
+        lengths: Longs,
+        width: int,
+        compute: Callable[[Longs, torch.device], Tensor],
     ) -> Floats:
         """A row for each example, computed in batches of like lengths."""
         require_result_memory(len(lengths), width)
         rows = np.empty((len(lengths), width), np.float32)
-        with self._inference() as device:
+        with self._inference(network) as device:
             for batch in sorted_batches(np.arange(len(lengths)), lengths):
                 rows[batch] = compute(batch, device).cpu().numpy()
         return rows
 
-    def _store(self, contents: Contents) -> None:
-        store_vocabulary(self.vocabulary_, contents)
-        contents.values["layout"] = self._layout
-        contents.values["vector_size"] = self._network.encoder.embedding.embedding_dim
-        for name, tensor in self._network.state_dict().items():
-            contents.tensors[f"network.{name}"] = tensor.cpu().numpy()
-
-    def _restore(self, contents: Contents) -> None:
+    def _restore(self, contents: Contents) -> FittedNetwork:
         vocabulary, layout = restore_vocabulary(contents), contents.values["layout"]
         with torch.device("meta"):  # shapes alone, which take no memory and no random numbers
             size, frozen = contents.values["vector_size"], self.freeze_vectors
             network = self._build(WordEmbedding(vocabulary, size, freeze=frozen), layout)
-        weights = {
-            name: torch.tensor(contents.tensor(f"network.{name}", np.float32, *blank.shape))
-            for name, blank in network.state_dict().items()
-        }
-        network.load_state_dict(weights, assign=True)
-        self._adopt(network, layout)
+        network.load_state_dict(stored_weights(network, contents, "network"), assign=True)
+        return FittedNetwork(network.eval(), layout)
 
 
 def vocabulary_of(*word_lists: Iterable[Key]) -> Vocabulary:

@@ -7,8 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..basics.arrays import Floats, Longs
-from .job import Predictions
+from ..basics.arrays import Floats, Longs, checksum
+from .adam import Predictions
+from .embedding import drop_words
 from .sentences import Sentences, bounded, shuffled_batches, sorted_batches
 
 _POOL_BATCHES = 8
@@ -39,7 +40,7 @@ class SentenceNetwork(nn.Module):
         """Each class's score."""
         device = self.classify.weight.device
         ids, *rest = inputs.for_encoder(batch, device)
-        encoded = self.encoder(self.encoder.embedding._forget(ids, self.word_dropout), *rest)
+        encoded = self.encoder(drop_words(self.encoder.embedding, ids, self.word_dropout), *rest)
         features = torch.tensor(inputs.features[batch], device=device)
         scores: Tensor = self.classify(torch.cat([self.dropout(encoded), features], 1))
         return scores
@@ -51,6 +52,11 @@ class LabelledSentences:
         self._training, self._batch_size = training, batch_size
         self.n_tokens = self.tokens_in(training)
 
+    def checksum(self) -> int:
+        inputs = self._inputs
+        targets = [inputs.targets.ids, inputs.targets.offsets] if inputs.targets else []
+        return checksum([self._classes, self._training, inputs.features, *targets])
+
     def batches(self, generator: np.random.Generator) -> list[Longs]:
         lengths, size = self._lengths, self._batch_size
         return bounded(
@@ -61,11 +67,11 @@ class LabelledSentences:
         return int(self._lengths[batch].sum())
 
     def loss(self, network: nn.Module, batch: Longs) -> Tensor:
-        return nn.functional.cross_entropy(*self._answers(network, batch))
+        return nn.functional.cross_entropy(*self._predictions(network, batch))
 
     def validate(self, held_out: Longs, network: nn.Module) -> Predictions:
-        return (self._answers(network, b) for b in sorted_batches(held_out, self._lengths))
+        return (self._predictions(network, b) for b in sorted_batches(held_out, self._lengths))
 
-    def _answers(self, network: nn.Module, batch: Longs) -> tuple[Tensor, Tensor]:
+    def _predictions(self, network: nn.Module, batch: Longs) -> tuple[Tensor, Tensor]:
         scores = network(self._inputs, batch)
         return scores, torch.tensor(self._classes[batch], device=scores.device)

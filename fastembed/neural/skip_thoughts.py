@@ -4,6 +4,7 @@ import os
 import reprlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,17 @@ from ..basics.errors import InputError, InputTypeError, warn
 from ..basics.options import integer, option, with_default
 from ..corpus import Corpus, Source, Vocabulary
 from ..corpus.corpus import origin_of
+from ..models.fitted import Fitted
+from ..models.scikit_learn import follows_set_output
+from ..training.documents import Documents
 from .embedding import WordEmbedding
+from .fitted import FittedNetwork
 from .model import NeuralModel
+from .plan import NeuralPlan
 from .sentences import Sentences, sorted_batches
 from .thought_network import NEXT, PREVIOUS, Neighbours, ThoughtNetwork
 
-Documents = Iterable[Iterable[Any]]
+Texts = Iterable[Iterable[Any]]
 """Each a list of sentences, which are strings or token lists."""
 
 _TYPICAL_SENTENCES = 2000
@@ -42,22 +48,26 @@ class SkipThoughts(NeuralModel):
 
     _KIND = "skip-thoughts"
 
-    def fit(self, X: Documents, y: object = None) -> "SkipThoughts":
+    def fit(self, X: Texts, y: object = None) -> "SkipThoughts":  # type: ignore[override]
         """Learns from documents that are lists of sentences."""
-        self._fit_documents(X)
+        self._fit_texts(X)
         return self
 
-    def fit_transform(self, X: Documents, y: object = None) -> Floats:
+    @follows_set_output
+    def fit_transform(self, X: Texts, y: object = None) -> Floats:  # type: ignore[override]
         """A row for every sentence, document after document."""
-        return self.transform(self._fit_documents(X))
+        return self.transform(self._fit_texts(X))
 
+    @follows_set_output
     def transform(self, X: Source) -> Floats:
         """A vector for each sentence."""
-        sentences, encoder = self._sentences(X), self._network.encoder
+        fitted = self._fitted()
+        sentences, network = self._sentences(X, fitted), fitted.learned.network
         return self._rows(
+            network,
             sentences.lengths,
-            self._n_features(),
-            lambda batch, device: encoder(*sentences.padded(batch, device)),
+            fitted.learned.n_features,
+            lambda batch, device: network.encoder(*sentences.padded(batch, device)),
         )
 
     def score_pairs(self, firsts: Source, seconds: Source) -> Floats:
@@ -65,23 +75,23 @@ class SkipThoughts(NeuralModel):
 
         It is the sum of the logarithms of how much likelier each sentence makes the other.
         """
-        sides = self._sentences(firsts), self._sentences(seconds)
+        fitted = self._fitted()
+        sides = self._sentences(firsts, fitted), self._sentences(seconds, fitted)
         n_firsts, n_seconds = (len(side.lengths) for side in sides)
         if n_firsts != n_seconds:
             raise InputError(f"there are {n_firsts:,} firsts for {n_seconds:,} seconds")
-        each = np.arange(n_firsts)
-        return self._gains(NEXT, *sides, each, each) + self._gains(
-            PREVIOUS, *sides[::-1], each, each
-        )
+        each, gains = np.arange(n_firsts), partial(self._gains, fitted.learned.network)
+        return gains(NEXT, *sides, each, each) + gains(PREVIOUS, *sides[::-1], each, each)
 
-    def score(self, X: Documents, y: object = None, *, n_pairs: int = 1000) -> float:
+    def score(self, X: Texts, y: object = None, *, n_pairs: int = 1000) -> float:
         """How often the true next sentence scores highest among ten, in up to `n_pairs` trials.
 
         The other nine are drawn from the other documents, so chance is 0.1.
         """
         integer(1).check("n_pairs", n_pairs)
         owners: list[int] = []
-        sentences = self._sentences(_sentences_of(X, owners))
+        fitted = self._fitted()
+        sentences = self._sentences(_sentences_of(X, owners), fitted)
         generator, filled = np.random.default_rng(0), np.flatnonzero(sentences.lengths)
         firsts = generator.permutation(_firsts(sentences, owners))[:n_pairs]
         documents = np.array(owners)[filled]
@@ -91,67 +101,78 @@ class SkipThoughts(NeuralModel):
         draws = generator.integers(len(filled) - (stops - starts), size=(9, len(firsts)))
         others = filled[draws + (draws >= starts) * (stops - starts)]
         pairs = np.tile(firsts, 10), np.concatenate([firsts + 1, others.ravel()])
-        scores = self._gains(NEXT, sentences, sentences, *pairs)
-        scores += self._gains(PREVIOUS, sentences, sentences, *pairs[::-1])
+        scores = self._gains(fitted.learned.network, NEXT, sentences, sentences, *pairs)
+        scores += self._gains(fitted.learned.network, PREVIOUS, sentences, sentences, *pairs[::-1])
         true, *wrong = scores.reshape(10, -1)
         return float(np.mean(true > np.max(wrong, axis=0)))
 
-    def _fit_documents(self, X: Documents) -> Corpus:
-        self._check_before_reading()
+    def _fit_texts(self, X: Texts) -> Corpus:
         owners: list[int] = []
-        corpus, rules = self._read_training(_sentences_of(X, owners))
-        given = self._given_vectors()
+        return self._fit(_sentences_of(X, owners), owners=owners)
+
+    def _prepare(self, documents: Documents, owners: list[int]) -> NeuralPlan:
+        """The documents are single sentences, and `owners` has the text that each belongs to."""
+        corpus, rules, given = documents.corpus, documents.rules, self._given_vectors()
         vocabulary = Vocabulary(self._choose_words(corpus, rules, given)[: self.max_vocab_size])
         sentences = Sentences.of(corpus, vocabulary, rules.stop_words)
         if sentences.lengths.max() == 1:
             warn("every sentence is one word; a document must be a list of sentences, not of words")
         training_set = Neighbours(sentences, _firsts(sentences, owners), int(self.batch_size))
         layout = {"counts": np.bincount(sentences.ids, minlength=len(vocabulary) + 1).tolist()}
-        job, history = self._train(vocabulary, given, layout, training_set)
-        network: Any = job.best
-        with torch.no_grad():
-            some = np.random.default_rng(0).permutation(len(owners))[:_TYPICAL_SENTENCES]
+        conclude = partial(self._set_typical_thought, sentences)
+        return self._plan(documents, vocabulary, given, layout, training_set, conclude=conclude)
+
+    def _set_typical_thought(self, sentences: Sentences, network: Any) -> None:
+        some = np.random.default_rng(0).permutation(len(sentences.lengths))[:_TYPICAL_SENTENCES]
+        with self._inference(network) as device:
             for batch in sorted_batches(some, sentences.lengths):
-                thoughts = network.encoder(*sentences.padded(batch, self._device()))
+                thoughts = network.encoder(*sentences.padded(batch, device))
                 network.typical_thought += thoughts.sum(0) / len(some)
-        self._conclude(network, layout, history, given, rules)
-        return corpus
 
     def _build(self, embedding: WordEmbedding, layout: dict[str, Any]) -> nn.Module:
         return ThoughtNetwork(embedding, layout["counts"], int(self.hidden_size))
 
-    def _sentences(self, X: Source) -> Sentences:
-        corpus = self._read_new(X)
-        unknown = [word for word in corpus.vocabulary if word not in self.vocabulary_]
-        if origin_of(corpus).form == "tokens" and 2 * sum(" " in str(w) for w in unknown) > len(
-            corpus.vocabulary
-        ):
+    def _sentences(self, X: Source, fitted: Fitted[FittedNetwork]) -> Sentences:
+        corpus, known = self._read_new(X, fitted), fitted.learned.vocabulary
+        n_spaced = sum(" " in str(word) for word in corpus.vocabulary if word not in known)
+        if origin_of(corpus).form == "tokens" and 2 * n_spaced > len(corpus.vocabulary):
             raise InputError("these look like documents; pass their sentences in one flat list")
-        return Sentences.of(corpus, self.vocabulary_, self._text_rules.stop_words)
+        return Sentences.of(corpus, known, fitted.rules.stop_words)
 
     def _gains(
-        self, side: int, sources: Sentences, aims: Sentences, from_: Longs, to: Longs
+        self,
+        network: Any,
+        side: int,
+        sources: Sentences,
+        targets: Sentences,
+        from_: Longs,
+        to: Longs,
     ) -> Floats:
-        """log p(aim | source) - log p(aim | a typical sentence), for pairs of positions."""
-        network = self._network
+        """log p(target | source) - log p(target | a typical sentence), for pairs of positions."""
 
         def likelihood(batch: Longs, device: torch.device) -> Tensor:
             thoughts = network.encoder(*sources.padded(from_[batch], device))
-            logs: Tensor = network.log_probability(side, thoughts, *aims.padded(to[batch], device))
+            logs: Tensor = network.log_probability(
+                side, thoughts, *targets.padded(to[batch], device)
+            )
             return logs[:, None]
 
         def usual(batch: Longs, device: torch.device) -> Tensor:
             thoughts = network.typical_thought.expand(len(batch), -1)
-            padded = aims.padded(distinct[batch], device)
+            padded = targets.padded(distinct[batch], device)
             logs: Tensor = network.log_probability(side, thoughts, *padded)
             return logs[:, None]
 
         distinct, places = np.unique(to, return_inverse=True)
-        given = self._rows(np.maximum(sources.lengths[from_], aims.lengths[to]), 1, likelihood)
-        return np.asarray(given - self._rows(aims.lengths[distinct], 1, usual)[places])[:, 0]
+        given = self._rows(
+            network, np.maximum(sources.lengths[from_], targets.lengths[to]), 1, likelihood
+        )
+        return np.asarray(given - self._rows(network, targets.lengths[distinct], 1, usual)[places])[
+            :, 0
+        ]
 
 
-def _sentences_of(documents: Documents, owners: list[int]) -> Iterator[Any]:
+def _sentences_of(documents: Texts, owners: list[int]) -> Iterator[Any]:
     """All sentences, while the document of each collects in `owners`."""
     remedy = "pass documents as lists of sentences, such as [['It rained.', 'We stayed in.']]"
     if isinstance(documents, str | os.PathLike | Corpus) or not isinstance(documents, Iterable):

@@ -1,23 +1,19 @@
 """What the classifiers share: classes, the validation part, and early stopping."""
 
 import reprlib
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from torch import nn
 
 from ..basics.arrays import Array, Floats, Longs, read_only
 from ..basics.columns import is_missing, one_each
 from ..basics.errors import InputError, InputTypeError
 from ..basics.options import integer, option
-from ..corpus import Vocabulary
-from ..corpus.tokenizers import TextRules
 from ..storage import Contents
-from ..vectors import Vectors
-from .job import Predictions, TrainingSet
+from .fitted import FittedNetwork
 from .model import SHARE, NeuralModel
 
 _STEPS_IN_SMALL_EPOCH, _BATCH_SIZES = 40, (4, 50)
@@ -39,14 +35,12 @@ class Classifier(NeuralModel):
     @property
     def classes_(self) -> Array:
         """The labels in the order of `predict_proba`'s columns."""
-        self._require_fitted()
-        return np.array(self._layout["classes"])
+        return classes_of(self._fitted().learned)
 
     @property
     def validation_scores_(self) -> Array:
         """The validation part's accuracy after each epoch. The best epoch's weights are kept."""
-        self._require_fitted()
-        return read_only(self._validation_scores)
+        return read_only(np.asarray(self._fitted().learned.validation_scores))
 
     def _split(self, classes: Longs, validation: ArrayLike | None) -> tuple[Longs, Longs]:
         """The positions to train on and to validate with. A random part is stratified."""
@@ -71,29 +65,9 @@ class Classifier(NeuralModel):
     def _batch_size_for(self, n_examples: int) -> int:
         return int(self.batch_size or np.clip(n_examples // _STEPS_IN_SMALL_EPOCH, *_BATCH_SIZES))
 
-    def _learn(
-        self,
-        vocabulary: Vocabulary,
-        given: Vectors | None,
-        rules: TextRules,
-        layout: dict[str, Any],
-        training_set: TrainingSet,
-        validate: Callable[[nn.Module], Predictions] | None,
-    ) -> None:
-        job, history = self._train(vocabulary, given, layout, training_set, validate, self.patience)
-        self._conclude(job.best, layout, history, given, rules)
-        self._validation_scores = np.array([marks.accuracy for marks in job.marks], np.float64)
-
-    def _likeliest(self, probabilities: Floats) -> Array:
-        return np.asarray(self.classes_[probabilities.argmax(axis=1)])
-
-    def _store(self, contents: Contents) -> None:
-        super()._store(contents)
-        contents.tensors["validation_scores"] = self._validation_scores
-
-    def _restore(self, contents: Contents) -> None:
-        super()._restore(contents)
-        self._validation_scores = contents.tensor("validation_scores", np.float64, None)
+    def _restore(self, contents: Contents) -> FittedNetwork:
+        scores = contents.tensor("validation_scores", np.float64, None)
+        return replace(super()._restore(contents), validation_scores=scores)
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags
@@ -101,6 +75,14 @@ class Classifier(NeuralModel):
         tags = super().__sklearn_tags__()
         tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
         return tags
+
+
+def classes_of(learned: FittedNetwork) -> Array:
+    return np.array(learned.layout["classes"])
+
+
+def likeliest(learned: FittedNetwork, scores: Floats) -> Array:
+    return np.asarray(classes_of(learned)[scores.argmax(axis=1)])
 
 
 def listed_labels(labels: Iterable[Any], count: int) -> list[Any]:

@@ -4,10 +4,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..basics.arrays import Longs
+from ..basics.arrays import Longs, checksum
 from .embedding import WordEmbedding
 from .encoders import GRU
-from .encoders.encoder import before
+from .encoders.encoder import before, embed
 from .sentences import Sentences, bounded, shuffled_batches
 
 NEXT, PREVIOUS = 0, 1
@@ -81,7 +81,7 @@ class ThoughtNetwork(nn.Module):
     def _guesses(
         self, side: int, thoughts: Tensor, ids: Tensor, lengths: Tensor
     ) -> tuple[Tensor, Tensor]:
-        words, inside = self.encoder._embed(ids, lengths)
+        words, inside = embed(self.encoder, ids, lengths)
         return self.decoders[side](thoughts, words)[inside], ids[inside].clamp(
             max=len(self.biases) - 1
         )
@@ -99,12 +99,15 @@ class Neighbours:
         """`firsts` are the sentences that another follows."""
         self._sentences, self._lengths, self._batch_size = sentences, sentences.lengths, batch_size
         self._sources = np.concatenate([firsts, firsts + 1])
-        self._aims = np.concatenate([firsts + 1, firsts])
+        self._targets = np.concatenate([firsts + 1, firsts])
         self._sides = np.repeat([NEXT, PREVIOUS], len(firsts))
-        self.n_tokens = int(self._lengths[self._aims].sum())
+        self.n_tokens = int(self._lengths[self._targets].sum())
+
+    def checksum(self) -> int:
+        return checksum([self._sources])
 
     def batches(self, generator: np.random.Generator) -> list[Longs]:
-        keys = self._lengths[self._sources] // _LENGTH_STEP << 32 | self._lengths[self._aims]
+        keys = self._lengths[self._sources] // _LENGTH_STEP << 32 | self._lengths[self._targets]
         batches = [
             batch
             for side in (NEXT, PREVIOUS)
@@ -117,19 +120,19 @@ class Neighbours:
             )
         ]
         batches = bounded(
-            batches, np.maximum(self._lengths[self._sources], self._lengths[self._aims])
+            batches, np.maximum(self._lengths[self._sources], self._lengths[self._targets])
         )
         return [batches[number] for number in generator.permutation(len(batches))]
 
     def tokens_in(self, batch: Longs) -> int:
-        return int(self._lengths[self._aims[batch]].sum())
+        return int(self._lengths[self._targets[batch]].sum())
 
     def loss(self, network: nn.Module, batch: Longs) -> Tensor:
         assert isinstance(network, ThoughtNetwork)
         device, side = network.biases.device, int(self._sides[batch[0]])
         thoughts = network.encoder(*self._sentences.padded(self._sources[batch], device))
         losses = network.sampled_loss(
-            side, thoughts, *self._sentences.padded(self._aims[batch], device)
+            side, thoughts, *self._sentences.padded(self._targets[batch], device)
         )
         # By the same number for every batch, so that a word of a short sentence weighs no more.
-        return losses.sum() * len(self._aims) / (self.n_tokens * len(batch))
+        return losses.sum() * len(self._targets) / (self.n_tokens * len(batch))

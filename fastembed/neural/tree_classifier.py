@@ -11,17 +11,22 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
-from ..basics.arrays import Array, Floats, Longs, offsets_of, positions_of, slices
+from ..basics.arrays import Array, Floats, Longs, checksum, offsets_of, positions_of, slices
 from ..basics.options import with_default
 from ..corpus import Corpus
 from ..corpus.tokenizers import PLAIN, SPLITTERS, TextRules
-from .embedding import WordEmbedding
+from ..models.fitted import Fitted
+from ..models.scikit_learn import follows_set_output
+from ..training.documents import Documents
+from .adam import Predictions
+from .embedding import WordEmbedding, drop_words
 from .encoders import RNTN
-from .job import Predictions
+from .fitted import FittedNetwork
 from .model import vocabulary_of
+from .plan import NeuralPlan
 from .sentences import Sentences, sorted_batches
-from .supervised import Classifier, accuracy, class_numbers, classes_among, listed_labels
-from .trees import Tree, as_trees
+from .supervised import Classifier, accuracy, class_numbers, classes_among, likeliest, listed_labels
+from .trees import Tree, as_trees, children_of
 
 Trees = Any
 """A file of bracketed trees; or a collection of `Tree`, or of bracketed texts."""
@@ -54,7 +59,9 @@ class _TreeNetwork(nn.Module):
         words = forest.leaves.ids[positions_of(starts, stops - starts)]
         ids = torch.tensor(words, dtype=torch.long, device=self.classify.weight.device)
         trees = [forest.trees[position] for position in batch]
-        nodes: Tensor = self.encoder(self.encoder.embedding._forget(ids, self.word_dropout), trees)
+        nodes: Tensor = self.encoder(
+            drop_words(self.encoder.embedding, ids, self.word_dropout), trees
+        )
         return nodes
 
     def forward(self, forest: _Forest, batch: Longs) -> Tensor:
@@ -66,9 +73,13 @@ class _TreeNetwork(nn.Module):
 class _LabelledTrees:
     def __init__(self, forest: _Forest, classes: list[Any], training: Longs, size: int) -> None:
         self._forest, self._training, self._batch_size = forest, training, size
-        self._answers = [class_numbers(tree.labels, classes) for tree in forest.trees]
+        self._classes = [class_numbers(tree.labels, classes) for tree in forest.trees]
         self._lengths = forest.leaves.lengths
         self.n_tokens = self.tokens_in(training)
+
+    def checksum(self) -> int:
+        shapes = (children_of(tree) for tree in self._forest.trees)
+        return checksum([*self._classes, *shapes, self._training])
 
     def batches(self, generator: np.random.Generator) -> list[Longs]:
         order = generator.permutation(self._training)
@@ -87,8 +98,8 @@ class _LabelledTrees:
 
     def _labelled(self, network: nn.Module, batch: Longs, nodes: Any) -> tuple[Tensor, Tensor]:
         scores = network(self._forest, batch)[nodes]
-        answers = np.concatenate([self._answers[position] for position in batch])[nodes]
-        classes = torch.tensor(answers, device=scores.device)
+        numbers = np.concatenate([self._classes[position] for position in batch])[nodes]
+        classes = torch.tensor(numbers, device=scores.device)
         return scores[classes >= 0], classes[classes >= 0]
 
 
@@ -109,8 +120,68 @@ class TreeClassifier(Classifier):
         self, X: Trees, y: Iterable[Any] | None = None, *, validation: ArrayLike | None = None
     ) -> "TreeClassifier":
         """`y` replaces the roots' labels. `validation` chooses trees to stop early by."""
-        self._check_before_reading()
-        trees, rules = _with_roots(as_trees(X), y), self._own_rules()
+        self._check_options()
+        trees = _with_roots(as_trees(X), y)
+        self._fit(self._leaves(trees, self._own_rules()), trees=trees, validation=validation)
+        return self
+
+    @follows_set_output
+    def fit_transform(
+        self, X: Trees, y: Iterable[Any] | None = None, *, validation: ArrayLike | None = None
+    ) -> Floats:
+        trees = as_trees(X)
+        return self.fit(trees, y, validation=validation).transform(trees)
+
+    @follows_set_output
+    def transform(self, X: Trees) -> Floats:
+        """The vector at each tree's root."""
+        fitted = self._fitted()
+        forest, network = self._forest(X, fitted), fitted.learned.network
+        return self._rows(
+            network,
+            forest.sizes,
+            fitted.learned.n_features,
+            lambda batch, _: network.encode(forest, batch)[forest.roots(batch)],
+        )
+
+    def predict_proba(self, X: Trees) -> Floats:
+        """Roots by `classes_`."""
+        return self._probabilities(X, self._fitted())
+
+    def predict(self, X: Trees) -> Array:
+        fitted = self._fitted()
+        return likeliest(fitted.learned, self._probabilities(X, fitted))
+
+    def predict_nodes(self, X: Trees) -> list[Array]:
+        """For each tree, a label for every node in the order of its `labels`."""
+        fitted = self._fitted()
+        forest, learned = self._forest(X, fitted), fitted.learned
+        offsets = offsets_of(sizes := forest.sizes)
+        scores = np.empty((offsets[-1], len(learned.layout["classes"])), np.float32)
+        with self._inference(learned.network):
+            for batch in sorted_batches(np.arange(len(sizes)), sizes):
+                nodes = positions_of(offsets[batch], sizes[batch])
+                scores[nodes] = learned.network(forest, batch).cpu().numpy()
+        return np.split(likeliest(learned, scores), offsets[1:])[:-1]
+
+    def score(self, X: Trees, y: Iterable[Any] | None = None) -> float:
+        """Of the roots that have a label, the share that get it."""
+        trees = [tree for tree in _with_roots(as_trees(X), y) if tree.label is not None]
+        return accuracy(self.predict(trees), [tree.label for tree in trees])
+
+    def _probabilities(self, X: Trees, fitted: Fitted[FittedNetwork]) -> Floats:
+        forest, network = self._forest(X, fitted), fitted.learned.network
+        return self._rows(
+            network,
+            forest.sizes,
+            len(fitted.learned.layout["classes"]),
+            lambda batch, _: network(forest, batch)[forest.roots(batch)].softmax(1),
+        )
+
+    def _prepare(
+        self, documents: Documents, trees: list[Tree], validation: ArrayLike | None
+    ) -> NeuralPlan:
+        """The documents are the trees' leaves."""
         classes = classes_among(chain.from_iterable(tree.labels for tree in trees))
         roots = class_numbers((tree.label for tree in trees), classes)
         training, held_out = self._split(roots, validation)
@@ -118,7 +189,7 @@ class TreeClassifier(Classifier):
             training = np.union1d(training, held_out[roots[held_out] < 0])
         held_out = held_out[roots[held_out] >= 0]
 
-        given, leaves = self._given_vectors(), self._leaves(trees, rules)
+        given, leaves, rules = self._given_vectors(), documents.corpus, documents.rules
         words = self._choose_words(leaves[training], rules, given)
         others = [w for w in leaves.vocabulary if given is not None and w in given.vocabulary]
         vocabulary = vocabulary_of(words, (w for w in others if w not in rules.stop_words))
@@ -127,60 +198,26 @@ class TreeClassifier(Classifier):
             forest, classes, training, self._batch_size_for(len(training))
         )
         validate = partial(training_set.validate, held_out) if len(held_out) else None
-        self._learn(vocabulary, given, rules, {"classes": classes}, training_set, validate)
-        return self
-
-    def fit_transform(
-        self, X: Trees, y: Iterable[Any] | None = None, *, validation: ArrayLike | None = None
-    ) -> Floats:
-        trees = as_trees(X)
-        return self.fit(trees, y, validation=validation).transform(trees)
-
-    def transform(self, X: Trees) -> Floats:
-        """The vector at each tree's root."""
-        forest, encode = self._forest(X), self._network.encode
-        return self._rows(
-            forest.sizes, self._n_features(), lambda b, _: encode(forest, b)[forest.roots(b)]
+        layout = {"classes": classes}
+        return self._plan(
+            documents,
+            vocabulary,
+            given,
+            layout,
+            training_set,
+            validate=validate,
+            patience=self.patience,
         )
-
-    def predict_proba(self, X: Trees) -> Floats:
-        """Roots by `classes_`."""
-        forest, network = self._forest(X), self._network
-        return self._rows(
-            forest.sizes,
-            len(self.classes_),
-            lambda batch, _: network(forest, batch)[forest.roots(batch)].softmax(1),
-        )
-
-    def predict(self, X: Trees) -> Array:
-        return self._likeliest(self.predict_proba(X))
-
-    def predict_nodes(self, X: Trees) -> list[Array]:
-        """For each tree, a label for every node in the order of its `labels`."""
-        forest = self._forest(X)
-        offsets = offsets_of(sizes := forest.sizes)
-        scores = np.empty((offsets[-1], len(self.classes_)), np.float32)
-        with self._inference():
-            for batch in sorted_batches(np.arange(len(sizes)), sizes):
-                nodes = positions_of(offsets[batch], sizes[batch])
-                scores[nodes] = self._network(forest, batch).cpu().numpy()
-        return np.split(self._likeliest(scores), offsets[1:])[:-1]
-
-    def score(self, X: Trees, y: Iterable[Any] | None = None) -> float:
-        """Of the roots that have a label, the share that get it."""
-        trees = [tree for tree in _with_roots(as_trees(X), y) if tree.label is not None]
-        return accuracy(self.predict(trees), [tree.label for tree in trees])
 
     def _build(self, embedding: WordEmbedding, layout: dict[str, Any]) -> nn.Module:
         size = {"hidden_size": int(self.hidden_size)} if self.hidden_size else {}
         encoder = RNTN(embedding, **size, dropout=self.dropout)
         return _TreeNetwork(encoder, len(layout["classes"]), self.word_dropout)
 
-    def _forest(self, X: Trees) -> _Forest:
-        self._require_fitted()
+    def _forest(self, X: Trees, fitted: Fitted[FittedNetwork]) -> _Forest:
         trees = as_trees(X)
-        leaves = self._leaves(trees, self._text_rules)
-        return _Forest(trees, Sentences.of(leaves, self.vocabulary_, frozenset()))
+        leaves = self._leaves(trees, fitted.rules)
+        return _Forest(trees, Sentences.of(leaves, fitted.learned.vocabulary, frozenset()))
 
     def _leaves(self, trees: Sequence[Tree], rules: TextRules) -> Corpus:
         """A leaf cannot be split or dropped, so the tokenizer can only respell it."""

@@ -137,3 +137,14 @@ def _parse(lines: Iterable[str], place: str = "") -> Iterator[Tree]:
                     builder = _Builder()
     if builder.open:
         raise malformed("a bracket of this tree is never closed")
+
+
+# What the networks need of a tree. As attributes these would be public.
+
+
+def children_of(tree: Tree) -> Longs:
+    return tree._children
+
+
+def heights_of(tree: Tree) -> Longs:
+    return tree._heights

@@ -1,1 +1,1 @@
-"""Running work: the machine, threads, progress, random numbers and the training loop."""
+"""Running work: the machine, threads, progress and random numbers."""

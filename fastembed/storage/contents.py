@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike
 
 from ..basics.arrays import Array
 from ..basics.errors import InputError
+from ..basics.options import integer
 
 FORMAT_VERSION = 1
 
@@ -21,6 +22,8 @@ class Contents:
     """Whatever JSON can hold."""
     tensors: dict[str, Array] = field(default_factory=dict)
     format_version: int = FORMAT_VERSION
+    objects: dict[str, Any] = field(default_factory=dict)
+    """What no file can hold, such as functions. A pickle keeps them beside the file."""
 
     def tensor(self, name: str, dtype: DTypeLike, *shape: int | None) -> Array:
         """The named tensor, if it has this type and shape. None stands for any length."""
@@ -32,8 +35,15 @@ class Contents:
             or tensor.ndim != len(shape)
             or any(want not in (None, have) for want, have in zip(shape, tensor.shape, strict=True))
         ):
-            raise InputError(f"the tensor {name!r} does not fit: {tensor.dtype}{[*tensor.shape]}")
+            raise InputError(
+                f"the tensor {name!r} has the wrong type or shape, {tensor.dtype}{[*tensor.shape]}"
+            )
         return tensor
+
+    def count(self, name: str) -> int:
+        """The named value, if it is a whole number of 0 or more."""
+        integer(0).check(name, self.values[name])
+        return int(self.values[name])
 
     def ids(self, name: str, dtype: DTypeLike, limit: int, length: int | None = None) -> Array:
         """The named tensor, if it can index `limit` items."""
@@ -46,7 +56,7 @@ class Contents:
         """The named tensor, if it cuts `total` items into consecutive runs."""
         offsets = self.tensor(name, np.int64, None)
         if not are_offsets(offsets, total):
-            raise InputError(f"the tensor {name!r} does not rise from 0 to {total}")
+            raise InputError(f"the offsets in {name!r} must run in order from 0 to {total}")
         return offsets
 
 

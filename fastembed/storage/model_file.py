@@ -4,15 +4,17 @@ import json
 import mmap as mapping
 import os
 import zlib
-from io import BufferedReader
+from collections.abc import Callable
+from functools import partial
+from io import BufferedReader, BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.numpy import save_file
+from safetensors.numpy import save, save_file
 
-from ..basics.arrays import Array, read_only
+from ..basics.arrays import Array, checksum, read_only, slices
 from ..basics.errors import FastembedError, InputError, naming_file
 from ..files.atomic import replacing
 from ..runtime.machine import require_memory
@@ -21,29 +23,13 @@ from .contents import FORMAT_VERSION, Contents, as_json
 _FORMAT = "fastembed"
 _DTYPES = {"U8": "u1", "U16": "<u2", "I32": "<i4", "I64": "<i8", "F32": "<f4", "F64": "<f8"}
 _LENGTH_BYTES = 8
+_READ_BYTES = 2**24  # at a time, for the sake of Ctrl-C
 _MAX_HEADER_BYTES = 100_000_000  # safetensors' own limit
 _VALUES, _MAX_VALUES_BYTES = "values", 2**20  # more, as of long word lists, go into this tensor
 
 
 def write_contents(path: str | os.PathLike[str], contents: Contents) -> None:
-    tensors = {name: np.ascontiguousarray(tensor) for name, tensor in contents.tensors.items()}
-    values = as_json(contents.values)
-    if len(text := json.dumps(values)) > _MAX_VALUES_BYTES:
-        values, tensors[_VALUES] = {}, np.frombuffer(text.encode(), np.uint8)
-    manifest = json.dumps(
-        {
-            "kind": contents.kind,
-            "values": values,
-            "tensors": {name: _describe(tensor) for name, tensor in tensors.items()},
-            "checksums": {name: _checksum(tensor) for name, tensor in tensors.items()},
-        },
-    )
-    metadata = {
-        "format": _FORMAT,
-        "format_version": str(FORMAT_VERSION),
-        "manifest": manifest,
-        "manifest_checksum": str(zlib.crc32(manifest.encode())),
-    }
+    tensors, metadata = _laid_out(contents)
     with replacing(path) as draft:
         try:
             save_file(tensors, draft, metadata)
@@ -57,22 +43,23 @@ def read_contents(path: str | os.PathLike[str], *, mmap: bool, verify: bool) -> 
     Unless `verify` is set, the checksums of matrices are skipped. All else is always checked.
     """
     with naming_file(path), Path(path).open("rb") as file:
-        try:
-            header = _read_header(file, path)
-            version, manifest = _read_manifest(header.pop("__metadata__"), path)
-            tensors = _read_tensors(file, header, mmap)
-            if {name: _describe(t) for name, t in tensors.items()} != manifest["tensors"]:
-                raise ValueError("its tensors are not those that were saved")
-            for name, tensor in tensors.items():
-                if (verify or tensor.ndim < 2) and _checksum(tensor) != manifest["checksums"][name]:
-                    raise ValueError(f"the tensor {name!r} fails its checksum")
-            if _VALUES in tensors:
-                manifest["values"] = json.loads(tensors.pop(_VALUES).tobytes())
-            return Contents(str(manifest["kind"]), dict(manifest["values"]), tensors, version)
-        except FastembedError:
-            raise
-        except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
-            raise InputError(f"{path}: the model file is damaged ({error}); restore it") from error
+        return _read(file, path, partial(_map_rest if mmap else _read_rest, file), verify)
+
+
+def contents_to_bytes(contents: Contents) -> bytes:
+    """Equal contents give equal bytes, since caches such as joblib's know an object by them."""
+    data = save(*_laid_out(contents))
+    header = _read_header(file := BytesIO(data), "the model")
+    text = json.dumps(header, sort_keys=True).encode()  # the library's order of keys is random
+    text += b" " * (-len(text) % _LENGTH_BYTES)
+    length = len(text).to_bytes(_LENGTH_BYTES, "little")
+    return b"".join([length, text, memoryview(data)[file.tell() :]])
+
+
+def contents_from_bytes(data: bytes, name: str) -> Contents:
+    """The tensors are views of `data`."""
+    file = BytesIO(data)
+    return _read(file, name, lambda: np.frombuffer(data, np.uint8)[file.tell() :], verify=True)
 
 
 def is_model_file(path: str) -> bool:
@@ -86,6 +73,50 @@ def is_model_file(path: str) -> bool:
 def starts_model_file(head: bytes) -> bool:
     length = int.from_bytes(head[:_LENGTH_BYTES], "little")
     return length <= _MAX_HEADER_BYTES and head.startswith(b"{", _LENGTH_BYTES)
+
+
+def _laid_out(contents: Contents) -> tuple[dict[str, Array], dict[str, str]]:
+    """The tensors and the metadata of safetensors."""
+    tensors = {name: np.ascontiguousarray(t) for name, t in sorted(contents.tensors.items())}
+    values = as_json(contents.values)
+    if len(text := json.dumps(values)) > _MAX_VALUES_BYTES:
+        values, tensors[_VALUES] = {}, np.frombuffer(text.encode(), np.uint8)
+    manifest = json.dumps(
+        {
+            "kind": contents.kind,
+            "values": values,
+            "tensors": {name: _describe(tensor) for name, tensor in tensors.items()},
+            "checksums": {name: checksum([tensor]) for name, tensor in tensors.items()},
+        },
+    )
+    return tensors, {
+        "format": _FORMAT,
+        "format_version": str(FORMAT_VERSION),
+        "manifest": manifest,
+        "manifest_checksum": str(zlib.crc32(manifest.encode())),
+    }
+
+
+def _read(file: BinaryIO, path: object, rest: Callable[[], Array], verify: bool) -> Contents:
+    """`rest` gives the bytes after the header."""
+    try:
+        header = _read_header(file, path)
+        version, manifest = _read_manifest(header.pop("__metadata__"), path)
+        tensors = _tensors_in(rest(), header)
+        if {name: _describe(t) for name, t in tensors.items()} != manifest["tensors"]:
+            raise ValueError("its tensors are not those that were saved")
+        for name, tensor in tensors.items():
+            if (verify or tensor.ndim < 2) and checksum([tensor]) != manifest["checksums"][name]:
+                raise ValueError(f"the tensor {name!r} fails its checksum")
+        if _VALUES in tensors:
+            manifest["values"] = json.loads(tensors.pop(_VALUES).tobytes())
+        return Contents(str(manifest["kind"]), dict(manifest["values"]), tensors, version)
+    except FastembedError:
+        raise
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path}: the model file is damaged ({error}); restore it from a copy"
+        ) from error
 
 
 def _read_header(file: BinaryIO, path: object) -> dict[str, Any]:
@@ -111,26 +142,30 @@ def _read_manifest(metadata: dict[str, str], path: object) -> tuple[int, Any]:
             f"{path}: has format version {version}, but this release reads up to "
             f"{FORMAT_VERSION}; upgrade fastembed"
         )
-    checksum = str(zlib.crc32(metadata["manifest"].encode()))
-    if version < 1 or checksum != metadata["manifest_checksum"]:
+    found = str(zlib.crc32(metadata["manifest"].encode()))
+    if version < 1 or found != metadata["manifest_checksum"]:
         raise ValueError("its manifest fails its checksum")
     return version, json.loads(metadata["manifest"])
 
 
-def _read_tensors(file: BufferedReader, header: dict[str, Any], mmap: bool) -> dict[str, Array]:
+def _map_rest(file: BufferedReader) -> Array:
+    mapped = mapping.mmap(file.fileno(), 0, access=mapping.ACCESS_READ)
+    return np.frombuffer(mapped, np.uint8)[file.tell() :]
+
+
+def _read_rest(file: BufferedReader) -> Array:
+    size = os.fstat(file.fileno()).st_size - file.tell()
+    require_memory(size, f"{file.name}", "load it with mmap=True")
+    data = np.empty(size, np.uint8)  # np.fromfile can turn Ctrl-C into a TypeError
+    n_read = sum(file.readinto(data[span].data) for span in slices(size, _READ_BYTES))
+    return read_only(data[:n_read])
+
+
+def _tensors_in(data: Array, header: dict[str, Any]) -> dict[str, Array]:
     """Views by the header's offsets, because the library's own reader cannot share memory."""
-    start = file.tell()
-    size = os.fstat(file.fileno()).st_size - start
     promised = max((entry["data_offsets"][1] for entry in header.values()), default=0)
-    if size != promised:
-        raise ValueError("it is cut short" if size < promised else "it has bytes past its end")
-    if mmap:
-        mapped = mapping.mmap(file.fileno(), 0, access=mapping.ACCESS_READ)
-        data = np.frombuffer(mapped, np.uint8)[start:]
-    else:
-        require_memory(size, f"{file.name}", "load it with mmap=True")
-        data = np.empty(size, np.uint8)  # np.fromfile can turn Ctrl-C into a TypeError
-        data = read_only(data[: file.readinto(data.data)])
+    if len(data) != promised:
+        raise ValueError("it is cut short" if len(data) < promised else "it has bytes past its end")
     return {
         name: data[slice(*entry["data_offsets"])]
         .view(_DTYPES[entry["dtype"]])
@@ -141,7 +176,3 @@ def _read_tensors(file: BufferedReader, header: dict[str, Any], mmap: bool) -> d
 
 def _describe(tensor: Array) -> list[Any]:
     return [tensor.dtype.name, *tensor.shape]
-
-
-def _checksum(tensor: Array) -> int:
-    return zlib.crc32(tensor.reshape(-1).view(np.uint8).data)

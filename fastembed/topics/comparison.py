@@ -12,12 +12,17 @@ from ..basics.options import real
 from ..corpus import Source
 from ..corpus.corpus import origin_of
 from ..files.table import Table
+from ..models.model import checked_rules, read_training
 from .gibbs.lda import LDA
 from .mixture_model import MixtureModel
 
 
 def compare_topic_counts(
-    X: Source, n_topics: Iterable[int], *, model: MixtureModel | None = None, held_out: float = 0.1
+    X: Source,
+    n_topics: Iterable[int],
+    *,
+    model: MixtureModel[Any] | None = None,
+    held_out: float = 0.1,
 ) -> Table:
     """Fits a copy of `model` (by default `LDA()`) for each number of topics, and scores it.
 
@@ -28,14 +33,14 @@ def compare_topic_counts(
     model = LDA() if model is None else model
     if not isinstance(model, MixtureModel) or not isinstance(n_topics, Iterable):
         raise InputTypeError("pass a list of topic counts, and a model that has a perplexity")
-    if getattr(model, "checkpoint", None):
+    if model.checkpoint:
         raise InputError("a checkpoint holds one run, and this makes several; set it to None")
     models = [replace(model, n_topics=count) for count in n_topics]
     if not models:
         raise InputError("n_topics names no number of topics to try")
     for candidate in models:
-        candidate._check_before_reading()
-    corpus, _ = model._read_training(X)
+        checked_rules(candidate)
+    corpus = read_training(model, X)
     n_held_out = max(1, round(held_out * len(corpus)))
     if n_held_out >= len(corpus):
         raise InputError(f"held_out={held_out} leaves none of {len(corpus)} documents to train on")
@@ -43,7 +48,7 @@ def compare_topic_counts(
     training, unseen = corpus[~is_held_out], corpus[is_held_out]
     measure = "u_mass" if origin_of(corpus).form == "counts" else "npmi"
 
-    def judge(candidate: MixtureModel) -> tuple[Any, ...]:
+    def judge(candidate: MixtureModel[Any]) -> tuple[Any, ...]:
         start = time.perf_counter()
         candidate.fit(training)
         seconds = time.perf_counter() - start

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
+from typing import TypeVar
 
 import numpy as np
 
 from ..basics.arrays import Doubles, read_only
 from ..basics.errors import InputError
 from ..basics.options import Rule, option, real
+from ..models.fitted import Fitted
+from .fit import FittedTopics
 from .mixture_model import MixtureModel
 from .priors import DEFAULT_ETA, MAX_PRIOR, MIN_PRIOR, Priors
 
@@ -22,9 +25,11 @@ _ALPHA = Rule(
     float,
 )
 
+_Learned = TypeVar("_Learned", bound=FittedTopics)
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class DirichletModel(MixtureModel):
+class DirichletModel(MixtureModel[_Learned]):
     alpha: float | Sequence[float] | Doubles | None = option(
         None, _ALPHA.or_none(), "each topic's prior in a document; by default min(0.1, 10/n_topics)"
     )
@@ -32,14 +37,14 @@ class DirichletModel(MixtureModel):
 
     @property
     def alpha_(self) -> Doubles:
-        return read_only(self._fitted().topics.priors.alpha)
+        return read_only(self._fitted().learned.topics.priors.alpha)
 
     @property
     def eta_(self) -> float:
-        return self._fitted().topics.priors.eta
+        return self._fitted().learned.topics.priors.eta
 
-    def _check_before_reading(self) -> None:
-        super()._check_before_reading()
+    def _check_options(self) -> None:
+        super()._check_options()
         if np.ndim(self.alpha) and np.size(self.alpha) != self.n_topics:  # type: ignore[arg-type]
             raise InputError(f"alpha must be one number, or one for each of {self.n_topics} topics")
 
@@ -47,6 +52,13 @@ class DirichletModel(MixtureModel):
         alpha = Priors.default(self.n_topics).alpha if self.alpha is None else self.alpha
         return Priors(np.full(self.n_topics, alpha, np.float64), float(self.eta))
 
-    def _require_same_topics(self) -> None:
-        if self.n_topics != self._n_features():
-            raise InputError(f"n_topics was {self._n_features()}, and only fit can change it")
+    def _next_priors(self, earlier: Fitted[_Learned]) -> Priors:
+        """Training goes on from the priors that it reached, but for those that were set anew."""
+        reached = earlier.learned.topics.priors
+        if self.n_topics != len(reached.alpha):
+            raise InputError(f"n_topics was {len(reached.alpha)}, and only fit can change it")
+        first = self._first_priors()
+        return Priors(
+            first.alpha if self._has_changed("alpha", earlier) else reached.alpha,
+            first.eta if self._has_changed("eta", earlier) else reached.eta,
+        )

@@ -1,7 +1,7 @@
 """The result of fitting a topic model, and its place in the model file."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -27,15 +27,23 @@ class FittedTopics:
     """Documents by topics, as a SciPy CSR matrix of float32."""
     n_columns: int | None
     """The width of the unnamed matrix that the model was fitted on, if it was."""
-    is_sampled: bool = False
-    """Whether the counts are of these documents' tokens, and of seed words."""
     word_totals: Longs | None = None
     """How often training met each word, if `corpus` is not all that it met."""
 
-    @lazy
+    is_sampled: ClassVar[bool] = False
+    """Whether the counts are of these documents' tokens, and of seed words."""
+
+    @property
+    def n_features(self) -> int:
+        return self.topics.n_topics
+
+    @property
     def vocabulary(self) -> Vocabulary:
-        words = self.corpus.vocabulary
-        return words if self.word_totals is None else with_counts(words, self.word_totals)
+        return self.corpus.vocabulary if self.word_totals is None else self._words_with_totals
+
+    @lazy
+    def _words_with_totals(self) -> Vocabulary:
+        return with_counts(self.corpus.vocabulary, np.asarray(self.word_totals))
 
     @lazy
     def topic_word(self) -> Floats:
@@ -48,6 +56,9 @@ class FittedTopics:
     @lazy
     def _documents_by_topic(self) -> Any:
         return self.document_counts.T.tocsr()
+
+    def top_word_ids(self, topic: int, topn: int) -> Longs:
+        return self.topics.top_words(topic, topn)
 
     def top_documents(self, topic: int, topn: int) -> list[tuple[int, float]]:
         """Of the documents that have a token of the topic, those where its share is highest."""
@@ -68,7 +79,7 @@ class FittedTopics:
             contents.tensors["word_totals"] = self.word_totals
 
     @classmethod
-    def from_contents(cls, contents: Contents, *, is_sampled: bool = False) -> "FittedTopics":
+    def from_contents(cls, contents: Contents) -> "FittedTopics":
         corpus = restore_corpus(contents)
         priors = Priors.from_contents(contents)
         n_topics = len(priors.alpha)
@@ -77,7 +88,7 @@ class FittedTopics:
         totals, n_columns = None, contents.values["n_columns"]
         if "word_totals" in contents.tensors:
             totals = contents.tensor("word_totals", np.int64, len(corpus.vocabulary))
-        return cls(Topics(words, priors), corpus, documents, n_columns, is_sampled, totals)
+        return cls(Topics(words, priors), corpus, documents, n_columns, totals)
 
 
 def store_counts(contents: Contents, name: str, matrix: Any) -> None:
@@ -94,6 +105,6 @@ def restore_counts(
     topics = contents.ids(f"{name}.topics", np.int32, shape[1])
     counts = contents.tensor(f"{name}.counts", dtype, len(topics))
     if not (np.isfinite(counts) & (counts >= 0)).all():
-        raise InputError(f"the tensor '{name}.counts' holds what is no count")
+        raise InputError(f"the counts in '{name}.counts' must be finite and not negative")
     offsets = contents.offsets(f"{name}.offsets", len(topics))
     return sparse.csr_matrix((counts, topics, offsets), shape)

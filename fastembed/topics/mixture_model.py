@@ -4,19 +4,23 @@ import math
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
-from ..basics.arrays import Floats, Longs, read_only
+from ..basics.arrays import Floats, read_only
 from ..basics.options import one_of, real
 from ..corpus import Corpus, Key, Source
+from ..corpus.encoding import Encoded
 from ..corpus.vocabulary import keys_at
 from ..files.table import Table
-from ..runtime.training import Epoch
+from ..models.scikit_learn import follows_set_output
+from ..training.history import Epoch
 from .analysis import study
 from .fit import FittedTopics
 from .report import Report, build_report
-from .topic_model import TopicModel
+from .topic_model import TopicModel, check_query, with_documents
 from .topics import Topics
+
+_Learned = TypeVar("_Learned", bound=FittedTopics)
 
 
 class Sweep(Epoch):
@@ -29,28 +33,31 @@ class Sweep(Epoch):
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class MixtureModel(TopicModel):
+class MixtureModel(TopicModel[_Learned]):
     @property
     def topic_word_(self) -> Floats:
         """p(word | topic), topics by `vocabulary_`. Computed when first asked for."""
-        return read_only(self._fitted().topic_word)
+        return read_only(self._fitted().learned.topic_word)
 
     @property
     def doc_topic_(self) -> Floats:
         """p(topic | document) for the training documents. Computed when first asked for."""
-        return read_only(self._with_documents().doc_topic)
+        return read_only(with_documents(self._fitted().learned).doc_topic)
 
+    @follows_set_output
     def transform(self, X: Source) -> Floats:
         """p(topic | document) for new documents. One with no known word gets the prior."""
-        return self._fitted().topics.infer(self._known_words(self._read_new(X)), self._n_threads())
+        fitted = self._fitted()
+        return self._infer(fitted.learned.topics, self._read_known(X, fitted))
 
     def score(self, X: Source, y: object = None) -> float:
         """The log-likelihood per token of held-out documents; higher is better.
 
         Half of each document's known tokens give its topics, and the other half are scored.
         """
-        documents = self._known_words(self._read_new(X))
-        return self._scored_topics().held_out_log_likelihood(documents, self._n_threads())
+        fitted = self._fitted()
+        topics, documents = self._smoothed(fitted.learned.topics), self._read_known(X, fitted)
+        return topics.held_out_log_likelihood(documents, self._n_threads())
 
     def perplexity(self, X: Source) -> float:
         """exp(-score(X)); lower is better."""
@@ -64,17 +71,18 @@ class MixtureModel(TopicModel):
         `relevance` 1 ranks by probability, and 0 by how much more the topic uses a word than the
         corpus does. About 0.6 is often the easiest to read.
         """
-        self._check_query(topic, topn)
+        learned = self._fitted().learned
+        check_query(learned, topic, topn)
         real(0, 1).check("relevance", relevance)
-        topics = self._fitted().topics
-        words = topics.top_words(topic, topn, relevance)
-        probabilities = topics.probabilities(topic)[words].tolist()
-        return list(zip(keys_at(self.vocabulary_, words), probabilities, strict=True))
+        words = learned.topics.top_words(topic, topn, relevance)
+        probabilities = learned.topics.probabilities(topic)[words].tolist()
+        return list(zip(keys_at(learned.vocabulary, words), probabilities, strict=True))
 
     def top_documents(self, topic: int, topn: int = 10) -> list[tuple[int, float]]:
         """The training documents with the highest share of a topic, as (position, share)."""
-        self._check_query(topic, topn)
-        return self._with_documents().top_documents(topic, topn)
+        learned = self._fitted().learned
+        check_query(learned, topic, topn)
+        return with_documents(learned).top_documents(topic, topn)
 
     def document_table(
         self,
@@ -116,38 +124,23 @@ class MixtureModel(TopicModel):
 
         `texts` are the training documents in their original wording, and `labels` name the topics.
         """
-        trace = [-epoch.loss for epoch in self.history_]
-        report = build_report(
-            self._fitted() if texts is None else self._with_documents(), trace, texts, labels
-        )
+        fitted = self._fitted()
+        learned = fitted.learned if texts is None else with_documents(fitted.learned)
+        report = build_report(learned, [-epoch.loss for epoch in fitted.history], texts, labels)
         if path is not None:
             report.save(path)
         return report
 
-    def _fitted(self) -> FittedTopics:
-        self._require_fitted()
-        return self._result
+    def _infer(self, topics: Topics, documents: Encoded) -> Floats:
+        return topics.infer(documents, self._n_threads())
 
-    def _adopt(self, fit: FittedTopics) -> None:
-        self._result = fit
-        self._adopt_documents(fit.corpus, fit.n_columns)
-        self.vocabulary_ = fit.vocabulary
-
-    def _with_documents(self) -> FittedTopics:
-        self._training_documents()
-        return self._fitted()
-
-    def _scored_topics(self) -> Topics:
-        return self._fitted().topics
-
-    def _n_features(self) -> int:
-        return self._fitted().topics.n_topics
-
-    def _top_word_ids(self, topic: int, topn: int) -> Longs:
-        return self._fitted().topics.top_words(topic, topn)
+    def _smoothed(self, topics: Topics) -> Topics:
+        """The topics that score held-out documents."""
+        return topics
 
     def _documents_and_shares(self, X: Source | None) -> tuple[Corpus, Floats]:
+        fitted = self._fitted()
         if X is None:
-            return self._fitted().corpus, self.doc_topic_
-        corpus = self._read_new(X)
-        return corpus, self.transform(corpus)
+            return fitted.learned.corpus, read_only(with_documents(fitted.learned).doc_topic)
+        corpus = self._read_new(X, fitted)
+        return corpus, self._infer(fitted.learned.topics, self._read_known(corpus, fitted))

@@ -32,7 +32,7 @@ class Priors:
         alpha, eta = contents.tensor("alpha", np.float64, n_topics), float(contents.values["eta"])
         values = np.append(alpha, eta)
         if len(values) < 2 or not ((values >= MIN_PRIOR) & (values <= MAX_PRIOR)).all():
-            raise InputError("its priors are out of range")
+            raise InputError(f"alpha and eta must be from {MIN_PRIOR:g} to {MAX_PRIOR:g}")
         return cls(alpha.copy(), eta)
 
 

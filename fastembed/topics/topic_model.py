@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, overload
+from typing import Any, ClassVar, Literal, Protocol, TypeVar, overload
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from ..corpus.encoding import Encoded
 from ..corpus.selection import select_words
 from ..corpus.tokenizers import TextRules
 from ..corpus.vocabulary import find_keys, keys_at
+from ..models.fitted import Fitted, Learned
 from ..models.model import Model
 from .analysis.coherence import WINDOWS, coherence
 from .training_words import DOCUMENT_BOUND, WordFilter, unnamed_columns
@@ -23,8 +24,23 @@ from .training_words import DOCUMENT_BOUND, WordFilter, unnamed_columns
 MAX_TOPICS = 65_535
 
 
+class LearnedTopics(Learned, Protocol):
+    @property
+    def corpus(self) -> Corpus:
+        """The training documents, with only the words that the model kept."""
+
+    @property
+    def n_columns(self) -> int | None:
+        """The width of the unnamed matrix that they came as, if they did."""
+
+    def top_word_ids(self, topic: int, topn: int) -> Longs: ...
+
+
+_Learned = TypeVar("_Learned", bound=LearnedTopics)
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
-class TopicModel(Model[Floats]):
+class TopicModel(Model[_Learned, Floats]):
     n_topics: int = option(20, integer(1, MAX_TOPICS), "the number of topics")
     min_count: int = option(1, integer(0), "leave out rarer words")
     min_df: float = option(1, DOCUMENT_BOUND, "leave out words in fewer documents (5, or 0.01)")
@@ -39,7 +55,7 @@ class TopicModel(Model[Floats]):
 
     def diversity(self, topn: int = 25) -> float:
         """The share of distinct words among all topics' top words; 1 if no two topics share one."""
-        words = self._all_top_words(topn)
+        words = _all_top_words(self._fitted().learned, topn)
         return len(np.unique(words)) / words.size
 
     @overload
@@ -78,8 +94,10 @@ class TopicModel(Model[Floats]):
         one_of(*WINDOWS).check("measure", measure)
         integer(2, 2**62).or_none().check("window", window)
         SWITCH.check("per_topic", per_topic)
-        words = self._all_top_words(topn)
-        corpus = self._training_documents() if X is None else self._read_new(X)
+        fitted = self._fitted()
+        learned = fitted.learned
+        words = _all_top_words(learned, topn)
+        corpus = with_documents(learned).corpus if X is None else self._read_new(X, fitted)
         window = int(window or WINDOWS[measure])
         if words.shape[1] < 2 or not corpus.n_tokens:
             raise InputError(
@@ -90,27 +108,10 @@ class TopicModel(Model[Floats]):
                 f"measure={measure!r} slides a window, but counts have no word order; "
                 "pass the texts, or use measure='u_mass'"
             )
-        ids = find_keys(corpus.vocabulary, keys_at(self.vocabulary_, words.ravel())).reshape(
-            words.shape
-        )
+        keys = keys_at(learned.vocabulary, words.ravel())
+        ids = find_keys(corpus.vocabulary, keys).reshape(words.shape)
         scores = coherence(encoded_of(corpus), ids, measure, window, self._n_threads())
         return scores if per_topic else float(scores.mean())
-
-    @abstractmethod
-    def _top_word_ids(self, topic: int, topn: int) -> Longs: ...
-
-    def _adopt_documents(self, kept: Corpus, n_columns: int | None) -> None:
-        """`n_columns` is the width of the unnamed matrix that they came as, if they did."""
-        self._training, self._n_columns, self.vocabulary_ = kept, n_columns, kept.vocabulary
-
-    def _training_documents(self) -> Corpus:
-        self._require_fitted()
-        if not len(self._training):
-            raise NotLearnedError(
-                "the training documents stayed on the cluster; pass documents where the call takes "
-                "them, or fit with gather=True"
-            )
-        return self._training
 
     def _read(self, X: Source, rules: TextRules) -> Corpus:
         if isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind in "biuf":
@@ -128,32 +129,43 @@ class TopicModel(Model[Floats]):
             )
         return super()._read(X, rules)
 
-    def _read_new(self, X: Source) -> Corpus:
-        corpus = super()._read_new(X)
-        given, fitted = unnamed_columns(corpus), self._n_columns
-        if given and fitted and given != fitted:
+    def _read_new(self, X: Source, fitted: Fitted[_Learned]) -> Corpus:
+        corpus = super()._read_new(X, fitted)
+        given, known = unnamed_columns(corpus), fitted.learned.n_columns
+        if given and known and given != known:
             raise InputError(
-                f"the matrix has {given:,} columns, but the model was fitted on {fitted:,}"
+                f"the matrix has {given:,} columns, but the model was fitted on {known:,}"
             )
         return corpus
 
     def _word_filter(self, rules: TextRules) -> WordFilter:
         return WordFilter(self.min_count, self.min_df, self.max_df, rules.stop_words)
 
-    def _known_words(self, corpus: Corpus) -> Encoded:
-        return select_words(
-            encoded_of(corpus), find_keys(self.vocabulary_, corpus.vocabulary), self.vocabulary_
-        )
-
-    def _check_query(self, topic: int, topn: int) -> None:
-        integer(0, self._n_features() - 1).check("topic", topic)
-        integer(0).check("topn", topn)
-
-    def _all_top_words(self, topn: int) -> Longs:
-        integer(1).check("topn", topn)
-        return np.array([self._top_word_ids(topic, topn) for topic in range(self._n_features())])
+    def _read_known(self, X: Source, fitted: Fitted[_Learned]) -> Encoded:
+        """New documents in the model's own vocabulary."""
+        corpus, known = self._read_new(X, fitted), fitted.learned.vocabulary
+        return select_words(encoded_of(corpus), find_keys(known, corpus.vocabulary), known)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         return tags
+
+
+def with_documents(learned: _Learned) -> _Learned:
+    if not len(learned.corpus):
+        raise NotLearnedError(
+            "the training documents stayed on the cluster; pass documents where the call takes "
+            "them, or fit with gather=True"
+        )
+    return learned
+
+
+def check_query(learned: LearnedTopics, topic: int, topn: int) -> None:
+    integer(0, learned.n_features - 1).check("topic", topic)
+    integer(0).check("topn", topn)
+
+
+def _all_top_words(learned: LearnedTopics, topn: int) -> Longs:
+    integer(1).check("topn", topn)
+    return np.array([learned.top_word_ids(topic, topn) for topic in range(learned.n_features)])

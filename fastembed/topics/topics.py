@@ -126,7 +126,7 @@ class Topics:
     def held_out_log_likelihood(self, documents: Encoded, threads: int) -> float:
         """Per scored token, by document completion.
 
-        A document's tokens are sorted by word and dealt alternately: one half gives its topics, and
+        A document's tokens are sorted by word and split alternately: one half gives its topics, and
         the other is scored. So text and counts give the same result.
         """
 

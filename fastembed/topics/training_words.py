@@ -14,8 +14,9 @@ from ..corpus import Corpus, Key, Vocabulary
 from ..corpus.corpus import corpus_of, encoded_of, origin_of
 from ..corpus.counts import document_frequencies
 from ..corpus.encoding import MAX_COUNT, Encoded
-from ..corpus.selection import frequent_words, keep_words, not_among, select_words
+from ..corpus.selection import frequent_words, not_among, select_words
 from ..corpus.vocabulary import counts_of, find_keys, key_type_of, keys_at, with_counts
+from ..training.documents import Documents
 
 DOCUMENT_BOUND = Rule(
     "a number of documents (an int) or a share of them (a float from 0 to 1)",
@@ -32,24 +33,16 @@ class WordFilter:
     max_df: float
     stop_words: frozenset[Key]
 
-    def choose(
-        self, found: Vocabulary, n_documents: int, frequencies: Callable[[], Longs]
-    ) -> Longs:
-        """The words that pass, in their order. `frequencies` counts the documents of each."""
-        words = frequent_words(found, self.min_count, self.stop_words)
-        words = self._in_enough_documents(words, n_documents, frequencies)
-        if not counts_of(found)[words].any():
+    def reduce(self, documents: Documents) -> Documents:
+        """The documents with only the words that pass."""
+        words = frequent_words(documents.vocabulary, self.min_count, self.stop_words)
+        words = self._in_enough_documents(words, len(documents), documents.frequencies)
+        if not counts_of(documents.vocabulary)[words].any():
             raise InputError(
                 f"no word is in min_df={self.min_df} to max_df={self.max_df} of the "
-                f"{n_documents:,} documents; an int is a number of them, and a float a share"
+                f"{len(documents):,} documents; an int is a number of them, and a float a share"
             )
-        return words
-
-    def reduce(self, corpus: Corpus) -> Corpus:
-        """The corpus with only the words that pass."""
-        frequencies = partial(document_frequencies, encoded_of(corpus))
-        words = self.choose(corpus.vocabulary, len(corpus), frequencies)
-        return corpus_of(keep_words(encoded_of(corpus), words), origin_of(corpus))
+        return documents.keep_words(words)
 
     def grow(self, known: Vocabulary, added: Corpus) -> Corpus:
         """`added` in the known words, followed by the new ones that pass within it."""

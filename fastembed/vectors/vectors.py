@@ -19,6 +19,7 @@ from ..corpus.vocabulary import find_keys, keys_at, restore_vocabulary, store_vo
 from ..files.plots import plot_map
 from ..files.reading import Decoding, Location
 from ..storage import Contents, is_model_file, read_contents, write_contents
+from ..storage.pickles import pickle_state, shallow_copy, split_state
 from .alignment import best_rotation
 from .evaluation import (
     DEFAULT_RESTRICT,
@@ -286,9 +287,7 @@ class Vectors:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the vectors to one file, which `fastembed.load` opens. All of it or nothing."""
-        contents = Contents(VECTORS_KIND)
-        store_vectors(self, contents)
-        write_contents(path, contents)
+        write_contents(path, self._to_contents())
 
     def export(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Writes "word2vec-binary", "word2vec-text", "glove" or "projector". All of it or nothing.
@@ -312,6 +311,22 @@ class Vectors:
     def unit_matrix(self) -> Floats:
         """A copy with rows of length one, whose inner products are cosines, as FAISS needs."""
         return unit_rows(self._matrix)
+
+    def _to_contents(self) -> Contents:
+        contents = Contents(VECTORS_KIND)
+        store_vectors(self, contents)
+        return contents
+
+    def __getstate__(self) -> dict[str, Any]:
+        return pickle_state(self, self._to_contents(), ("_vocabulary", "_matrix", "_subwords"))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        contents, attributes = split_state(state)
+        if contents:
+            vars(self).update(vars(restore_vectors(contents)))
+        vars(self).update(attributes)
+
+    __copy__ = shallow_copy
 
     @lazy
     def _scales(self) -> Floats:

@@ -1,7 +1,10 @@
 import pickle
+import re
+from functools import partial
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 import fastembed as fe
 from fastembed.corpus.corpus import with_ids
@@ -99,3 +102,45 @@ def test_a_corpus_of_a_corpus_forgets_nothing():
     assert weights.to_sparse().toarray().tolist() == [[0.5, 2], [0, 0.25]]
     with refused(ValueError, "word order"):
         fe.Word2Vec().fit(weights)
+
+
+def test_stop_words_empty_their_columns_of_a_matrix():
+    corpus = fe.Corpus(sparse.csr_matrix([[3, 1, 0], [2, 0, 4]]), stop_words=[0])
+    assert corpus.to_sparse().toarray().tolist() == [[0, 1, 0], [0, 0, 4]]
+    assert corpus.vocabulary.counts.tolist() == [0, 1, 4]
+
+
+@pytest.mark.parametrize(
+    ("source", "stop_words"),
+    [(sparse.csr_matrix([[3, 1], [2, 4]]), "english"), ([[1, 2, 1]], ["1"]), (["1 2 1"], [1])],
+)
+def test_stop_words_of_another_type_than_the_tokens_are_reported(source, stop_words):
+    for model in (fe.LDA(n_topics=1, iterations=1), fe.PLSI(n_topics=1, iterations=1)):
+        with pytest.warns(fe.FastembedWarning, match="stop_words") as warnings:
+            model.set_params(stop_words=stop_words).fit(source).transform(source)
+        assert len(warnings) == 1
+    with pytest.warns(fe.FastembedWarning, match="stop_words"):
+        fe.Corpus(source, stop_words=stop_words)
+
+
+class Splitter:
+    def __call__(self, text):
+        return text.split()
+
+
+def test_a_model_tells_another_tokenizer_function_from_a_copy_of_its_own():
+    def fit(of_corpus, of_model):
+        fe.LDA(iterations=1, tokenizer=of_model).fit(fe.Corpus(["a b"], tokenizer=of_corpus))
+
+    fit(lambda text: text.split(), lambda words: words.split())
+    fit(Splitter(), Splitter())
+    fit(partial(str.split, sep=","), partial(str.split, sep=","))
+    for pair in [
+        (lambda text: text.split(), lambda text: list(text)),
+        (lambda text: text.split(" "), lambda text: text.split(",")),
+        (partial(str.split, sep=" "), partial(str.split, sep=",")),
+        (re.compile("a").findall, re.compile("b").findall),
+        (str.split, Splitter()),
+    ]:
+        with pytest.warns(fe.FastembedWarning, match="tokenizer"):
+            fit(*pair)

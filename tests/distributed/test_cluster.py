@@ -14,6 +14,7 @@ import ray
 import fastembed as fe
 from fastembed import distributed
 from fastembed.distributed.cluster import WorkerGroup
+from fastembed.models.model import fitted_of
 from tests.helpers import (
     assert_groups_are_recovered,
     group_of,
@@ -53,7 +54,7 @@ def small_lda(**options):
 
 def assert_exact(model, documents=DOCUMENTS):
     """The merged counts are those of the gathered tokens, which are the corpus's."""
-    fit = model._result
+    fit = fitted_of(model).learned
     assert list(fit.corpus) == documents
     counts = np.zeros(fit.topics.word_counts.shape)
     np.add.at(counts, (fit.corpus.tokens, model.assignments_), 1)
@@ -75,7 +76,9 @@ def test_word2vec_on_both_nodes_is_an_ordinary_model(path, after_rounds, tmp_pat
     assert [epoch.tokens for epoch in model.history_] == [N_TOKENS] * 5
     local = small_word2vec().fit(path)
     assert np.array_equal(model.vocabulary_.counts, local.vocabulary_.counts)
-    assert sorted(model._pooler.frequencies.by_row) == sorted(local._pooler.frequencies.by_row)
+    assert sorted(fitted_of(model).learned.frequencies.by_row) == sorted(
+        fitted_of(local).learned.frequencies.by_row
+    )
     model.save(tmp_path / "model")
     assert len(fe.load(tmp_path / "model").partial_fit(DOCUMENTS).history_) == 10
 
@@ -129,6 +132,15 @@ def test_lda_resumes_from_a_checkpoint_and_keeps_the_order_of_dealt_rows(
     model = fit(small_lda(checkpoint=tmp_path / "run"), gather=True)
     assert_exact(model)
     assert list(model.document_table()["id"]) == [f"d{n}" for n in range(401)]
+
+
+def test_a_callback_watches_and_stops_lda(path):
+    copies = []
+    model = small_lda(callback=lambda fitted: copies.append(fitted) or len(copies) == 3)
+    distributed.fit(model, path, workers=2, gather=True)
+    assert [len(fitted.history_) for fitted in (*copies, model)] == [1, 2, 3, 3]
+    for fitted in (copies[0], model):
+        assert_exact(fitted)
 
 
 def test_lda_from_urls_leaves_its_documents_behind(write, cluster, tmp_path):

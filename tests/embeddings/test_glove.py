@@ -1,4 +1,5 @@
 import mmap
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -86,7 +87,9 @@ def test_planted_groups_are_recovered(isa, planted, options):
 @pytest.mark.parametrize("documents", [["a a"], ["a b " * 50_000], ["a b", "c"]])
 @pytest.mark.parametrize("options", [{}, {"learning_rate": 1000}, {"x_max": 1e-300}], ids=str)
 def test_extreme_input_stays_finite(documents, options):
-    model = fe.GloVe(min_count=1, vector_size=5, **options).fit(documents)
+    is_wild = "learning_rate" in options
+    with pytest.warns(fe.FastembedWarning, match="learning_rate") if is_wild else nullcontext():
+        model = fe.GloVe(min_count=1, vector_size=5, **options).fit(documents)
     assert np.isfinite(model.vectors_.matrix).all()
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import fastembed as fe
+from fastembed.models.model import fitted_of
 from tests.helpers import assert_groups_are_recovered, planted_documents, refused
 from tests.helpers import small_word2vec as small
 
@@ -14,12 +15,14 @@ NEW = [document for number, document in enumerate(ALL) if number % 6 >= 3]
 
 def test_new_words_join_and_known_rows_stay_in_place(method):
     model = small(**method, epochs=10).fit(FIRST)
-    before, outputs = model.vectors_, model._network.outputs
+    before, outputs = model.vectors_, fitted_of(model).learned.network.outputs
     model.set_params(learning_rate=1e-12).partial_fit(NEW)
     assert model.vocabulary_[:30] == list(before)
     assert len(model.vocabulary_) == 60
     np.testing.assert_allclose(model.vectors_.matrix[:30], before.matrix, atol=1e-6)
-    np.testing.assert_allclose(model._network.outputs[: len(outputs)], outputs, atol=1e-6)
+    np.testing.assert_allclose(
+        fitted_of(model).learned.network.outputs[: len(outputs)], outputs, atol=1e-6
+    )
 
     model.set_params(learning_rate=0.025).partial_fit(ALL)
     assert_groups_are_recovered(model.vectors_)
@@ -41,8 +44,8 @@ def test_frozen_words_stay_while_others_learn(method, threads):
 @pytest.mark.parametrize("freeze", ["inputs", "outputs"])
 def test_a_whole_matrix_can_be_frozen(method, freeze):
     model = small(**method, epochs=1).fit(FIRST)
-    before = model._network
-    after = model.set_params(freeze=freeze).partial_fit(FIRST)._network
+    before = fitted_of(model).learned.network
+    after = fitted_of(model.set_params(freeze=freeze).partial_fit(FIRST)).learned.network
     for name in ("inputs", "outputs"):
         assert np.array_equal(getattr(before, name), getattr(after, name)) == (name == freeze)
 

@@ -6,11 +6,11 @@ from scipy import sparse
 from scipy.special import digamma
 
 from fastembed.basics.arrays import padded_vector
-from fastembed.runtime.training import train
 from fastembed.topics.em.expectation import Factors
 from fastembed.topics.em.plsi_job import PlsiJob
 from fastembed.topics.em.variational_jobs import BatchJob
 from fastembed.topics.priors import Priors, likeliest_alpha
+from fastembed.training.loop import train
 from tests.twins import em as twin
 
 widths = pytest.mark.parametrize("n_topics", [1, 3, 8, 17, 50, 131])
@@ -28,7 +28,7 @@ def random_tables(n_topics, n_documents=9, n_words=150):
 
 
 def run(job, epochs):
-    return train(job, epochs, threads=2, progress=False, label="")
+    return train(job, epochs, progress=False, label="")
 
 
 @widths
@@ -72,7 +72,7 @@ def test_fitting_documents(isa, n_topics, has_prior):
 @widths
 def test_plsi_follows_its_twin(isa, n_topics):
     amounts, tables = random_tables(n_topics)
-    job = PlsiJob(tables, stream=1)
+    job = PlsiJob(tables, stream=1, threads=2)
     run(job, range(1))
     amounts, shares = amounts[1:], tables.documents.weights[1:].astype(float)  # the first is empty
     topics = tables.words.weights.astype(float)
@@ -88,7 +88,7 @@ def test_plsi_follows_its_twin(isa, n_topics):
 @pytest.mark.parametrize("learn_priors", [False, True])
 def test_the_bound_is_that_of_the_posteriors_and_rises(isa, n_topics, learn_priors):
     amounts, tables = random_tables(n_topics)
-    job = BatchJob(tables, Priors(np.linspace(0.1, 0.5, n_topics), 0.05), learn_priors)
+    job = BatchJob(tables, Priors(np.linspace(0.1, 0.5, n_topics), 0.05), learn_priors, threads=2)
     bounds = [-epoch.loss for epoch in run(job, range(8))]
     gamma = tables.documents.counts + job.priors.alpha
     lambda_ = tables.words.counts.T.astype(float) + 0.05

@@ -8,6 +8,7 @@ from scipy import stats
 
 import fastembed as fe
 from fastembed.corpus.corpus import encoded_of
+from fastembed.models.model import fitted_of
 from fastembed.runtime.random import random_stream
 from fastembed.topics.gibbs.job import GibbsJob, Settings
 from fastembed.topics.gibbs.layout import Partition
@@ -139,8 +140,8 @@ def test_counts_and_likelihood_agree_with_the_assignments(isa, sampler, partitio
     )
     lda.fit(corpus)
     documents, words = twin.counts(corpus, lda.assignments_, n_topics)
-    assert np.array_equal(lda._result.document_counts.toarray(), documents)
-    assert np.array_equal(lda._result.topics.word_counts.toarray(), words)
+    assert np.array_equal(fitted_of(lda).learned.document_counts.toarray(), documents)
+    assert np.array_equal(fitted_of(lda).learned.topics.word_counts.toarray(), words)
     exact = twin.log_likelihood(corpus, lda.assignments_, lda.alpha_, lda.eta_)
     assert lda.log_likelihood_ == pytest.approx(exact / corpus.n_tokens, abs=1e-6)
     assert {sweep.tokens for sweep in lda.history_} == {corpus.n_tokens}
@@ -153,7 +154,7 @@ def test_extreme_counts_and_priors(isa, sampler, alpha, eta):
     lda = fe.LDA(n_topics=2, iterations=3, sampler=sampler, alpha=alpha, eta=eta).fit(corpus)
     documents, words = twin.counts(corpus, lda.assignments_, 2)
     assert min(documents.max(), words.max()) > 65_535
-    assert np.array_equal(lda._result.topics.word_counts.toarray(), words)
+    assert np.array_equal(fitted_of(lda).learned.topics.word_counts.toarray(), words)
     exact = twin.log_likelihood(corpus, lda.assignments_, lda.alpha_, eta)
     assert lda.log_likelihood_ == pytest.approx(exact / corpus.n_tokens, abs=1e-5)
     assert lda.transform(corpus).sum(axis=1) == pytest.approx(1)

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import fastembed as fe
+from fastembed.corpus.vocabulary import PackedWords
 from tests.helpers import group_of, planted_documents, refused
 
 MARKUP = [
@@ -112,3 +113,12 @@ def test_the_page_is_self_contained_and_shows_in_a_notebook(lda, tmp_path):
     assert html.unescape(re.search('srcdoc="([^"]*)"', report._repr_html_())[1]) == report.html
     with refused(ValueError, "texts has 2 entries for 69 documents"):
         lda.report(texts=["a", "b"])
+
+
+def test_a_giant_document_is_quoted_without_spelling_all_of_it(monkeypatch):
+    words = [f"w{n % 50}" for n in range(20_000)]
+    model, sizes = fe.LDA(n_topics=2, iterations=1).fit([words]), []
+    tolist = PackedWords.tolist
+    monkeypatch.setattr(PackedWords, "tolist", lambda w: sizes.append(len(w)) or tolist(w))
+    assert " ".join(words)[:600] in model.report().html
+    assert max(sizes) < 1000

@@ -1,4 +1,4 @@
-"""A GloVe run, as the training driver sees it.
+"""A GloVe run on threads.
 
 An epoch takes short stretches of the bins in a random order. Within a bin the frequent side of the
 pairs has few distinct rows, which stay in the cache and which threads on other bins seldom touch.
@@ -24,7 +24,9 @@ from ...corpus.spool import unload
 from ...runtime.machine import current_isa
 from ...runtime.random import random_stream
 from ...runtime.threads import Task
-from ...runtime.training import Stage, diverged
+from ...storage import Contents
+from ...training.run import Job, Stage, diverged, warn_if_rate_is_wild
+from ..options import MOST_USEFUL_RATE
 
 _WEIGHTS_STREAM, _ORDER_STREAM = 0, 1
 _STRETCHES = 4096  # in an epoch, within the bounds below
@@ -64,9 +66,11 @@ def _count_cells(pairs: Ids) -> int:
     return count
 
 
-class GloveJob:
-    def __init__(self, bins: list[Ids], n_words: int, n_tokens: int, settings: Settings) -> None:
-        self.tokens_per_epoch, self._settings = n_tokens, settings
+class GloveJob(Job):
+    def __init__(
+        self, bins: list[Ids], n_words: int, n_tokens: int, settings: Settings, threads: int
+    ) -> None:
+        self.tokens_per_epoch, self.threads, self._settings = n_tokens, threads, settings
         self._rows = initial_rows(n_words, settings.vector_size, settings.seed)
         n_pairs = sum(map(len, bins))
         size = min(n_pairs // _STRETCHES, _MAX_STRETCH_FLOATS // padded_width(settings.vector_size))
@@ -98,7 +102,15 @@ class GloveJob:
             raise diverged(epoch, self._settings.learning_rate)
         return loss
 
-    def vectors(self) -> Floats:
+    def store(self, contents: Contents) -> None:
+        contents.tensors["rows"] = self._rows
+
+    def restore(self, contents: Contents) -> None:
+        self._rows[:] = contents.tensor("rows", np.float32, *self._rows.shape)
+
+    def result(self, epoch: int, *, is_last: bool) -> Floats:
         """The sum of each word's two vectors."""
+        if is_last:
+            warn_if_rate_is_wild(self._settings.learning_rate, MOST_USEFUL_RATE)
         size = self._settings.vector_size
         return self._rows[:, :size] + self._rows[:, padded_width(size) :][:, :size]

@@ -1,9 +1,10 @@
-"""Judges each epoch of a predicting model, so that a run that failed never passes in silence."""
+"""Judges each epoch of a predictive model, so that a run that failed never passes in silence."""
 
 import math
 
 from ...basics.errors import warn
-from ...runtime.training import diverged
+from ...training.run import diverged, warn_if_rate_is_wild
+from ..options import MOST_USEFUL_RATE
 from .settings import Settings
 from .weights import Weights
 
@@ -13,15 +14,19 @@ class DivergenceCheck:
         self._weights, self._settings = weights, settings
         self.has_learned = False
 
-    def of(self, epoch: int, total_loss: float, n_predictions: int) -> float:
+    def mean_loss(self, epoch: int, total_loss: float, n_predictions: int) -> float:
         """The epoch's loss for each prediction."""
         loss, rate = total_loss / max(1, n_predictions), self._settings.learning_rate
         self.has_learned |= n_predictions > 0
         if not (math.isfinite(loss) and self._weights.are_finite()):
             raise diverged(epoch, rate)
-        if epoch == self._settings.epochs[-1] and loss > 2 * self._loss_of_guessing():
+        if epoch != self._settings.epochs[-1]:
+            return loss
+        if loss > 2 * self._loss_of_guessing():
             warn(f"the vectors predict worse than chance; lower learning_rate from {rate:g}")
-        if epoch == self._settings.epochs[-1] and not self.has_learned:
+        else:
+            warn_if_rate_is_wild(rate, MOST_USEFUL_RATE)
+        if not self.has_learned:
             warn(
                 "nothing was learned, since no two words that were kept met in a window; "
                 "set sample=0, lower min_count or use more text"

@@ -2,47 +2,31 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
 
 import numpy as np
 
-from ...basics.arrays import Floats, Longs
+from ...basics.arrays import Floats
 from ...basics.errors import InputError, InputTypeError, NotLearnedError
-from ...basics.lazy import lazy
 from ...basics.options import SWITCH, one_of, option, with_default
-from ...corpus import Corpus, Key, Source, Vocabulary
-from ...corpus.tokenizers import TextRules
-from ...corpus.vocabulary import packed_vocabulary, restore_vocabulary, store_vocabulary
+from ...corpus import Key, Source, Vocabulary
+from ...corpus.vocabulary import packed_vocabulary
+from ...models.scikit_learn import follows_set_output
 from ...storage import Contents
+from ...training.documents import Documents
 from ...vectors import Vectors
-from ...vectors.vectors import vectors_of
-from .inference import Inference
+from ..word_choice import choose_words
+from .fitted import FittedDocuments
 from .kernels import Frozen
-from .model import Predictor
-from .network import Network
+from .model import PredictiveModel
+from .plan import PredictivePlan
 from .settings import Settings, Shape
 
 _MAX_DOCUMENTS = 2**31 - 1
 
 
-@dataclass(frozen=True, eq=False)
-class _Documents:
-    """The training documents' vectors, and how to get more of them."""
-
-    vectors: Vectors
-    network: Network
-    settings: Settings
-
-    @lazy
-    def inference(self) -> Inference:
-        return Inference(self.network, self.settings)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Documents, (self.vectors, self.network, self.settings)
-
-
 @dataclass(kw_only=True, eq=False, repr=False)
-class Doc2Vec(Predictor):
+class Doc2Vec(PredictiveModel[FittedDocuments]):
     """Learns a vector for each document, which predicts its words (docs/documents.md).
 
     >>> model = Doc2Vec(vector_size=8, min_count=1, sample=0)
@@ -53,54 +37,45 @@ class Doc2Vec(Predictor):
     architecture: str = option("dbow", one_of("dm", "dbow"), "dm or dbow")
     combine: str = option("mean", one_of("mean", "concat"), "dm's context: mean or concat")
     train_words: bool = option(False, SWITCH, "dbow learns word vectors too, by skip-gram")
-    sample: float = with_default(Predictor, "sample", 1e-3)
-    epochs: int = with_default(Predictor, "epochs", 20)
+    sample: float = with_default(PredictiveModel, "sample", 1e-3)
+    epochs: int = with_default(PredictiveModel, "epochs", 20)
 
     _KIND = "doc2vec"
 
     @property
     def doc_vectors_(self) -> Vectors:
         """The training documents' vectors, keyed by their tags or else by their positions."""
-        self._require_fitted()
-        return self._documents.vectors
+        return self._fitted().learned.vectors
 
     @property
     def vectors_(self) -> Vectors:
         """The word vectors, the most frequent word first."""
-        self._require_fitted()
-        if not self._documents.settings.window:
+        learned = self._fitted().learned
+        if not learned.settings.window:
             raise NotLearnedError("architecture='dbow' learns word vectors only with train_words")
-        return self._network.vectors
+        return learned.network.vectors
 
     def fit(self, X: Source, y: object = None, *, tags: Iterable[Key] | None = None) -> "Doc2Vec":
         """Learns afresh. `tags` name the documents, in their order, all `str` or all `int`."""
-        self._fit_tagged(X, tags)
+        self._fit(X, tags=_as_keys(tags))
         return self
 
+    @follows_set_output
     def fit_transform(
         self, X: Source, y: object = None, *, tags: Iterable[Key] | None = None
     ) -> Floats:
         """Fits, and infers the documents anew, so that their rows are like those of later ones."""
-        return self.transform(self._fit_tagged(X, tags))
+        return self.transform(self._fit(X, tags=_as_keys(tags)))
 
+    @follows_set_output
     def transform(self, X: Source) -> Floats:
         """Infers each document's vector, the same on every call. With no known word it is zeros."""
-        corpus = self._read_new(X)
-        return self._documents.inference.infer(corpus, self._n_threads(), self.progress)
+        fitted = self._fitted()
+        corpus = self._read_new(X, fitted)
+        return fitted.learned.inference.infer(corpus, self._n_threads(), self.progress)
 
-    def _fit_tagged(self, X: Source, tags: Iterable[Key] | None) -> Corpus:
-        try:
-            names = None if tags is None else Vocabulary(tags)
-        except (InputError, InputTypeError) as error:
-            raise type(error)(f"tags: {error}") from None
-        corpus = self._fit_documents(X, lambda corpus: _check_tags(names, corpus))
-        if names is not None:
-            vectors = vectors_of(names, self._documents.vectors._matrix)
-            self._documents: _Documents = replace(self._documents, vectors=vectors)
-        return corpus
-
-    def _check_before_reading(self) -> None:
-        super()._check_before_reading()
+    def _check_options(self) -> None:
+        super()._check_options()
         if self.combine == "concat" and self.architecture != "dm":
             raise InputError("combine='concat' needs architecture='dm'")
 
@@ -118,42 +93,33 @@ class Doc2Vec(Predictor):
             return replace(settings, window=0, fixed_window=True)
         return settings
 
-    def _require_examples(self, corpus: Corpus, rows: Longs) -> None:
-        """A lone word is an example too, since its document predicts it."""
-        if len(corpus) > _MAX_DOCUMENTS:
+    def _prepare(
+        self, documents: Documents, tags: Vocabulary | None
+    ) -> PredictivePlan[FittedDocuments]:
+        if len(documents) > _MAX_DOCUMENTS:
             raise InputError(f"Doc2Vec takes at most {_MAX_DOCUMENTS:,} documents; use Doc2VecC")
+        if tags is None:
+            tags = packed_vocabulary(np.arange(len(documents)), None)
+        elif len(tags) != len(documents):
+            raise InputError(f"there are {len(tags):,} tags for {len(documents):,} documents")
+        # No pairs of words are needed, since a document predicts even a lone word.
+        (vocabulary, rows), settings = choose_words(self, documents), self._settings()
+        return PredictivePlan(
+            documents=documents,
+            epochs=settings.epochs,
+            rows=rows,
+            weights=self._start_weights(vocabulary, settings, n_documents=len(documents)),
+            settings=settings,
+            frozen=Frozen(None if settings.window else np.ones(len(vocabulary), np.uint8)),
+            from_network=partial(FittedDocuments.of, tags=tags, settings=settings),
+        )
 
-    def _fit(self, corpus: Corpus, rules: TextRules) -> None:
-        vocabulary, rows = self._choose_words(corpus, rules)
-        settings = self._settings()
-        weights = self._start_weights(vocabulary, settings, n_documents=len(corpus))
-        frozen = Frozen(None if settings.window else np.ones(len(vocabulary), np.uint8))
-        history = self._train(corpus, rows, weights, settings, frozen=frozen)
-        self._adopt_network(weights.network(release=True), settings.learning_rate)
-        self._adopt_documents(packed_vocabulary(np.arange(len(corpus)), None))
-        self.history_ = history
-
-    def _adopt_documents(self, tags: Vocabulary) -> None:
-        matrix, settings = self._network.documents, self._settings()
-        if matrix is None or len(matrix) != len(tags):
-            raise InputError("it lacks a vector for each tag")
-        settings = replace(settings, learning_rate=self.learning_rate_)
-        self._documents = _Documents(vectors_of(tags, matrix), self._network, settings)
-
-    def _store(self, contents: Contents) -> None:
-        super()._store(contents)
-        store_vocabulary(self._documents.vectors.vocabulary, contents, "tags")
-        if not self._documents.settings.window:
-            del contents.tensors["vectors"]  # which were never trained
-
-    def _restore(self, contents: Contents) -> None:
-        if not self._settings().window:
-            outputs = contents.tensor("outputs", np.float32, None, None)
-            contents.tensors["vectors"] = np.zeros(outputs.shape, np.float32)
-        super()._restore(contents)
-        self._adopt_documents(restore_vocabulary(contents, "tags"))
+    def _restore(self, contents: Contents) -> FittedDocuments:
+        return FittedDocuments.from_contents(contents, self._shape(), self._settings())
 
 
-def _check_tags(tags: Vocabulary | None, corpus: Corpus) -> None:
-    if tags is not None and len(tags) != len(corpus):
-        raise InputError(f"there are {len(tags):,} tags for {len(corpus):,} documents")
+def _as_keys(tags: Iterable[Key] | None) -> Vocabulary | None:
+    try:
+        return None if tags is None else Vocabulary(tags)
+    except (InputError, InputTypeError) as error:
+        raise type(error)(f"tags: {error}") from None

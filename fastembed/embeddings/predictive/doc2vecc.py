@@ -4,20 +4,26 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...basics.arrays import Floats
 from ...basics.options import option, real, with_default
-from ...corpus import Corpus
+from ...corpus import Source
 from ...corpus.corpus import corpus_of, encoded_of, origin_of
 from ...corpus.selection import select_words
-from ...corpus.tokenizers import TextRules
+from ...models.scikit_learn import follows_set_output
 from ...storage import Contents
-from ..embedding_model import WordModel
+from ...training.documents import Documents, LocalDocuments
+from ...vectors import Vectors
+from ..options import POOLING
 from ..pooling import Frequencies
-from .model import Predictor
+from ..word_choice import choose_words, require_pairs
+from .fitted import FittedWords
+from .model import PredictiveModel
+from .plan import PredictivePlan
 from .settings import Shape
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Doc2VecC(Predictor, WordModel):
+class Doc2VecC(PredictiveModel[FittedWords]):
     """Learns word vectors whose mean describes a document (docs/documents.md).
 
     It is CBOW with a random sample of the whole document added to each context. The model does not
@@ -28,14 +34,27 @@ class Doc2VecC(Predictor, WordModel):
     (2, 8)
     """
 
+    pooling: str = option("mean", *POOLING, trains=False)
     document_sample: float = option(
         0.1, real(0, 1, above=True), "the share of a document's words that joins each context"
     )
-    window: int = with_default(Predictor, "window", 10)
-    epochs: int = with_default(Predictor, "epochs", 20)
-    shuffle: bool = with_default(Predictor, "shuffle", True)
+    window: int = with_default(PredictiveModel, "window", 10)
+    epochs: int = with_default(PredictiveModel, "epochs", 20)
+    shuffle: bool = with_default(PredictiveModel, "shuffle", True)
 
     _KIND = "doc2vecc"
+
+    @property
+    def vectors_(self) -> Vectors:
+        """The word vectors, the most frequent word first."""
+        return self._fitted().learned.network.vectors
+
+    @follows_set_output
+    def transform(self, X: Source) -> Floats:
+        """The weighted mean of each document's word vectors, or zeros if it has none."""
+        fitted = self._fitted()
+        corpus = self._read_new(X, fitted)
+        return fitted.learned.pooler.pool(corpus, self.pooling, fitted.rules.stop_words)
 
     def _shape(self) -> Shape:
         return Shape("mean", int(self.vector_size))
@@ -43,22 +62,23 @@ class Doc2VecC(Predictor, WordModel):
     def _default_rate(self) -> float:
         return 0.05
 
-    def _fit(self, corpus: Corpus, rules: TextRules) -> None:
-        vocabulary, rows = self._choose_words(corpus, rules)
+    def _prepare(self, documents: Documents) -> PredictivePlan[FittedWords]:
+        vocabulary, rows = choose_words(self, documents)
+        require_pairs(documents, rows)
+        corpus = documents.corpus
         # The kernel samples by position, so every token must have a row.
         kept = corpus_of(select_words(encoded_of(corpus), rows, vocabulary), origin_of(corpus))
         settings = replace(self._settings(), document_sample=float(self.document_sample))
-        weights = self._start_weights(vocabulary, settings)
-        history = self._train(kept, np.arange(len(vocabulary)), weights, settings)
-        frequencies = Frequencies.of(corpus, rows, len(vocabulary))
-        self._adopt_network(weights.network(release=True), settings.learning_rate)
-        self._adopt_vectors(self._network.vectors, frequencies)
-        self.history_ = [replace(epoch, tokens=corpus.n_tokens) for epoch in history]
+        frequencies = Frequencies.of(documents, rows, len(vocabulary))
+        return PredictivePlan(
+            documents=LocalDocuments(kept, documents.rules),
+            epochs=settings.epochs,
+            n_tokens=corpus.n_tokens,
+            rows=np.arange(len(vocabulary)),
+            weights=self._start_weights(vocabulary, settings),
+            settings=settings,
+            from_network=lambda network: FittedWords(network, frequencies, settings.learning_rate),
+        )
 
-    def _store(self, contents: Contents) -> None:
-        super()._store(contents)
-        self._store_pooling(contents)
-
-    def _restore(self, contents: Contents) -> None:
-        super()._restore(contents)
-        self._restore_vectors(contents, self._network.vectors)
+    def _restore(self, contents: Contents) -> FittedWords:
+        return FittedWords.from_contents(contents, self._shape())

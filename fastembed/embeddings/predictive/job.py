@@ -1,4 +1,4 @@
-"""A run of the word2vec kernel, as the training driver sees it: ranges, rates and rounds."""
+"""A run of the word2vec kernel on threads: ranges, rates and rounds."""
 
 import math
 from collections.abc import Iterator
@@ -14,10 +14,11 @@ from ...corpus.vocabulary import counts_of
 from ...runtime.machine import current_isa, require_memory
 from ...runtime.random import random_stream
 from ...runtime.threads import Task
-from ...runtime.training import Stage
 from ...storage import Contents
+from ...training.run import Job, Stage
 from .divergence import DivergenceCheck
 from .kernels import Frozen, Kernels
+from .network import Network
 from .settings import Settings
 from .weights import Weights
 from .workload import count_hot_rows, range_size, replica_bytes, use_rates
@@ -29,7 +30,7 @@ _RANGES_BETWEEN_RESTS = 256  # for each thread; about half a minute
 _COMBINE_PARTS = 4  # for each thread, since the first rows are the most work
 
 
-class Word2VecJob:
+class Word2VecJob(Job):
     def __init__(
         self,
         corpus: Corpus,
@@ -42,7 +43,7 @@ class Word2VecJob:
         """`rows` has the row of each of the corpus's words, or -1."""
         self.tokens_per_epoch = corpus.n_tokens
         self._corpus, self._rows, self._weights, self._settings = corpus, rows, weights, settings
-        self._kernels, self._threads = Kernels(weights, settings, frozen), threads
+        self._kernels, self.threads = Kernels(weights, settings, frozen), threads
         counts, known = counts_of(corpus.vocabulary), rows >= 0
         counts = np.bincount(rows[known], counts[known], len(weights.vocabulary))
         rates = use_rates(weights, counts * self._kernels.keep / corpus.n_tokens)
@@ -79,7 +80,7 @@ class Word2VecJob:
         def task(number: int, begin: int) -> Task:
             end = min(begin + self._range_size, limit)
             tallies.append(kernels[number % len(kernels)].train(begin, end, stream, rate, step))
-            if number % self._threads == 0:  # which interrupts every other core
+            if number % self.threads == 0:  # which interrupts every other core
                 unload(self._corpus.tokens)
             yield end - begin
 
@@ -102,7 +103,7 @@ class Word2VecJob:
         return tally
 
     def finish(self, epoch: int) -> float:
-        return self._check.of(epoch, *self.take_tally())
+        return self._check.mean_loss(epoch, *self.take_tally())
 
     def store(self, contents: Contents) -> None:
         contents.tensors.update(self._weights.matrices)
@@ -116,11 +117,16 @@ class Word2VecJob:
     def restore(self, contents: Contents) -> None:
         step, loss, predictions, has_learned = contents.values["tally"]
         if not 0 <= step < self.tokens_per_epoch:
-            raise InputError("its place lies outside the corpus")
+            raise InputError(
+                f"it stopped at token {step}, but the corpus has {self.tokens_per_epoch:,}"
+            )
         self._step, self._loss, self._predictions = int(step), float(loss), int(predictions)
         self._check.has_learned = bool(has_learned)
         for name, matrix in self._weights.matrices.items():
             matrix[:] = contents.tensor(name, np.float32, *matrix.shape)
+
+    def result(self, epoch: int, *, is_last: bool) -> Network:
+        return self._weights.network(release=is_last)
 
     def _order(self, epoch: int) -> Longs | None:
         if not self._settings.shuffle:

@@ -1,28 +1,42 @@
 """What the models share that learn by predicting words, and so run on the word2vec kernel."""
 
-import os
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import TypeVar
 
-from ...basics.arrays import Longs
+from ...basics.arrays import Floats
 from ...basics.options import SWITCH, integer, option, real
-from ...corpus import Corpus, Vocabulary
-from ...models.checkpoint import checkpoint_option, corpus_checksum
+from ...corpus import Key, Vocabulary
+from ...models.model import Model
 from ...runtime.random import random_stream
-from ...runtime.training import AfterEpoch, Epoch, train
-from ...storage import Contents
-from ..embedding_model import MAX_WINDOW, EmbeddingModel
-from .job import WEIGHTS_STREAM, Word2VecJob
-from .kernels import Frozen
+from ..options import (
+    EPOCHS,
+    KEEP_WORDS,
+    LEARNING_RATE,
+    MAX_VOCAB_SIZE,
+    MAX_WINDOW,
+    MIN_COUNT,
+    VECTOR_SIZE,
+)
+from .fitted import FittedDocuments, FittedWords
+from .job import WEIGHTS_STREAM
 from .network import Network
 from .settings import Settings, Shape
 from .weights import Weights
 from .workload import warn_if_slow
 
+_Learned = TypeVar("_Learned", FittedWords, FittedDocuments)
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Predictor(EmbeddingModel):
+class PredictiveModel(Model[_Learned, Floats]):
+    vector_size: int = option(100, *VECTOR_SIZE)
+    min_count: int = option(5, *MIN_COUNT)
+    max_vocab_size: int | None = option(None, *MAX_VOCAB_SIZE)
+    keep_words: Collection[Key] | None = option(None, *KEEP_WORDS)
+    epochs: int = option(5, *EPOCHS)
+    learning_rate: float | None = option(None, *LEARNING_RATE)
     window: int | None = option(5, integer(1, MAX_WINDOW), "the furthest context word, either side")
     negative: int = option(5, integer(1, 1_000), "noise words drawn against each true word")
     ns_exponent: float = option(0.75, real(), "noise words are drawn by count to this power")
@@ -31,7 +45,10 @@ class Predictor(EmbeddingModel):
     )
     shuffle: bool = option(False, SWITCH, "visit the documents in a new order in each epoch")
     deterministic: bool = option(False, SWITCH, "the same result on every run, on threads too")
-    checkpoint: str | os.PathLike[str] | None = checkpoint_option()
+
+    @property
+    def learning_rate_(self) -> float:
+        return self._fitted().learned.learning_rate
 
     @abstractmethod
     def _shape(self) -> Shape: ...
@@ -65,48 +82,3 @@ class Predictor(EmbeddingModel):
         stream = random_stream(settings.seed, WEIGHTS_STREAM, settings.epochs.start)
         weights.initialise(stream, self._n_threads())
         return weights
-
-    def _train(
-        self,
-        corpus: Corpus,
-        rows: Longs,
-        weights: Weights,
-        settings: Settings,
-        *,
-        frozen: Frozen | None = None,
-        past: Sequence[Epoch] = (),
-        inputs: dict[str, int] | None = None,
-        after_epoch: AfterEpoch | None = None,
-    ) -> list[Epoch]:
-        """A checkpoint knows the run also by the `past` and by the checksums of `inputs`."""
-        threads, checkpoint = self._n_threads(), None
-        if self.checkpoint:
-            checkpoint = self._open_checkpoint(
-                self.checkpoint,
-                corpus_checksum(corpus),
-                past,
-                every_epoch=True,
-                run={"threads": threads} if settings.deterministic else None,
-                inputs=inputs,
-            )
-        return train(
-            Word2VecJob(corpus, rows, weights, settings, frozen or Frozen(), threads),
-            settings.epochs,
-            threads=threads,
-            progress=self.progress,
-            label=self._KIND,
-            after_epoch=after_epoch,
-            checkpoint=checkpoint,
-        )
-
-    def _adopt_network(self, network: Network, rate: float) -> None:
-        self._network, self.vocabulary_ = network, network.vectors.vocabulary
-        self.learning_rate_ = rate
-
-    def _store(self, contents: Contents) -> None:
-        self._network.store(contents)
-        contents.values["learning_rate"] = self.learning_rate_
-
-    def _restore(self, contents: Contents) -> None:
-        network = Network.from_contents(contents, self._shape())
-        self._adopt_network(network, float(contents.values["learning_rate"]))

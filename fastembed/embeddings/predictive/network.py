@@ -1,4 +1,4 @@
-"""All that a predicting model has learned: what it makes of a context, and how it is saved."""
+"""All that a predictive model has learned: what it makes of a context, and how it is saved."""
 
 from dataclasses import dataclass
 
@@ -62,7 +62,9 @@ class Network:
         n_words, size = len(vectors), shape.vector_size
         subwords = subwords_of(vectors)
         if vectors.vocabulary.counts is None or shape.ngrams != (subwords and subwords.rule):
-            raise InputError("its vectors do not fit its options")
+            raise InputError(
+                "its vectors lack word counts, or their subwords are not those of its options"
+            )
         tree = None
         if shape.loss == "hierarchical":
             tree = Tree.checked(contents.tensor("tree", np.int32, n_words - 1, 2))

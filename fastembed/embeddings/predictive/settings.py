@@ -1,4 +1,4 @@
-"""A predicting model's options, as its weights and its kernel see them."""
+"""A predictive model's options, as its weights and its kernel see them."""
 
 from dataclasses import dataclass
 

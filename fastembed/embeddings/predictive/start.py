@@ -6,11 +6,11 @@ from collections.abc import Collection
 
 import numpy as np
 
+from ...basics.arrays import checksum
 from ...basics.errors import InputError, warn
 from ...basics.options import Rule, is_word_list
 from ...corpus import Key
 from ...corpus.vocabulary import find_keys, keys_at
-from ...models.checkpoint import checksum
 from ...vectors import Vectors
 from ...vectors.vectors import open_word_vectors
 from .kernels import Frozen

@@ -1,27 +1,27 @@
 """Skip-gram and CBOW (Mikolov et al. 2013), with or without subwords."""
 
-import copy
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from numbers import Integral
-
-import numpy as np
 
 from ...basics.arrays import Floats, read_only
 from ...basics.errors import InputError, InputTypeError, NotLearnedError
 from ...basics.options import SWITCH, Rule, integer, one_of, option
-from ...corpus import Corpus, Key, Source, Vocabulary
-from ...corpus.tokenizers import TextRules
+from ...corpus import Key, Source, Vocabulary
 from ...corpus.vocabulary import key_type_of
-from ...runtime.training import AfterEpoch, Epoch
+from ...models.fitted import Fitted
+from ...models.scikit_learn import follows_set_output
 from ...storage import Contents
+from ...training.documents import Documents, LocalDocuments
 from ...vectors import Vectors
 from ...vectors.subwords import MAX_BUCKETS, MAX_NGRAM, NgramRule
 from ...vectors.vectors import listed, vectors_of
-from ..embedding_model import MAX_WINDOW, WordModel
+from ..options import MAX_WINDOW, POOLING
 from ..pooling import Frequencies
-from .model import Predictor
-from .network import Network
+from ..word_choice import choose_words, require_pairs
+from .fitted import FittedWords
+from .model import PredictiveModel
+from .plan import PredictivePlan
 from .prediction import item_scores, ranking, word_probabilities
 from .settings import Settings, Shape
 from .start import (
@@ -33,8 +33,6 @@ from .start import (
     open_initial_vectors,
     start_from,
 )
-from .weights import Weights
-from .workload import longest_document
 
 _WINDOW = replace(
     integer(1, MAX_WINDOW).or_none(), parse=lambda text: None if text == "none" else int(text)
@@ -49,11 +47,10 @@ _SUBWORDS = Rule(
     ),
     lambda text: tuple(map(int, text.split(","))),
 ).or_none()
-_CALLBACK = Rule("a function of the model", (Callable,)).or_none()  # type: ignore[arg-type]
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Word2Vec(Predictor, WordModel):
+class Word2Vec(PredictiveModel[FittedWords]):
     """Learns word vectors by predicting words from their neighbours (docs/word2vec.md).
 
     Attributes:
@@ -66,6 +63,7 @@ class Word2Vec(Predictor, WordModel):
     ((8,), (2, 8))
     """
 
+    pooling: str = option("mean", *POOLING, trains=False)
     architecture: str = option("skipgram", one_of("skipgram", "cbow"), "skipgram or cbow")
     loss: str = option(
         "negative",
@@ -87,38 +85,38 @@ class Word2Vec(Predictor, WordModel):
     freeze: Freeze = option(
         None, FREEZE, "what stays as it is: inputs, outputs, or words: tea,cake"
     )
-    callback: Callable[["Word2Vec"], object] | None = option(
-        None, _CALLBACK, "gets a copy of the model after each epoch; True stops", saved=False
-    )
 
     _KIND = "word2vec"
 
     @property
+    def vectors_(self) -> Vectors:
+        """The word vectors, the most frequent word first."""
+        return self._fitted().learned.network.vectors
+
+    @follows_set_output
+    def transform(self, X: Source) -> Floats:
+        """The weighted mean of each document's word vectors, or zeros if it has none."""
+        fitted = self._fitted()
+        corpus = self._read_new(X, fitted)
+        return fitted.learned.pooler.pool(corpus, self.pooling, fitted.rules.stop_words)
+
+    @property
     def output_vectors_(self) -> Vectors:
         """The vector that each word is predicted with."""
-        self._require_fitted()
-        if self._network.tree:
+        network = self._fitted().learned.network
+        if network.tree:
             raise NotLearnedError("with loss='hierarchical' outputs belong to a tree, not to words")
-        return vectors_of(self.vocabulary_, self._network.outputs)
+        return vectors_of(network.vectors.vocabulary, network.outputs)
 
     @property
     def output_biases_(self) -> Floats:
-        self._require_fitted()
-        if self._network.biases is None:
+        if (biases := self._fitted().learned.network.biases) is None:
             raise NotLearnedError("only loss='softmax' has biases")
-        return read_only(self._network.biases)
+        return read_only(biases)
 
     def partial_fit(self, X: Source, y: object = None) -> "Word2Vec":
         """Trains `epochs` more on new documents. Their new words follow the known ones."""
-        if not self.__sklearn_is_fitted__():
-            return self.fit(X)
-        self._check_before_training_on()
-        if self._shape() != self._network.shape:
-            raise InputError(
-                "only fit can change architecture, loss, combine, vector_size, subwords, "
-                "or the window of combine='concat'"
-            )
-        self._learn(self._read_new(X), self._text_rules, self._network, self.history_)
+        self._partial_fit(X)
         return self
 
     def predict_word(
@@ -128,24 +126,24 @@ class Word2Vec(Predictor, WordModel):
 
         Those of `loss="negative"` are estimates. Unknown words in the context are left out.
         """
-        self._require_fitted()
+        fitted = self._fitted()
         integer(0).or_none().check("topn", topn)
-        exponent = self._fitted_options["ns_exponent"]
-        probabilities = word_probabilities(self._network, listed(context), exponent)
-        return ranking(self.vocabulary_, probabilities, topn)
+        learned, exponent = fitted.learned, fitted.options["ns_exponent"]
+        probabilities = word_probabilities(learned.network, listed(context), exponent)
+        return ranking(learned.vocabulary, probabilities, topn)
 
     def recommend(
         self, items: Key | Iterable[Key], topn: int = 10, *, exclude: Key | Iterable[Key] = ()
     ) -> list[tuple[Key, float]]:
         """The other items whose output vectors best fit the known `items`, with their scores."""
-        self._require_fitted()
+        learned = self._fitted().learned
         integer(0).check("topn", topn)
         seen = listed(items)
-        scores = item_scores(self._network, seen)
-        return ranking(self.vocabulary_, scores, topn, [*seen, *listed(exclude)])
+        scores = item_scores(learned.network, seen)
+        return ranking(learned.vocabulary, scores, topn, [*seen, *listed(exclude)])
 
-    def _check_before_reading(self) -> None:
-        super()._check_before_reading()
+    def _check_options(self) -> None:
+        super()._check_options()
         if self.combine == "concat" and (self.architecture != "cbow" or self.window is None):
             raise InputError("combine='concat' needs architecture='cbow' and a number for window")
         freezes_words = not isinstance(self.freeze, str | None)
@@ -169,71 +167,45 @@ class Word2Vec(Predictor, WordModel):
         is_tree_skipgram = self.loss == "hierarchical" and self.architecture == "skipgram"
         return 0.025 if is_tree_skipgram or self.loss == "softmax" else 0.05
 
-    def _fit(self, corpus: Corpus, rules: TextRules) -> None:
-        self._learn(corpus, rules, None, [])
-
-    def _learn(
-        self, corpus: Corpus, rules: TextRules, earlier: Network | None, past: Sequence[Epoch]
-    ) -> None:
-        known = earlier.vectors.vocabulary if earlier else None
+    def _prepare(
+        self, documents: Documents, earlier: FittedWords | None = None, first_epoch: int = 0
+    ) -> PredictivePlan[FittedWords]:
+        known = earlier.vocabulary if earlier else None
         given = open_initial_vectors(self.initial_vectors, self.vector_size)
-        vocabulary, rows = self._choose_words(corpus, rules, known, given or ())
-        settings = self._settings_for(vocabulary, lambda: longest_document(corpus), len(past))
-        weights, n_known = self._start_weights(vocabulary, settings, earlier), len(known or ())
-        inputs = {"initial_vectors": 0 if given is None else start_from(given, weights, n_known)}
-        counted = self._pooler.frequencies if earlier else None
-        frequencies = Frequencies.of(corpus, rows, len(vocabulary), counted)
-        frozen = frozen_rows(self.freeze, weights, n_known, given)
+        vocabulary, rows = choose_words(self, documents, known, given or ())
+        require_pairs(documents, rows)
+        settings = self._settings_for(documents, vocabulary, first_epoch)
+        weights = self._start_weights(vocabulary, settings, earlier.network if earlier else None)
+        n_known, counted = len(known or ()), earlier.frequencies if earlier else None
+        frequencies = Frequencies.of(documents, rows, len(vocabulary), counted)
+        return PredictivePlan(
+            documents=documents,
+            epochs=settings.epochs,
+            inputs={"initial_vectors": 0 if given is None else start_from(given, weights, n_known)},
+            rows=rows,
+            weights=weights,
+            settings=settings,
+            frozen=frozen_rows(self.freeze, weights, n_known, given),
+            from_network=lambda network: FittedWords(network, frequencies, settings.learning_rate),
+        )
 
-        def run(after_epoch: AfterEpoch) -> list[Epoch]:
-            return self._train(
-                corpus,
-                rows,
-                weights,
-                settings,
-                frozen=frozen,
-                past=past,
-                inputs=inputs,
-                after_epoch=after_epoch,
+    def _prepare_more(self, X: Source, earlier: Fitted[FittedWords]) -> PredictivePlan[FittedWords]:
+        if self._shape() != earlier.learned.network.shape:
+            raise InputError(
+                "only fit can change architecture, loss, combine, vector_size, subwords, "
+                "or the window of combine='concat'"
             )
-
-        self._run_and_adopt(run, weights, settings, frequencies, rules, past)
-
-    def _run_and_adopt(
-        self,
-        run: Callable[[AfterEpoch], list[Epoch]],
-        weights: Weights,
-        settings: Settings,
-        frequencies: Frequencies,
-        rules: TextRules,
-        past: Sequence[Epoch],
-    ) -> None:
-        """`run` trains the weights, here or on a cluster."""
-
-        def adopt(model: Word2Vec, history: list[Epoch]) -> Word2Vec:
-            network = weights.network(release=model is self)
-            model._adopt_network(network, settings.learning_rate)
-            model._adopt_vectors(network.vectors, frequencies)
-            model.history_ = [*past, *history]
-            model._note_fit(rules)
-            return model
-
-        def after_epoch(history: list[Epoch]) -> bool:
-            if self.callback is None:
-                return False
-            answer = self.callback(adopt(copy.copy(self), history))
-            return answer is True or answer is np.True_
-
-        adopt(self, run(after_epoch))
+        documents = LocalDocuments(self._read_new(X, earlier), earlier.rules)
+        return self._prepare(documents, earlier.learned, len(earlier.history))
 
     def _settings_for(
-        self, vocabulary: Vocabulary, longest_document: Callable[[], int], first_epoch: int
+        self, documents: Documents, vocabulary: Vocabulary, first_epoch: int
     ) -> Settings:
         if self.subwords and key_type_of(vocabulary) is int:
             raise InputTypeError("subwords are parts of a spelling, which integer tokens lack")
         settings = self._settings(first_epoch)
         window = settings.window
-        if self.window is None and (window := longest_document() - 1) > MAX_WINDOW:
+        if self.window is None and (window := documents.longest() - 1) > MAX_WINDOW:
             raise InputError(
                 f"window=None takes documents of up to {MAX_WINDOW + 1:,} tokens, but one has "
                 f"{window + 1:,}; give window a number"
@@ -241,12 +213,7 @@ class Word2Vec(Predictor, WordModel):
         fixed = settings.fixed_window or bool(self.fixed_window)
         return replace(settings, window=window, fixed_window=fixed, sample_rule=self.sample_rule)
 
-    def _store(self, contents: Contents) -> None:
-        super()._store(contents)
-        self._store_pooling(contents)
-
-    def _restore(self, contents: Contents) -> None:
+    def _restore(self, contents: Contents) -> FittedWords:
         if self.subwords:
             self.subwords = tuple(self.subwords)  # JSON has no tuples
-        super()._restore(contents)
-        self._restore_vectors(contents, self._network.vectors)
+        return FittedWords.from_contents(contents, self._shape())

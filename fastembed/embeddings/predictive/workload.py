@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ...basics.arrays import Doubles, Ids, Longs, slices
+from ...basics.arrays import Doubles, Ids, Longs
 from ...basics.errors import warn
 from ...corpus import Corpus
+from ...training.documents import longest_document
 from .settings import Settings
 from .weights import Weights
 
@@ -16,13 +17,6 @@ _RANGES_PER_THREAD = 16
 _HOT_USES = 16  # in one range, from which a row is worth a thread's own copy
 _MAX_HOT_FLOATS = 2**21
 _SLOW_SOFTMAX_WORDS = 5_000
-
-
-def longest_document(corpus: Corpus) -> int:
-    return max(
-        int(np.diff(corpus.offsets[run.start : run.stop + 1]).max())
-        for run in slices(len(corpus), 2**20)
-    )
 
 
 def use_rates(weights: Weights, shares: Doubles) -> dict[str, Doubles]:

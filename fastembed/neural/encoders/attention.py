@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from ...basics.errors import InputError
-from .encoder import Embedding, Encoder, mean_where
+from .encoder import Embedding, Encoder, embed, mean_where
 from .recurrent import Reader
 
 
@@ -54,11 +54,11 @@ class Attention(Encoder):
             raise InputError(
                 f"targets must be given if and only if targeted, which is {self.targeted}"
             )
-        words, inside = self._embed(ids, lengths)
+        words, inside = embed(self, ids, lengths)
         states, _ = self.reader(words, lengths)
         scores, target = self.score(self.compare(states).tanh())[..., 0], words[:, 0, :0]
         if self.aim is not None and targets is not None:
-            target = mean_where(*self._embed(*targets))
+            target = mean_where(*embed(self, *targets))
             scores = scores + (states * self.aim(target)[:, None]).sum(2)
         weights = scores.masked_fill(~inside, torch.finfo(scores.dtype).min).softmax(1) * inside
         return states, target, weights

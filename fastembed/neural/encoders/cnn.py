@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from .encoder import Embedding, Encoder, before
+from .encoder import Embedding, Encoder, before, embed
 
 
 class CNN(Encoder):
@@ -31,7 +31,7 @@ class CNN(Encoder):
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
         lengths = lengths.to(ids.device)
-        words = self._embed(ids, lengths)[0].transpose(1, 2)
+        words = embed(self, ids, lengths)[0].transpose(1, 2)
         maxima = []
         for width, convolve in zip(self.widths, self.filters, strict=True):
             responses = convolve(words)

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from .encoder import Embedding, Encoder, mean_where
+from .encoder import Embedding, Encoder, embed, mean_where
 
 
 class DAN(Encoder):
@@ -24,7 +24,7 @@ class DAN(Encoder):
         self.word_dropout, self.output_size = word_dropout, sizes[-1]
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
-        words, inside = self._embed(ids, lengths)
+        words, inside = embed(self, ids, lengths)
         if self.training:
             kept = inside & (torch.rand(inside.shape, device=inside.device) >= self.word_dropout)
             inside = torch.where(kept.any(1, keepdim=True), kept, inside)

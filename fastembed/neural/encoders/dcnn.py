@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from ...basics.errors import InputError
-from .encoder import Embedding, Encoder, before
+from .encoder import Embedding, Encoder, before, embed
 
 
 class DCNN(Encoder):
@@ -42,7 +42,7 @@ class DCNN(Encoder):
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
         lengths = lengths.to(ids.device)
-        values: Tensor = self.project(self._embed(ids, lengths)[0]).transpose(1, 2)
+        values: Tensor = self.project(embed(self, ids, lengths)[0]).transpose(1, 2)
         depth, filled = len(self.filters), lengths
         for layer, convolve in enumerate(self.filters):
             folded = convolve(values).unflatten(1, (-1, 2, self.maps[layer])).sum(2).flatten(1, 2)

@@ -19,11 +19,12 @@ class Encoder(nn.Module):
         self.embedding = WordEmbedding(embedding) if isinstance(embedding, Vectors) else embedding
         self.dropout = nn.Dropout(dropout)
 
-    def _embed(self, ids: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        """Sentences by one position or more by vector size; and which positions hold words."""
-        ids = ids if ids.shape[1] else ids.new_zeros(len(ids), 1)
-        inside = before(lengths.to(ids.device), ids.shape[1])
-        return self.dropout(self.embedding(ids * inside)) * inside[..., None], inside
+
+def embed(encoder: Encoder, ids: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+    """Sentences by one position or more by vector size; and which positions hold words."""
+    ids = ids if ids.shape[1] else ids.new_zeros(len(ids), 1)
+    inside = before(lengths.to(ids.device), ids.shape[1])
+    return encoder.dropout(encoder.embedding(ids * inside)) * inside[..., None], inside
 
 
 def before(ends: Tensor, n_positions: int) -> Tensor:

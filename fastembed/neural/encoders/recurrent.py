@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import torch
 from torch import Tensor, nn
 
-from .encoder import Embedding, Encoder
+from .encoder import Embedding, Encoder, embed
 
 
 class Reader(nn.Module):
@@ -59,5 +59,5 @@ class Recurrent(Encoder):
         self.summary = nn.Linear(self.output_size, self.output_size)
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
-        _, final = self.reader(self._embed(ids, lengths)[0], lengths)
+        _, final = self.reader(embed(self, ids, lengths)[0], lengths)
         return torch.tanh(self.summary(final))

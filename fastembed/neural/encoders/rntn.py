@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from ...basics.arrays import offsets_of
 from ...basics.errors import InputError
-from ..trees import Tree
+from ..trees import Tree, children_of, heights_of
 from .encoder import Embedding, Encoder
 
 
@@ -38,9 +38,9 @@ class RNTN(Encoder):
 
         `ids` are those of all the trees' words, end to end. Nodes of one height go together.
         """
-        heights = np.concatenate([tree._heights for tree in trees])
-        starts = offsets_of(np.array([len(tree._heights) for tree in trees]))
-        children = np.concatenate([t._children + s for t, s in zip(trees, starts, strict=False)])
+        heights = np.concatenate([heights_of(tree) for tree in trees])
+        starts = offsets_of(np.array([len(heights_of(tree)) for tree in trees]))
+        children = np.concatenate([children_of(t) + s for t, s in zip(trees, starts, strict=False)])
         order, sizes = np.argsort(heights, kind="stable"), np.bincount(heights).tolist()
         if ids.shape != (sizes[0],):
             raise InputError(f"the trees have {sizes[0]:,} words, but ids has shape {[*ids.shape]}")

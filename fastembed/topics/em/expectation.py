@@ -11,11 +11,12 @@ from ...basics.arrays import Doubles, Floats, padded_matrix, padded_vector, padd
 from ...corpus.selection import document_runs
 from ...runtime.machine import current_isa, require_memory
 from ...runtime.threads import Task
-from ...runtime.training import Stage
+from ...storage import Contents
+from ...training.run import Stage
 
 _Result = TypeVar("_Result")
 Step = Generator[Stage, None, _Result]
-"""Stages for the training driver, and then what they found."""
+"""Stages of a job, and then what they found."""
 
 _RUN_COST = 2**21  # entries times topics in one native call
 _BLOCK_FLOATS = 2**20
@@ -31,10 +32,12 @@ class Factor:
         self._offsets = matrix.indptr.astype(np.int64, copy=False)
         self._others = matrix.indices.astype(np.int32, copy=False)
         self._amounts = matrix.data.astype(np.float32, copy=False)
-        self._counts, self._weights = (padded_matrix(matrix.shape[0], n_topics) for _ in range(2))
-        self._counts[:] = self._weights[:] = 0
-        self.counts: Floats = self._counts[:, :n_topics]
-        self.weights: Floats = self._weights[:, :n_topics]
+        self.padded_counts, self.padded_weights = (
+            padded_matrix(matrix.shape[0], n_topics) for _ in range(2)
+        )
+        self.padded_counts[:] = self.padded_weights[:] = 0
+        self.counts: Floats = self.padded_counts[:, :n_topics]
+        self.weights: Floats = self.padded_weights[:, :n_topics]
         self.lengths: Doubles = np.asarray(matrix.sum(axis=1, dtype=np.float64)).ravel()
         # An owner costs about as much as eight entries. Runs never depend on the number of threads.
         costs = self._offsets + 8 * np.arange(len(self._offsets))
@@ -52,9 +55,9 @@ class Factor:
             others=self._others,
             amounts=self._amounts,
             n_topics=self.n_topics,
-            counts=self._counts,
-            weights=self._weights,
-            other_weights=other._weights,
+            counts=self.padded_counts,
+            weights=self.padded_weights,
+            other_weights=other.padded_weights,
             prior=None if prior is None else padded_vector(prior),
         )
 
@@ -89,6 +92,21 @@ class Factors:
     def of(cls, matrix: Any, n_topics: int) -> "Factors":
         require_room(sum(matrix.shape), n_topics := int(n_topics))
         return cls(Factor(matrix, n_topics), Factor(matrix.T.tocsr(), n_topics))
+
+    def store(self, contents: Contents) -> None:
+        contents.tensors.update(self._matrices())
+
+    def restore(self, contents: Contents) -> None:
+        for name, matrix in self._matrices().items():
+            matrix[:] = contents.tensor(name, np.float32, *matrix.shape)
+
+    def _matrices(self) -> dict[str, Floats]:
+        return {
+            "documents.counts": self.documents.counts,
+            "documents.weights": self.documents.weights,
+            "words.counts": self.words.counts,
+            "words.weights": self.words.weights,
+        }
 
     def fit_documents(
         self, alpha: Doubles, *, guarded: bool = False

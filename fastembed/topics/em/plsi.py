@@ -8,15 +8,15 @@ import numpy as np
 from ..._native.em import LEAST_WEIGHT
 from ...basics.arrays import Floats
 from ...basics.options import integer, option
-from ...corpus import Corpus, Source
 from ...corpus.corpus import encoded_of
 from ...corpus.counts import count_matrix, count_rows, without_empty_columns
+from ...corpus.encoding import Encoded
 from ...corpus.selection import document_runs
-from ...corpus.tokenizers import TextRules
 from ...runtime.random import random_stream
 from ...runtime.threads import Workers
-from ...runtime.training import train
 from ...storage import Contents
+from ...training.documents import Documents
+from ...training.plan import Plan, Threads
 from ..fit import FittedTopics
 from ..mixture_model import MixtureModel, Sweep
 from ..priors import MIN_PRIOR, Priors
@@ -26,8 +26,29 @@ from .expectation import Factor, Factors, to_sparse
 from .plsi_job import PlsiJob
 
 
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PlsiPlan(Plan[FittedTopics]):
+    """A run's result is the counts of documents and of words by topics."""
+
+    n_topics: int
+    seed: int
+    n_columns: int | None
+
+    saves_every_epoch = False
+
+    def on_threads(self, threads: Threads, saved: Contents | None) -> PlsiJob:
+        matrix = count_matrix(encoded_of(self.documents.corpus), np.float32)
+        return PlsiJob(Factors.of(matrix, self.n_topics), random_stream(self.seed), threads.count)
+
+    def learned(self, result: tuple[Floats, Floats]) -> FittedTopics:
+        documents, words = map(to_sparse, result)
+        # The least priors give an empty document equal shares, and change nothing else visibly.
+        topics = Topics(words, Priors(np.full(self.n_topics, MIN_PRIOR), MIN_PRIOR))
+        return FittedTopics(topics, self.documents.corpus, documents, self.n_columns)
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
-class PLSI(MixtureModel):
+class PLSI(MixtureModel[FittedTopics]):
     """Finds the topics of highest likelihood, without priors (docs/topic-models.md).
 
     Attributes:
@@ -49,9 +70,8 @@ class PLSI(MixtureModel):
         """log p(word | document) per token of the training documents."""
         return -self.history_[-1].loss
 
-    def transform(self, X: Source) -> Floats:
-        """p(topic | document), by folding-in. A document with no known word gets equal shares."""
-        documents, topics = self._known_words(self._read_new(X)), self._fitted().topics
+    def _infer(self, topics: Topics, documents: Encoded) -> Floats:
+        """By folding-in."""
         shares = topics.empty_shares(len(documents.offsets) - 1)
 
         def fold_in(run: slice) -> None:
@@ -61,37 +81,23 @@ class PLSI(MixtureModel):
             workers.each(fold_in, document_runs(documents.offsets, topics.run_tokens))
         return shares
 
-    def _fit(self, corpus: Corpus, rules: TextRules) -> None:
-        kept = self._word_filter(rules).reduce(corpus)
-        require_rank(kept, self.n_topics)
-        tables = Factors.of(count_matrix(encoded_of(kept), np.float32), self.n_topics)
-        epochs = train(
-            PlsiJob(tables, random_stream(self.seed)),
-            range(self.iterations),
-            threads=self._n_threads(),
-            progress=self.progress,
-            label=self._KIND,
+    def _prepare(self, documents: Documents) -> PlsiPlan:
+        kept = self._word_filter(documents.rules).reduce(documents)
+        require_rank(kept.corpus, self.n_topics)
+        return PlsiPlan(
+            documents=kept,
+            epochs=range(self.iterations),
+            n_topics=int(self.n_topics),
+            seed=int(self.seed),
+            n_columns=unnamed_columns(documents.corpus),
         )
-        documents = tables.documents
-        documents.weights *= documents.lengths[:, None]  # its counts are a pass ahead
-        # The least priors give an empty document equal shares, and change nothing else visibly.
-        priors = Priors(np.full(self.n_topics, MIN_PRIOR), MIN_PRIOR)
-        topics = Topics(to_sparse(tables.words.counts), priors)
-        self._adopt(
-            FittedTopics(topics, kept, to_sparse(documents.weights), unnamed_columns(corpus))
-        )
-        self.history_ = list(map(Sweep._of, epochs))
 
-    def _scored_topics(self) -> Topics:
+    def _smoothed(self, topics: Topics) -> Topics:
         """Unsmoothed, a single word in a topic that never had it could decide the score."""
-        topics = self._fitted().topics
         return Topics(topics.word_counts, Priors.default(topics.n_topics))
 
-    def _store(self, contents: Contents) -> None:
-        self._fitted().store(contents)
-
-    def _restore(self, contents: Contents) -> None:
-        self._adopt(FittedTopics.from_contents(contents))
+    def _restore(self, contents: Contents) -> FittedTopics:
+        return FittedTopics.from_contents(contents)
 
 
 def _folded_in(matrix: Any, topics: Topics) -> Any:

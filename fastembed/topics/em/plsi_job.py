@@ -1,4 +1,4 @@
-"""A run of pLSI's expectation-maximisation, as the training driver sees it."""
+"""A run of pLSI's expectation-maximisation on threads."""
 
 from collections.abc import Iterator
 
@@ -6,17 +6,18 @@ import numpy as np
 
 from ..._native.em import LEAST_WEIGHT
 from ...basics.arrays import Doubles, Floats
-from ...runtime.training import Stage
+from ...storage import Contents
+from ...training.run import Job, Stage
 from .expectation import Factors, Step
 
 
-class PlsiJob:
+class PlsiJob(Job):
     """A document's weights are p(topic | document), and a word's are p(word | topic)."""
 
-    def __init__(self, tables: Factors, stream: int, smoothing: float = 0) -> None:
+    def __init__(self, factors: Factors, stream: int, threads: int, smoothing: float = 0) -> None:
         """`smoothing` is added to each count of a word."""
-        self._documents, self._words = tables.documents, tables.words
-        self.tokens_per_epoch = self._documents.n_tokens
+        self._factors, self._documents, self._words = factors, factors.documents, factors.words
+        self.tokens_per_epoch, self.threads = self._documents.n_tokens, threads
         self._stream, self._smoothing = stream, smoothing
         self._log_likelihood = 0.0
 
@@ -31,6 +32,19 @@ class PlsiJob:
 
     def finish(self, epoch: int) -> float:
         return float(-self._log_likelihood / self._documents.lengths.sum())
+
+    def store(self, contents: Contents) -> None:
+        self._factors.store(contents)
+
+    def restore(self, contents: Contents) -> None:
+        self._factors.restore(contents)
+
+    def result(self, epoch: int, *, is_last: bool) -> tuple[Floats, Floats]:
+        """The counts of documents and of words by topics."""
+        documents = self._documents
+        counts = documents.weights if is_last else documents.weights.copy()
+        counts *= documents.lengths[:, None]  # since `documents.counts` are a pass ahead
+        return counts, self._words.counts
 
     def _start(self) -> Step[None]:
         """Topics start as noise on the words' frequencies, and documents as even mixtures."""

@@ -94,7 +94,7 @@ class SparseCounts:
         now = np.argsort(rows + self._topics[places])
         wanted = np.argsort(rows + topics) if len(topics) == len(places) else None
         if wanted is None or not np.array_equal(self._topics[places[now]], topics[wanted]):
-            raise InputError("its lists of topics are not those of its assignments")
+            raise InputError("its lists of topics do not match the topics of its tokens")
         self._counts[places[wanted]] = self._counts[places[now]]
         self._topics[places] = topics
 

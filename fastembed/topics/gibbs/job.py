@@ -1,4 +1,4 @@
-"""A run of the Gibbs sampler, as the training driver sees it."""
+"""A run of the Gibbs sampler on threads."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -12,6 +12,7 @@ from ..._native.gibbs import GibbsKernel
 from ...basics.arrays import Longs, TopicIds, padded_vector, padded_width, slices
 from ...basics.errors import InputError
 from ...basics.options import integer, one_of
+from ...corpus import Corpus
 from ...corpus.encoding import Encoded
 from ...corpus.spool import unload
 from ...corpus.vocabulary import counts_of
@@ -19,6 +20,7 @@ from ...runtime.machine import current_isa, require_memory
 from ...runtime.random import random_stream
 from ...runtime.threads import Task
 from ...storage import Contents
+from ...training.run import Job
 from ..fit import restore_counts, store_counts
 from ..priors import Priors
 from .count_tables import DenseCounts, Packed, SparseCounts
@@ -50,6 +52,22 @@ class Settings:
     averaged: range
     """The sweeps whose counts the result is the mean of."""
     seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """What a run of the sampler has found."""
+
+    assignments: TopicIds
+    document_counts: Any
+    word_counts: Any
+    """Both by topics, as CSR matrices of float32. The words' counts include the seeds'."""
+    priors: Priors
+    settings: Settings
+    gathered: Corpus | None = None
+    """The documents, if they were brought from elsewhere."""
+    log_likelihood: float | None = None
+    """Per token, if topics may have been drawn again since the last sweep."""
 
 
 def choose_sampler(typical_length: float, n_topics: int) -> str:
@@ -85,7 +103,7 @@ def resumed_start(
     return replace(settings, sampler=str(sampler), partitions=partitions), assignments
 
 
-class GibbsJob:
+class GibbsJob(Job):
     def __init__(
         self,
         corpus: Encoded,
@@ -94,10 +112,11 @@ class GibbsJob:
         seeds: Seeds,
         settings: Settings,
         foreign: Longs | int = 0,
+        threads: int = 1,
     ) -> None:
         """There is room for `foreign` tokens of each word, which `add_word_counts` brings."""
         self.tokens_per_epoch, self.priors = len(assignments), priors
-        self._settings = settings
+        self._settings, self.threads = settings, min(threads, settings.partitions)
         self._n_topics, self._n_words = len(priors.alpha), len(corpus.vocabulary)
         self._lengths, frequencies = np.diff(corpus.offsets), counts_of(corpus.vocabulary)
         self._most_counts = frequencies + seeds.by_word(self._n_words) + foreign
@@ -154,7 +173,7 @@ class GibbsJob:
             statistics = self._statistics()
             self._use_priors(statistics.better_priors(self.priors), statistics)
         if epoch in self._settings.averaged[:-1]:
-            self._add_to_sums([table.pack() for table in self._tables()])
+            self._sums = self._sums_with([table.pack() for table in self._tables()])
         return -self._log_likelihood / self.tokens_per_epoch
 
     def store(self, contents: Contents) -> None:
@@ -183,26 +202,30 @@ class GibbsJob:
     def assignments(self) -> TopicIds:
         return self._layout.restore(self._assignments)
 
-    def release(self) -> tuple[TopicIds, Any, Any]:
-        """The assignments, and the mean counts of documents and of words (seeds included) by topic.
-
-        This ends the job: each table goes as soon as it has been read, to keep the peak low.
-        """
-        del self._kernel, self._others
+    def result(self, epoch: int, *, is_last: bool) -> Sample:
+        """At the last, each table goes as soon as it has been read, to keep the peak low."""
+        if is_last:
+            del self._kernel, self._others
         packed = [table.pack() for table in self._tables()]
-        del self._document_counts, self._word_counts
-        self._assignments = self.assignments()
-        self._add_to_sums(packed)
-        n_sweeps = len(self._settings.averaged)
-        documents, words = ((total / n_sweeps).astype(np.float32) for total in self._sums)
-        return self._assignments, documents, words
+        if is_last:
+            del self._document_counts, self._word_counts
+        assignments, averaged = self.assignments(), self._settings.averaged
+        if is_last:
+            del self._assignments
+        sums = self._sums if epoch in averaged[:-1] else self._sums_with(packed)
+        n_sweeps = max(1, epoch + 1 - averaged.start)
+        documents, words = ((total / n_sweeps).astype(np.float32) for total in sums)
+        return Sample(assignments, documents, words, self.priors, self._settings)
 
     def _tables(self) -> tuple[DenseCounts | SparseCounts, ...]:
         return self._document_counts, self._word_counts
 
-    def _add_to_sums(self, packed: list[Packed]) -> None:
-        for side, deal in enumerate([self._documents, self._words]):
-            self._sums[side] += packed[side].to_csr(deal.rows, self._n_topics).astype(np.float64)
+    def _sums_with(self, packed: list[Packed]) -> list[Any]:
+        sides = zip(self._sums, packed, [self._documents, self._words], strict=True)
+        return [
+            total + table.to_csr(partition.rows, self._n_topics).astype(np.float64)
+            for total, table, partition in sides
+        ]
 
     def word_counts(self) -> Any:
         """Words by topics, in CSR form."""

@@ -1,6 +1,6 @@
 """Arranges tokens into blocks of documents by words, so that threads never share a count.
 
-Documents are dealt into P parts, and so are words. A sweep has P rounds. In round r, task p samples
+Documents are split into P parts, and so are words. A sweep has P rounds. In round r, task p samples
 the block of document part p and word part (p + r) mod P.
 """
 
@@ -19,7 +19,7 @@ _SMALL_OWNERS = 64  # an owner is small if this many fit into a part
 
 @dataclass(frozen=True)
 class Partition:
-    """Owners (documents or words) dealt into parts of nearly equal size, and renumbered by part."""
+    """Owners (documents or words) split into parts of nearly equal size, and renumbered by part."""
 
     parts: Longs
     """Each owner's part."""

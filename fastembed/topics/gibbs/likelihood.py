@@ -61,10 +61,10 @@ class CountStatistics:
         return cls(Histogram.joined(cells), Histogram.joined(totals), 1)
 
     def log_likelihood(self, prior: Doubles | float) -> float:
-        cells, totals = self._rises(_log_gamma, prior)
+        cells, totals = self.rises(_log_gamma, prior)
         return float(cells.sum() - totals)
 
-    def _rises(
+    def rises(
         self, function: Callable[[Any], Any], prior: Doubles | float
     ) -> tuple[Doubles, float]:
         total = float(np.sum(prior)) * self.repeats
@@ -78,9 +78,9 @@ class CountStatistics:
 
         better = np.atleast_1d(prior)
         for _ in range(_FIXED_POINT_ROUNDS):
-            cells, totals = self._rises(digamma, better)
+            cells, totals = self.rises(digamma, better)
             if given:
-                given_cells, given_totals = given._rises(digamma, better)
+                given_cells, given_totals = given.rises(digamma, better)
                 cells, totals = cells - given_cells, totals - given_totals
             better = np.clip(better * cells / (totals * self.repeats), MIN_PRIOR, MAX_PRIOR)
         return better

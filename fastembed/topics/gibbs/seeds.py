@@ -72,7 +72,7 @@ class Seeds:
         entries = self.amounts.astype(np.int32), (self.words, self.topics)
         return sparse.csr_matrix(entries, (n_words, n_topics))
 
-    def plant(self, tokens: Any, assignments: TopicIds) -> None:
+    def assign(self, tokens: Any, assignments: TopicIds) -> None:
         """Moves the tokens of seed words from their random topics to one of their own."""
         for span in slices(len(tokens) if len(self.words) else 0, 2**18):
             first = np.searchsorted(self.words, tokens[span])

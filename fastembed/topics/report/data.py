@@ -7,6 +7,7 @@ import numpy as np
 
 from ...basics.arrays import Array, Doubles
 from ...basics.columns import one_each
+from ...corpus import Corpus
 from ...corpus.vocabulary import counts_of, keys_at
 from ..analysis.study import Labels, topic_labels
 from ..fit import FittedTopics
@@ -73,7 +74,7 @@ def _rounded(amounts: Array) -> list[float]:
 def _documents(fit: FittedTopics, topic: int, quotes: list[Any] | None) -> list[dict[str, Any]]:
     documents = []
     for position, share in fit.top_documents(topic, _DOCUMENTS):
-        text = " ".join(map(str, fit.corpus[position])) if quotes is None else str(quotes[position])
+        text = _opening(fit.corpus, position) if quotes is None else str(quotes[position])
         documents.append(
             {
                 "id": str(fit.corpus.ids[position] if fit.corpus.ids else position),
@@ -82,6 +83,13 @@ def _documents(fit: FittedTopics, topic: int, quotes: list[Any] | None) -> list[
             }
         )
     return documents
+
+
+def _opening(corpus: Corpus, position: int) -> str:
+    """Enough of a document to overfill a quote."""
+    start, stop = corpus.offsets[position : position + 2]
+    tokens = corpus.tokens[start:stop][: _QUOTE_LENGTH + 2]
+    return " ".join(map(str, keys_at(corpus.vocabulary, tokens)))
 
 
 def _places(word_counts: Any) -> Doubles:

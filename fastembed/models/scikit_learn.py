@@ -1,0 +1,88 @@
+"""What scikit-learn asks of an estimator beyond its options. Only its own calls import it."""
+
+import inspect
+import sys
+from collections.abc import Callable, Mapping
+from functools import cache, wraps
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from ..basics.errors import InputTypeError, NotFittedError
+from ..basics.options import one_of
+from ..corpus import Corpus
+
+OUTPUT = one_of("default", "pandas", "polars")
+
+_ROUTED_METHODS = ("fit", "transform", "predict", "predict_proba", "score")
+
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+def feature_names(model: object, n_features: int) -> list[str]:
+    return [f"{type(model).__name__.lower()}{i}" for i in range(n_features)]
+
+
+def follows_set_output(transform: _Method) -> _Method:
+    """Turns the rows that a method gives into the data frame that `set_output` asked for."""
+
+    @wraps(transform)
+    def framed(self: Any, X: Any, *args: Any, **kwargs: Any) -> Any:
+        rows = transform(self, X, *args, **kwargs)
+        output = getattr(self, "_sklearn_output_config", {}).get("transform", "default")
+        if output == "default" or isinstance(rows, Corpus):
+            return rows
+        rows = np.asarray(rows)  # `fit_transform` gets a frame from `transform`
+        names = feature_names(self, rows.shape[1])
+        if output == "polars":
+            import polars
+
+            return polars.DataFrame(rows, names, orient="row")
+        import pandas
+
+        index = X.index if isinstance(X, pandas.Series | pandas.DataFrame) else None
+        index = X.ids if isinstance(X, Corpus) else index
+        fits = index is not None and len(index) == len(rows)
+        return pandas.DataFrame(rows, index if fits else None, names, copy=True)
+
+    return cast(_Method, framed)
+
+
+def metadata_request(model: object) -> Any:
+    """Each method asks for its keywords, such as `features`, since they can mean nothing else."""
+    from sklearn.utils.metadata_routing import MetadataRequest
+
+    request = MetadataRequest(owner=type(model).__name__)
+    for method in _ROUTED_METHODS:
+        for name in _keywords(model, method):
+            getattr(request, method).add_request(param=name, alias=True)
+    # `Pipeline.score` always offers it, if only as None.
+    request.score.add_request(param="sample_weight", alias=None)
+    return request
+
+
+def with_aliases(request: Any, model: object, method: str, aliases: Mapping[str, Any]) -> Any:
+    for name, alias in aliases.items():
+        if alias and name not in _keywords(model, method):
+            raise InputTypeError(f"{type(model).__name__}.{method} takes no {name}")
+        getattr(request, method).add_request(param=name, alias=alias)
+    return request
+
+
+def not_fitted(message: str) -> NotFittedError:
+    """It is scikit-learn's error too, if the caller may be catching that."""
+    theirs = sys.modules.get("sklearn.exceptions")
+    return (_joined_with(theirs.NotFittedError) if theirs else NotFittedError)(message)
+
+
+@cache
+def _joined_with(theirs: type) -> type[NotFittedError]:
+    members = {"__module__": __name__, "__reduce__": lambda error: (not_fitted, error.args)}
+    return type("NotFittedError", (NotFittedError, theirs), members)
+
+
+def _keywords(model: object, method: str) -> list[str]:
+    if not hasattr(model, method):
+        return []
+    parameters = inspect.signature(getattr(model, method)).parameters.values()
+    return [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]

@@ -1,0 +1,88 @@
+"""The phrases that were found, and joining them in documents."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..basics.arrays import Array, Doubles, Longs
+from ..basics.errors import InputError
+from ..corpus import Corpus, Key, Vocabulary
+from ..corpus.corpus import encoded_of
+from ..corpus.encoding import Encoded
+from ..corpus.selection import select_documents, select_words
+from ..corpus.vocabulary import find_keys, keys_at, restore_vocabulary, store_vocabulary
+from ..storage import Contents
+from ..training.history import Epoch, history_from
+from .bigrams import Joins, Text
+
+
+@dataclass(frozen=True, eq=False)
+class FittedPhrases:
+    vocabulary: Vocabulary
+    """The words that could be part of a phrase, and then the phrases."""
+    joins: list[Joins]
+    """For each pass."""
+    scores: list[Doubles]
+    """Of each pass's bigrams."""
+
+    @property
+    def n_features(self) -> int:
+        return 1
+
+    def ranked(self) -> dict[Key, float]:
+        scores = np.concatenate(self.scores)
+        order = np.argsort(-scores, kind="stable")
+        ids = np.concatenate([joins.phrases for joins in self.joins])[order]
+        ranked: dict[Key, float] = {}
+        for phrase, score in zip(
+            keys_at(self.vocabulary, ids), scores[order].tolist(), strict=True
+        ):
+            ranked.setdefault(phrase, score)
+        return ranked
+
+    def join(self, corpus: Corpus, stop_words: frozenset[Key], threads: int) -> tuple[Text, Longs]:
+        """The joined text, and the corpus's ids of its unknown words, which follow the known."""
+        ids = find_keys(self.vocabulary, corpus.vocabulary)
+        unknown = np.flatnonzero(ids < 0)
+        ids[unknown] = len(self.vocabulary) + np.arange(len(unknown))
+        stopped = find_keys(corpus.vocabulary, stop_words)
+        ids[stopped[stopped >= 0]] = -1
+        encoded = select_words(encoded_of(corpus), ids, self.vocabulary)
+        text = Text(encoded.tokens, encoded.offsets)
+        for joins in self.joins:
+            text = joins.apply(text, threads)
+        return text, unknown
+
+    def transform(self, corpus: Corpus, stop_words: frozenset[Key], threads: int) -> Encoded:
+        text, unknown = self.join(corpus, stop_words, threads)
+        n_known = len(self.vocabulary)
+        used: Array
+        tokens: Array
+        if len(text.tokens) < n_known:  # so that a short text never pays for all the words
+            used, tokens = np.unique(text.tokens, return_inverse=True)
+        else:
+            used, tokens = np.arange(n_known + len(unknown)), text.tokens
+        words = keys_at(self.vocabulary, used[used < n_known])
+        words += keys_at(corpus.vocabulary, unknown[used[used >= n_known] - n_known])
+        joined = Encoded(tokens.astype(np.int32, copy=False), text.offsets, Vocabulary(words))
+        return select_documents(joined, np.arange(len(corpus)), keep_columns=False)
+
+    def store(self, contents: Contents) -> None:
+        store_vocabulary(self.vocabulary, contents)
+        for number, (joins, scores) in enumerate(zip(self.joins, self.scores, strict=True)):
+            contents.tensors[f"pass{number}.bigrams"] = joins.keys
+            contents.tensors[f"pass{number}.phrases"] = joins.phrases
+            contents.tensors[f"pass{number}.scores"] = scores
+
+    @classmethod
+    def from_contents(cls, contents: Contents) -> "FittedPhrases":
+        fitted = cls(restore_vocabulary(contents), [], [])
+        n_passes = len(history_from(contents.tensor("history", np.float64, None), Epoch))
+        for name in (f"pass{number}" for number in range(max(1, n_passes))):
+            keys = contents.tensor(f"{name}.bigrams", np.int64, None)
+            phrases = contents.ids(f"{name}.phrases", np.int32, len(fitted.vocabulary), len(keys))
+            if (np.diff(keys, prepend=-1) <= 0).any():
+                raise InputError(f"the tensor '{name}.bigrams' must be sorted")
+            fitted.joins.append(Joins(keys, phrases))
+            fitted.scores.append(contents.tensor(f"{name}.scores", np.float64, len(keys)))
+        return fitted
