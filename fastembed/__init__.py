@@ -12,9 +12,9 @@ from .corpus import ENGLISH_STOP_WORDS, AliasTable, Corpus, Vocabulary
 from .embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
 from .loading import old_pickles as _old_pickles
 from .loading.load import load
+from .loading.pickles import _call_public, _unpickle_file  # noqa: F401 (pickles name them)
 from .phrases import Phrases
 from .runtime.machine import cpu_info
-from .storage.pickles import use_public_names as _use_public_names
 from .topics import LDA, LSI, PLSI, VariationalLDA, compare_topic_counts
 from .vectors import Vectors
 
@@ -41,7 +41,6 @@ __all__ = [
     "load",
 ]
 
-_use_public_names(globals())
 _old_pickles.install()
 _namesake.warn_if_mixed()
 

@@ -34,9 +34,9 @@ def assert_each_call_sees_one_state(model, arguments):
 
     class Watched(type(model)):
         @property
-        def _state(self):
+        def _fitted_state(self):
             reads.append(1)
-            return model._state
+            return model._fitted_state
 
     watched = copy.copy(model)
     watched.__class__ = Watched

@@ -132,6 +132,21 @@ def test_a_checkpoint_of_another_run_is_refused_and_kept(model, path):
     assert path.read_bytes() == saved
 
 
+def test_the_sparse_samplers_lists_resume_in_pieces(path, fit_by_fits, monkeypatch):
+    model = fe.LDA(**LDA_OPTIONS, sampler="sparse")
+    unbroken = outcome(clone(model).fit(DOCUMENTS))
+    monkeypatch.setattr("fastembed.topics.gibbs.count_tables._RUN_ENTRIES", 50)
+    model.set_params(checkpoint=path)
+    assert outcome(fit_by_fits(lambda: model.fit(DOCUMENTS))) == unbroken
+
+
+def test_a_checkpoint_tells_fit_from_a_first_partial_fit(path):
+    model = fe.VariationalLDA(n_topics=3, iterations=2, batch_size=50, checkpoint=path)
+    clone(model).fit(DOCUMENTS)
+    with refused(ValueError, "fit or partial_fit"):
+        model.partial_fit(DOCUMENTS)
+
+
 def test_a_checkpoint_knows_the_weights_of_a_matrix(path):
     model = fe.PLSI(n_topics=1, checkpoint=path).fit(fe.Corpus.from_weights([[0.5, 0.25]]))
     with refused(ValueError, "another corpus"):

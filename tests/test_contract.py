@@ -18,6 +18,7 @@ from sklearn.pipeline import make_pipeline
 
 import fastembed as fe
 from fastembed.loading.load import MODELS
+from fastembed.models.model import fitted_of
 from fastembed.runtime.threads import Workers
 from tests.helpers import assert_ctrl_c_stops, group_of, no_thread_left, planted_documents, refused
 from tests.promises import (
@@ -122,9 +123,9 @@ def test_a_pickle_holds_the_model_file_and_what_no_file_can(model, tmp_path):
     assert (unpickled.note, unpickled.history_) == ("mine", model.history_)
     assert pickle.dumps(model) == data
 
-    [file] = (value for value in model.__getstate__().values() if isinstance(value, bytes))
-    assert file in data
-    (tmp_path / "model").write_bytes(file)
+    [(header, *tensors), _] = fitted_of(model).__reduce__()[1]
+    assert header in data
+    (tmp_path / "model").write_bytes(header + b"".join(tensor.tobytes() for tensor in tensors))
     assert rows(fe.load(tmp_path / "model"), DOCUMENTS) == rows(model, TEXTS)
     unpickled.save(tmp_path / "model")
     assert fe.load(tmp_path / "model").seed == 0
@@ -150,6 +151,21 @@ def test_no_call_can_see_two_fits(model, tmp_path):
         "save": (tmp_path / "model",),
     }
     assert_each_call_sees_one_state(model.fit(TEXTS), arguments)
+
+
+def test_large_arrays_in_pieces_give_the_same_model(model, monkeypatch, tmp_path):
+    expected = clone(model).fit(TEXTS)
+    for name in ("arrays._RUN_ITEMS", "sparse._RUN_ENTRIES"):
+        monkeypatch.setattr(f"fastembed.basics.{name}", 50)
+    monkeypatch.setattr("fastembed.topics.gibbs.count_tables._RUN_ENTRIES", 50)
+    monkeypatch.setattr("fastembed.corpus.vocabulary._RUN_KEYS", 7)
+    model.fit(TEXTS).save(tmp_path / "model")
+    loaded = fe.load(tmp_path / "model")
+    assert loaded.vocabulary_ == expected.vocabulary_
+    if isinstance(model, fe.Phrases):
+        assert_same(loaded, expected)
+    else:
+        np.testing.assert_allclose(loaded.transform(TEXTS), expected.transform(TEXTS), atol=1e-6)
 
 
 def test_options_that_are_set_during_a_fit_wait_for_the_next(model, tmp_path):
@@ -306,5 +322,5 @@ def test_repeated_fits_leak_nothing(model):
 @pytest.mark.parametrize("kind", ["word2vec", "glove", "doc2vec", "doc2vecc"])
 def test_a_rate_that_ruins_the_vectors_is_reported(model):
     with pytest.warns(fe.FastembedWarning, match="learning_rate") as warnings:
-        model.set_params(learning_rate=3).fit(TEXTS)
+        model.set_params(learning_rate=3, callback=lambda _: True).fit(TEXTS)
     assert len(warnings) == 1

@@ -110,3 +110,23 @@ def test_priors_go_on_from_where_they_were_unless_set_anew(kind, tmp_path):
     assert (model.alpha, model.alpha_.tolist(), model.eta_) == ([5, 6, 7], [5, 6, 7], eta)
     model.set_params(eta=2).partial_fit(TEXTS[:9])
     assert (model.alpha_.tolist(), model.eta_) == ([5, 6, 7], 2)
+
+
+def test_it_says_that_it_keeps_a_built_in_tokenizer(model):
+    with pytest.warns(fe.FastembedWarning, match="only fit can change tokenizer"):
+        model.set_params(tokenizer=list).partial_fit(TEXTS[:20])
+
+
+@pytest.mark.parametrize("kind", [fe.Word2Vec, fe.LDA])
+def test_the_first_call_is_a_subclasses_own_fit(kind):
+    class Shouting(kind):
+        def fit(self, X, y=None):
+            return super().fit([text.upper() for text in X])
+
+    assert "G0W0" in Shouting(**QUICK[kind._KIND]).partial_fit(TEXTS).vocabulary_
+
+
+def test_the_history_can_be_cut_short(model):
+    model.history_ = model.history_[-1:]
+    model.history_.clear()
+    assert model.history_ == []

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import sklearn
 from sklearn.base import clone
-from sklearn.model_selection import KFold, cross_val_score
+from sklearn.model_selection import KFold, cross_val_score, train_test_split
 from sklearn.pipeline import make_pipeline
 
 import fastembed as fe
@@ -26,6 +26,12 @@ def test_cross_validation_keeps_the_weights():
         for training, test in KFold(3).split(weights)
     ]
     assert cross_val_score(model, corpus, cv=3).tolist() == expected
+
+
+def test_split_counts_gain_no_word_order():
+    training, _ = train_test_split(fe.Corpus.from_counts(np.ones((8, 3), int)))
+    with refused(ValueError, "word order"):
+        fe.Word2Vec().fit(training)
 
 
 def test_a_pipeline_scores_with_routing_on(routing):

@@ -1,7 +1,8 @@
 """Array types, and the layouts that the kernels expect."""
 
+import math
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +18,8 @@ TopicIds = NDArray[np.uint16]
 LINE_BYTES = 64
 LINE_FLOATS = 16
 
+_RUN_ITEMS = 2**21
+
 _ArrayT = TypeVar("_ArrayT", bound=Array)
 
 
@@ -31,6 +34,16 @@ def slices(length: int, size: int) -> Iterator[slice]:
     """Consecutive slices that cover `length` items, `size` (or at least one) at a time."""
     size = max(1, size)
     return (slice(start, min(start + size, length)) for start in range(0, length, size))
+
+
+def runs_of(offsets: Array, size: int) -> Iterator[slice]:
+    """Consecutive rows, as the offsets cut them, about `size` items at a time."""
+    first, count = 0, len(offsets) - 1
+    while first < count:
+        last = int(np.searchsorted(offsets, int(offsets[first]) + size, side="right")) - 1
+        last = min(max(last, first + 1), first + size)
+        yield slice(first, last)
+        first = last
 
 
 def offsets_of(lengths: Array) -> Longs:
@@ -73,11 +86,42 @@ def squeeze_padding(matrix: Floats, width: int) -> Floats:
     return packed
 
 
+def row_runs(array: Array) -> Iterator[slice]:
+    """Ctrl-C waits for NumPy, so work on a large array takes these few rows at a time."""
+    return slices(len(array), _RUN_ITEMS // max(1, math.prod(array.shape[1:])))
+
+
+def assign(target: Array, source: Array | float) -> None:
+    """`target[:] = source`, in runs."""
+    source = np.broadcast_to(source, target.shape)
+    for rows in row_runs(target):
+        target[rows] = source[rows]
+
+
+def copy_of(array: _ArrayT) -> _ArrayT:
+    copied = np.empty_like(array, order="C")
+    assign(copied, array)
+    return copied
+
+
+def concatenated(arrays: Sequence[Array]) -> Array:
+    joined = np.empty((sum(map(len, arrays)), *arrays[0].shape[1:]), arrays[0].dtype)
+    start = 0
+    for array in arrays:
+        assign(joined[start : start + len(array)], array)
+        start += len(array)
+    return joined
+
+
+def bytes_in_pieces(array: Array) -> Iterator[memoryview]:
+    for rows in row_runs(array):
+        yield np.ascontiguousarray(array[rows]).reshape(-1).view(np.uint8).data
+
+
 def checksum(arrays: Iterable[Array]) -> int:
-    """The CRC-32 of their bytes, taken in pieces for the sake of Ctrl-C."""
+    """The CRC-32 of their bytes."""
     total = 0
     for array in arrays:
-        flat = np.ascontiguousarray(array).reshape(-1)
-        for span in slices(len(flat), 2**24):
-            total = zlib.crc32(flat[span].view(np.uint8).data, total)
+        for piece in bytes_in_pieces(np.atleast_1d(array)):
+            total = zlib.crc32(piece, total)
     return total

@@ -83,7 +83,7 @@ class Option:
     help: str
     saved: bool
     """Whether model files hold its value."""
-    trains: bool
+    trains: bool = True
     """False if only the fitted model uses it, so that a file gets its latest value."""
 
 

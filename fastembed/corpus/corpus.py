@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any, overload
+from typing import Any, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,10 @@ from ..runtime.machine import usable_cpus
 from ..runtime.progress import progress_bar
 from ..storage import Contents, write_contents
 from ..storage.contents import are_offsets
-from ..storage.pickles import pickle_state, shallow_copy, split_state
+from ..storage.pickles import (
+    other_attributes,
+    reduce_to_file,
+)
 from .blocks import Block, blocks_of_arrays
 from .counts import MAX_WEIGHT, count_matrix, encode_counts, encode_weights, is_sparse
 from .encoding import Encoded, count_words, encode
@@ -154,12 +157,13 @@ class Corpus:
 
     @property
     def shape(self) -> tuple[int, int]:
-        """Documents by words, for a corpus of weights.
+        """Documents by words, for a corpus that was made from a matrix.
 
-        scikit-learn splits what has no shape into lists of tokens, which would lose the weights.
+        scikit-learn splits what has no shape into lists of tokens, which have no weights, and
+        an order of words that a matrix lacks.
         """
-        if self._encoded.weights is None:
-            raise NotLearnedError("only a corpus of weights has a shape; use len(corpus)")
+        if self._origin.form != "counts":
+            raise NotLearnedError("only a corpus made from a matrix has a shape; use len(corpus)")
         return len(self), len(self.vocabulary)
 
     def to_sparse(self) -> Any:
@@ -212,16 +216,10 @@ class Corpus:
         self._origin.rules.store_function(contents)
         return contents
 
-    def __getstate__(self) -> dict[str, Any]:
-        return pickle_state(self, self._to_contents(), ("_encoded", "_origin"))
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        contents, attributes = split_state(state)
-        if contents:
-            vars(self).update(vars(restore_corpus(contents, contents.objects.get("tokenizer"))))
-        vars(self).update(attributes)
-
-    __copy__ = shallow_copy
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        if type(self) is not Corpus:  # a subclass may have a way of its own
+            return super().__reduce_ex__(protocol)
+        return *reduce_to_file(self._to_contents()), other_attributes(self, ("_encoded", "_origin"))
 
     def __repr__(self) -> str:
         sizes = f"{len(self):,} documents, {self.n_tokens:,} tokens, {len(self.vocabulary):,} words"
@@ -261,7 +259,7 @@ def require_word_order(corpus: Corpus, model: object) -> None:
 
 def store_corpus(corpus: Corpus, contents: Contents) -> None:
     store_vocabulary(corpus.vocabulary, contents)
-    contents.tensors.update(tokens=corpus.tokens, offsets=corpus.offsets)
+    contents.tensors.update(tokens=corpus._encoded.tokens, offsets=corpus._encoded.offsets)
     if corpus._encoded.weights is not None:
         contents.tensors["weights"] = corpus._encoded.weights
     corpus._origin.store(contents)

@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike
 from .._native.pairs import count_documents
 from ..basics.arrays import Array, Doubles, Longs, offsets_of
 from ..basics.errors import InputError, InputTypeError
+from ..basics.sparse import stacked
 from ..runtime.machine import require_memory
 from .encoding import Encoded, count_words
 from .selection import document_runs
@@ -106,10 +107,8 @@ def document_frequencies(encoded: Encoded) -> Longs:
 
 def count_matrix(encoded: Encoded, dtype: DTypeLike | None = None) -> Any:
     """Documents by words, in CSR form."""
-    from scipy import sparse
-
     runs = list(document_runs(encoded.offsets)) or [slice(0, 0)]
-    return sparse.vstack([count_rows(encoded, run, dtype) for run in runs], format="csr")
+    return stacked([count_rows(encoded, run, dtype) for run in runs])
 
 
 def count_rows(encoded: Encoded, documents: slice, dtype: DTypeLike | None = None) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..basics.arrays import Array, Longs, offsets_of, positions_of
+from ..basics.arrays import Array, Longs, offsets_of, positions_of, runs_of
 from ..basics.errors import InputError, warn
 from .encoding import Encoded, count_words, rank_by_count
 from .spool import Spool
@@ -15,12 +15,7 @@ RUN_TOKENS = 2**18
 
 def document_runs(offsets: Longs, size: int = RUN_TOKENS) -> Iterator[slice]:
     """Consecutive documents, about `size` tokens at a time, to bound temporary memory."""
-    first, count = 0, len(offsets) - 1
-    while first < count:
-        last = int(np.searchsorted(offsets, offsets[first] + size, side="right")) - 1
-        last = min(max(last, first + 1), first + size)
-        yield slice(first, last)
-        first = last
+    return runs_of(offsets, size)
 
 
 def select_documents(encoded: Encoded, positions: Longs, keep_columns: bool) -> Encoded:
@@ -87,8 +82,8 @@ def warn_if_inapplicable(stop_words: frozenset[Key], vocabulary: Vocabulary) -> 
     key_type = key_type_of(vocabulary)
     if stop_words and len(vocabulary) and not any(isinstance(w, key_type) for w in stop_words):
         warn(
-            f"stop_words leave nothing out, since the tokens are {key_type.__name__} and they are "
-            "not; name a matrix's columns with Corpus.from_counts(matrix, vocabulary), or give "
+            f"stop_words has no effect: the tokens are {key_type.__name__}, but no stop word "
+            "is; name a matrix's columns with Corpus.from_counts(matrix, vocabulary), or give "
             "stop_words in the tokens' form"
         )
 

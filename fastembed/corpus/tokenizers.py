@@ -1,12 +1,10 @@
 """How text becomes tokens. The built-in tokenizers are tables of roles for the C splitter."""
 
-import re
 import sys
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from functools import cache, partial
-from inspect import iscode
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -22,7 +20,7 @@ from .vocabulary import Key
 Tokenizer = str | Callable[[str], Iterable[Key]]
 StopWords = str | Collection[Key] | None
 
-_PLAIN_TYPES = (str, int, re.Pattern)  # which equal their copies
+_SAMPLE = "The 2 cats weren't running;  they sat,\tin Zürich's well-known café|bar. 猫が好きです"
 _LAST_SPACE = 0x3000
 _EMOJI_MARKS = (0xFE0E, 0xFE0F, 0x20E3)  # invisible, and part of the symbol before them
 
@@ -84,16 +82,13 @@ def _unsaved_tokenizer(text: str) -> Iterable[Key]:
     )
 
 
-def _source_of(function: Any) -> object:
-    """What a function has in common with its copies, which `clone` and pickles make."""
-    if isinstance(function, partial):
-        arguments = [*function.args, *function.keywords.values()]
-        return _source_of(function.func), [a for a in arguments if isinstance(a, _PLAIN_TYPES)]
-    if code := getattr(function, "__code__", None):
-        return code.co_code, code.co_names, [c for c in code.co_consts if not iscode(c)]
-    owner = getattr(function, "__self__", None)
-    name = getattr(function, "__qualname__", type(function).__qualname__)
-    return name, owner if isinstance(owner, _PLAIN_TYPES) else None
+def _split_sample(tokenizer: Tokenizer) -> object:
+    if isinstance(tokenizer, str):
+        return tokenizer
+    try:
+        return list(tokenizer(_SAMPLE))
+    except Exception as error:  # it may take only text of a certain form
+        return type(error)
 
 
 @dataclass(frozen=True)
@@ -119,15 +114,14 @@ class TextRules:
         )
         if of_corpus != self.tokenizer and not (callable(of_corpus) and callable(self.tokenizer)):
             raise InputError(mismatch)
-        if self.has_other_function(of_corpus):  # which may yet do the same
+        if self.splits_otherwise(of_corpus):  # perhaps only on other text than the corpus's
             warn(mismatch)
 
-    def has_other_function(self, tokenizer: Tokenizer | None) -> bool:
-        """Whether both are functions, and neither is a copy of the other."""
-        both = self.tokenizer, tokenizer
-        if not all(callable(f) and f is not _unsaved_tokenizer for f in both):
+    def splits_otherwise(self, tokenizer: Tokenizer) -> bool:
+        """Functions are told apart by what they do, since `clone` and pickles copy them."""
+        if tokenizer == self.tokenizer or _unsaved_tokenizer in (tokenizer, self.tokenizer):
             return False
-        return bool(_source_of(self.tokenizer) != _source_of(tokenizer))
+        return _split_sample(tokenizer) != _split_sample(self.tokenizer)
 
     def store_function(self, contents: Contents) -> None:
         if callable(self.tokenizer) and self.tokenizer is not _unsaved_tokenizer:
@@ -141,7 +135,7 @@ class TextRules:
     def from_values(cls, values: dict[str, Any], tokenizer: Tokenizer | None) -> "TextRules":
         saved = values["tokenizer"]
         if saved and tokenizer not in (None, saved):
-            raise InputError(f"it was made with tokenizer={saved!r}, so it takes no other")
+            raise InputError(f"it was made with tokenizer={saved!r}, so leave out tokenizer=")
         return cls.of(saved or tokenizer or _unsaved_tokenizer, values["stop_words"])
 
 

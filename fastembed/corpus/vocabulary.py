@@ -9,13 +9,16 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..basics.arrays import Array, Longs, offsets_of, read_only
+from ..basics.arrays import Array, Longs, offsets_of, read_only, slices
 from ..basics.errors import InputError, InputTypeError, PositionError, UnknownKeyError
 from ..basics.lazy import lazy
 from ..files.reading import from_utf8, to_utf8
 from ..storage import Contents
+from ..storage.pickles import reduce_to_call
 
 Key = str | int
+
+_RUN_KEYS = 2**16  # in one call, for the sake of Ctrl-C
 
 
 class PackedWords:
@@ -57,7 +60,10 @@ class Vocabulary(Sequence[Key]):
         listed = list(keys)
         self._packed = _pack(listed)
         self._counts = None if counts is None else _checked_counts(counts, len(listed))
-        if len(set(listed)) < len(listed):
+        distinct: set[Key] = set()
+        for run in slices(len(listed), _RUN_KEYS):
+            distinct.update(listed[run])
+        if len(distinct) < len(listed):
             repeated, _ = Counter(listed).most_common(1)[0]
             raise InputError(f"keys must be distinct, but {repeated!r} is repeated")
 
@@ -105,7 +111,7 @@ class Vocabulary(Sequence[Key]):
         return f"<Vocabulary of {len(self):,} keys: {reprlib.repr(self[:7])}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Vocabulary, (self._keys, self._counts)
+        return reduce_to_call("Vocabulary", self._keys, self._counts)
 
     @lazy
     def _keys(self) -> list[Key]:
@@ -184,7 +190,8 @@ def restore_vocabulary(contents: Contents, name: str = "vocabulary") -> Vocabula
 
 def _join(words: list[str]) -> tuple[bytes, Longs]:
     spellings = [to_utf8(word) for word in words]
-    return b"".join(spellings), offsets_of(np.fromiter(map(len, spellings), np.int64))
+    runs = [b"".join(spellings[run]) for run in slices(len(spellings), _RUN_KEYS)]
+    return b"".join(runs), offsets_of(np.fromiter(map(len, spellings), np.int64))
 
 
 def _pack(keys: list[Any]) -> PackedWords | Longs:

@@ -4,12 +4,9 @@ The names in `__all__` are the public interface. Every module below this one is 
 """
 
 from ..basics.errors import require_extra as _require_extra
-from ..storage.pickles import use_public_names as _use_public_names
 
 _require_extra("ray", "ray")
 
 from .fitting import fit
 
 __all__ = ["fit"]
-
-_use_public_names(globals())

@@ -12,7 +12,7 @@ from ..corpus.counts import count_matrix
 from ..corpus.encoding import Encoded
 from ..corpus.vocabulary import counts_of
 from ..storage import Contents
-from ..topics.fit import restore_counts, store_counts
+from ..topics.fitted import restore_counts, store_counts
 from ..topics.gibbs.job import MAX_TABLE_COUNT, Sample, learns_priors_after
 from ..topics.gibbs.likelihood import (
     CountStatistics,

@@ -8,7 +8,7 @@ from typing import TypeVar
 from ..basics.errors import ClusterError, InputError
 from ..storage import Contents
 from ..training.checkpoint import WORK_PER_SAVE
-from ..training.run import Advance, Rest, Run
+from ..training.run import Advance, Run, SavePoint
 from .cluster import WorkerGroup, WorkerLostError, log
 from .survey import Survey
 
@@ -65,7 +65,7 @@ class Rounds(Run):
     @abstractmethod
     def _loss(self, epoch: int) -> float: ...
 
-    def epoch(self, number: int, advance: Advance, rest: Rest) -> float:
+    def epoch(self, number: int, advance: Advance, save_point: SavePoint) -> float:
         while self._wanted < (number + 1) * self._per_epoch:
             tokens = self._surviving(lambda: self._run(self._done))
             self._wanted = self._done = self._done + 1
@@ -73,7 +73,7 @@ class Rounds(Run):
                 self.keep()
             advance(tokens)
             if self._wanted % self._per_epoch:
-                rest()
+                save_point()
         return self._loss(number)
 
     def keep(self) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..basics.arrays import assign
 from ..embeddings.predictive.divergence import DivergenceCheck
 from ..embeddings.predictive.network import Network
 from ..embeddings.predictive.plan import PredictivePlan
@@ -74,7 +75,9 @@ class Word2VecRounds(Rounds):
         self._check.has_learned = bool(contents.values["has_learned"])
         self._tallies[:] = contents.tensor("tallies", np.float64, *self._tallies.shape)
         for name, matrix in self._matrices.items():
-            matrix[:] = contents.tensor(name, np.float32, *matrix.shape)
+            assign(matrix, contents.tensor(name, np.float32, *matrix.shape))
 
     def result(self, epoch: int, *, is_last: bool) -> Network:
+        if is_last:
+            self._check.warn_if_poor()
         return self._plan.weights.network(release=is_last)

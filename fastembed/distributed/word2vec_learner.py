@@ -29,10 +29,8 @@ def weigh_each_row(shard: Floats, versions: Sequence[Rows]) -> None:
     """Sums a row's changes where they differ, and averages where they agree (combine.inc)."""
     replicas = []
     for positions, rows in versions:
-        copies, slots = (
-            padded_matrix(len(shard) + 1, shard.shape[1]),
-            np.zeros(len(shard), np.int32),
-        )
+        copies = padded_matrix(len(shard) + 1, shard.shape[1])
+        slots = np.zeros(len(shard), np.int32)
         copies[1 : len(rows) + 1], slots[positions] = rows, np.arange(1, len(rows) + 1)
         replicas.append(Matrix(shard, 0, copies, slots))
     combine(current_isa(), replicas, 0, len(shard))
@@ -70,10 +68,8 @@ class Word2VecLearner:
         self._n_tokens, self._tally, self._job = corpus.n_tokens, (0, 0.0, 0), None
         if corpus.n_tokens:
             seed = random_stream(start.settings.seed, _WORKER_STREAM, number)
-            settings, rows = (
-                replace(start.settings, seed=seed),
-                find_keys(start.vocabulary, corpus.vocabulary),
-            )
+            settings = replace(start.settings, seed=seed)
+            rows = find_keys(start.vocabulary, corpus.vocabulary)
             self._job = Word2VecJob(corpus, rows, weights, settings, start.frozen, start.threads)
 
     def take(self, merged: Sequence[dict[str, Rows]]) -> None:

@@ -78,10 +78,8 @@ class Pooler:
 
     def _columns(self, corpus: Corpus, stop_words: frozenset[Key]) -> tuple[Longs, Floats]:
         """Each word's row or -1; and the vectors of unseen words, whose rows follow the model's."""
-        rows, subwords = (
-            find_keys(self.vectors.vocabulary, corpus.vocabulary),
-            subwords_of(self.vectors),
-        )
+        rows = find_keys(self.vectors.vocabulary, corpus.vocabulary)
+        subwords = subwords_of(self.vectors)
         if subwords is None:
             return rows, self.vectors.matrix[:0]
         words = sorted(set(keys_at(corpus.vocabulary, np.flatnonzero(rows < 0))) - stop_words)

@@ -10,7 +10,7 @@ from ..corpus.tokenizers import TOKENIZER, Tokenizer
 from ..embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
 from ..models.model import AnyModel, kind_of, restore_model
 from ..phrases import Phrases
-from ..storage import read_contents
+from ..storage import Contents, read_contents
 from ..topics import LDA, LSI, PLSI, VariationalLDA
 from ..training import checkpoint
 from ..vectors.vectors import VECTORS_KIND, restore_vectors
@@ -47,6 +47,10 @@ def load(
     contents = read_contents(path, mmap=mmap, verify=not mmap if verify is None else verify)
     if contents.kind == checkpoint.KIND:
         raise InputError(f"{path}: a checkpoint; fit the same model with checkpoint= to resume it")
+    return restore(contents, tokenizer, path)
+
+
+def restore(contents: Contents, tokenizer: Tokenizer | None, path: object) -> Any:
     try:
         if contents.kind == VECTORS_KIND:
             return restore_vectors(contents)

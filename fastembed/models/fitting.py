@@ -11,7 +11,7 @@ from ..training.checkpoint import Checkpoint
 from ..training.history import Epoch
 from ..training.loop import train
 from ..training.plan import Backend, Plan
-from .fitted import Fitted, Learned
+from .fitted import FittedState, Learned
 
 _Learned = TypeVar("_Learned", bound=Learned)
 
@@ -21,25 +21,27 @@ class Fitting:
     kind: str
     record: type[Epoch]
     options: dict[str, Any]
-    past: tuple[Epoch, ...]
+    past: list[Epoch]
     """The history of the model that it goes on from."""
     backend: Backend
     progress: bool | None
     checkpoint: str | os.PathLike[str] | None
-    watch: Callable[[Fitted[Any]], object] | None
+    callback: Callable[[FittedState[Any]], object] | None
     """Gets the state after each epoch, and stops training by returning True."""
 
-    def run(self, plan: Plan[_Learned]) -> Fitted[_Learned]:
+    def run(self, plan: Plan[_Learned]) -> FittedState[_Learned]:
         checkpoint = self._open_checkpoint(plan)
         run = self.backend.start(plan, checkpoint.saved if checkpoint else None)
 
-        def fitted_after(history: list[Epoch], is_last: bool) -> Fitted[_Learned]:
+        def fitted_after(history: list[Epoch], is_last: bool) -> FittedState[_Learned]:
             result = run.result(plan.epochs[len(history) - 1], is_last=is_last)
-            records = *self.past, *plan.records(history, result)
-            return Fitted(plan.learned(result), plan.documents.rules, self.options, records)
+            records = [*self.past, *plan.records(history, result)]
+            return FittedState(
+                self.kind, plan.learned(result), plan.documents.rules, self.options, records
+            )
 
         def after_epoch(history: list[Epoch]) -> bool:
-            answer = self.watch(fitted_after(history, is_last=False)) if self.watch else None
+            answer = self.callback(fitted_after(history, is_last=False)) if self.callback else None
             return answer is True or answer is np.True_
 
         history = train(

@@ -1,16 +1,16 @@
 """Fits of one model take turns, so that none is lost. Readers need no lock."""
 
 import os
+import weakref
 from threading import RLock
 from typing import Any
 
-
-class _Locks(dict[int, Any]):
-    """By process, since a forked child can inherit one that is held."""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Locks, ()  # for a subclass that pickles its `__dict__`
+_LOCKS: dict[tuple[int, int], Any] = {}
+"""Not on the models, which are copied and pickled. By process, since a fork can find one held."""
 
 
 def training_lock(model: object) -> Any:
-    return vars(model).setdefault("_locks", _Locks()).setdefault(os.getpid(), RLock())
+    key, new = (os.getpid(), id(model)), RLock()
+    if (lock := _LOCKS.setdefault(key, new)) is new:
+        weakref.finalize(model, _LOCKS.pop, key, None)
+    return lock

@@ -4,9 +4,9 @@ import copy
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, SupportsIndex, TypeVar, cast
 
 import numpy as np
 
@@ -22,21 +22,23 @@ from ..files.atomic import require_writable
 from ..files.plots import plot_losses
 from ..runtime.machine import current_isa, usable_cpus
 from ..storage import Contents, as_json, write_contents
-from ..storage.pickles import pickle_state, shallow_copy, split_state
+from ..storage.pickles import (
+    reduce_to_call,
+)
 from ..training.documents import Documents, LocalDocuments
 from ..training.history import Epoch, history_from
 from ..training.plan import Backend, Plan, Threads
-from .fitted import Fitted, Learned
+from .fitted import FittedState, Learned
 from .fitting import Fitting
 from .locks import training_lock
-from .old_state import upgraded
+from .old_state import StateOfOldPickle
 from .scikit_learn import (
     OUTPUT,
     feature_names,
     follows_set_output,
     metadata_request,
     not_fitted,
-    with_aliases,
+    request_setter,
 )
 
 _CALLBACK = Rule("a function of the model", (Callable,)).or_none()  # type: ignore[arg-type]
@@ -74,7 +76,7 @@ class Model(ABC, Generic[_Learned, _Output]):
     _KIND: ClassVar[str]
     """The model's name in files."""
     _RECORD: ClassVar[type[Epoch]] = Epoch
-    _state = cast("Fitted[_Learned] | None", None)  # an annotation would make it an option
+    _fitted_state = cast("FittedState[_Learned] | None", StateOfOldPickle())
 
     @property
     def vocabulary_(self) -> Vocabulary:
@@ -82,7 +84,11 @@ class Model(ABC, Generic[_Learned, _Output]):
 
     @property
     def history_(self) -> list[Epoch]:
-        return list(self._fitted().history)
+        return self._fitted().history
+
+    @history_.setter
+    def history_(self, history: list[Epoch]) -> None:
+        self._fitted_state = replace(self._fitted(), history=history)
 
     def fit(self: _Self, X: Source, y: Any = None) -> _Self:
         """Learns afresh from the documents. If it fails, an earlier fit stays as it was."""
@@ -92,7 +98,8 @@ class Model(ABC, Generic[_Learned, _Output]):
     @follows_set_output
     def fit_transform(self, X: Source, y: Any = None) -> _Output:
         """Fits the documents and transforms them, reading them only once."""
-        return self.transform(self._fit(X))
+        with training_lock(self):
+            return self.transform(self._fit(X))
 
     @abstractmethod
     def transform(self, X: Source) -> _Output:
@@ -129,17 +136,15 @@ class Model(ABC, Generic[_Learned, _Output]):
         """Tells scikit-learn which further arguments, such as `features`, to pass on."""
         return copy.deepcopy(vars(self).get("_metadata_request")) or metadata_request(self)
 
-    def set_fit_request(self: _Self, **aliases: bool | str | None) -> _Self:
-        self._metadata_request = with_aliases(self.get_metadata_routing(), self, "fit", aliases)
-        return self
-
-    def set_score_request(self: _Self, **aliases: bool | str | None) -> _Self:
-        self._metadata_request = with_aliases(self.get_metadata_routing(), self, "score", aliases)
-        return self
+    set_fit_request = request_setter("fit")
+    set_transform_request = request_setter("transform")
+    set_predict_request = request_setter("predict")
+    set_predict_proba_request = request_setter("predict_proba")
+    set_score_request = request_setter("score")
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model to one file, which `fastembed.load` opens. All of it or nothing."""
-        contents, latest = self._fitted().to_contents(self._KIND), {}
+        contents, latest = self._fitted().to_contents(), {}
         for entry in options_of(self):
             if not entry.trains:
                 latest[entry.name] = getattr(self, entry.name)
@@ -153,7 +158,7 @@ class Model(ABC, Generic[_Learned, _Output]):
     def _prepare(self, documents: Documents, *args: Any, **kwargs: Any) -> Plan[_Learned]:
         """The plan of a fit. It also gets the keywords that were given to `_fit`."""
 
-    def _prepare_more(self, X: Any, earlier: Fitted[_Learned]) -> Plan[_Learned] | None:
+    def _prepare_more(self, X: Any, earlier: FittedState[_Learned]) -> Plan[_Learned] | None:
         """The plan of a `partial_fit`, or None if there is nothing to do."""
         raise NotImplementedError
 
@@ -173,35 +178,35 @@ class Model(ABC, Generic[_Learned, _Output]):
     def _fit(self, X: Source | Documents, backend: Backend | None = None, **extras: Any) -> Corpus:
         """Returns the documents as they were read."""
         with training_lock(self):
-            model = copy.copy(self)
+            model = self._working_copy()
             model._check_options()
             documents = X if isinstance(X, Documents) else model._read_training(X)
-            self._state = model._run(model._prepare(documents, **extras), (), backend)
+            self._fitted_state = model._run(model._prepare(documents, **extras), [], backend)
         return documents.corpus
 
     def _partial_fit(self, X: Source | None, **extras: Any) -> None:
-        """The `extras` are for `_fit`, if the model is not fitted yet."""
+        """An unfitted model gets a `fit`; or, if there are `extras`, a `_fit` with those."""
         with training_lock(self):
-            if self._state is None and X is not None:
-                self._fit(X, **extras)
+            if self._fitted_state is None and X is not None:
+                (self._fit if extras else self.fit)(X, **extras)
                 return
-            model = copy.copy(self)
+            model = self._working_copy()
             earlier = model._fitted()
             model._check_options()
             model._require_same_rules(earlier)
             if (plan := model._prepare_more(X, earlier)) is None:
                 return
             fitted = model._run(plan, earlier.history)
-            if self._state is not earlier:
+            if self._fitted_state is not earlier:
                 raise InputError(
                     "the model was trained again from within its own partial_fit, so one of the "
-                    "two would be lost; let a callback train the copy that it gets"
+                    "two would be lost; wait until the first call has returned"
                 )
-            self._state = fitted
+            self._fitted_state = fitted
 
     def _run(
-        self, plan: Plan[_Learned], past: tuple[Epoch, ...], backend: Backend | None = None
-    ) -> Fitted[_Learned]:
+        self, plan: Plan[_Learned], past: list[Epoch], backend: Backend | None = None
+    ) -> FittedState[_Learned]:
         fitting = Fitting(
             kind=self._KIND,
             record=self._RECORD,
@@ -210,17 +215,24 @@ class Model(ABC, Generic[_Learned, _Output]):
             backend=backend or Threads(self._n_threads(), self.progress),
             progress=self.progress,
             checkpoint=self.checkpoint,
-            watch=None if self.callback is None else partial(self._show, self.callback),
+            callback=None if self.callback is None else partial(self._call_back, self.callback),
         )
         return fitting.run(plan)
 
-    def _show(self, callback: Callable[[Any], object], fitted: Fitted[_Learned]) -> object:
+    def _call_back(
+        self, callback: Callable[[Any], object], fitted: FittedState[_Learned]
+    ) -> object:
         model = copy.copy(self)
-        model._state = fitted
+        model._fitted_state = fitted
         return callback(model)
 
-    def _fitted(self) -> Fitted[_Learned]:
-        if (fitted := self._state) is None:
+    def _working_copy(self: _Self) -> _Self:
+        model = object.__new__(type(self))  # not `copy.copy`, which a subclass may have changed
+        vars(model).update(vars(self))
+        return model
+
+    def _fitted(self) -> FittedState[_Learned]:
+        if (fitted := self._fitted_state) is None:
             raise not_fitted(f"this {type(self).__name__} is not fitted yet; call fit first")
         return fitted
 
@@ -228,7 +240,7 @@ class Model(ABC, Generic[_Learned, _Output]):
         values = {o.name: getattr(self, o.name) for o in options_of(self) if o.saved}
         return {name: None if callable(value) else as_json(value) for name, value in values.items()}
 
-    def _has_changed(self, name: str, earlier: Fitted[_Learned]) -> bool:
+    def _has_changed(self, name: str, earlier: FittedState[_Learned]) -> bool:
         return bool(self._saved_options()[name] != earlier.options[name])
 
     def _n_threads(self) -> int:
@@ -240,12 +252,14 @@ class Model(ABC, Generic[_Learned, _Output]):
     def _own_rules(self) -> TextRules:
         return TextRules.of(self.tokenizer or "whitespace", self.stop_words)
 
-    def _require_same_rules(self, earlier: Fitted[_Learned]) -> None:
+    def _require_same_rules(self, earlier: FittedState[_Learned]) -> None:
         for name in ("tokenizer", "stop_words"):
             if self._has_changed(name, earlier):
-                raise InputError(f"only fit can change {name}, which made the model's words")
-        if earlier.rules.has_other_function(self.tokenizer):
-            warn("only fit can change tokenizer, so partial_fit goes on with the earlier function")
+                raise InputError(
+                    f"only fit can change {name}, since the model's vocabulary depends on it"
+                )
+        if callable(self.tokenizer) and earlier.rules.splits_otherwise(self.tokenizer):
+            warn("only fit can change tokenizer, so partial_fit goes on with the earlier one")
 
     def _read_training(self, X: Source) -> LocalDocuments:
         rules = own = self._own_rules()
@@ -255,7 +269,7 @@ class Model(ABC, Generic[_Learned, _Output]):
         warn_if_inapplicable(own.stop_words, corpus.vocabulary)
         return LocalDocuments(corpus, rules)
 
-    def _read_new(self, X: Source, fitted: Fitted[_Learned]) -> Corpus:
+    def _read_new(self, X: Source, fitted: FittedState[_Learned]) -> Corpus:
         """Documents for a fitted model, split as its training text was."""
         corpus = self._read(X, fitted.rules)
         given, known = key_type_of(corpus.vocabulary), key_type_of(fitted.learned.vocabulary)
@@ -276,34 +290,29 @@ class Model(ABC, Generic[_Learned, _Output]):
 
     # Files and pickles.
 
-    def _load(self, contents: Contents, tokenizer: Tokenizer | None) -> None:
-        """Into a new model, which takes the file's options too."""
+    @classmethod
+    def _from_contents(cls: type[_Self], contents: Contents, tokenizer: Tokenizer | None) -> _Self:
         options = contents.values["options"]
-        for name in options.keys() - {entry.name for entry in options_of(self)}:
+        for name in options.keys() - {entry.name for entry in options_of(cls)}:
             raise InputError(f"its option {name!r} needs a newer fastembed; upgrade")
-        vars(self).update({name: _numbered(value) for name, value in options.items()})
-        check_options(self)
-        history = history_from(contents.tensor("history", np.float64, None), self._RECORD)
+        model = cls(**{name: _with_integer_keys(value) for name, value in options.items()})
+        check_options(model)
+        history = history_from(contents.tensor("history", np.float64, None), cls._RECORD)
         rules = TextRules.from_values(contents.values["text_rules"], tokenizer)
-        self._state = Fitted(self._restore(contents), rules, options, tuple(history))
+        learned = model._restore(contents)
+        model._fitted_state = FittedState(cls._KIND, learned, rules, options, history)
+        return model.set_params(tokenizer=tokenizer) if callable(tokenizer) else model
 
-    def __getstate__(self) -> dict[str, Any]:
-        contents = fitted.to_contents(self._KIND) if (fitted := self._state) else None
-        return pickle_state(self, contents, ("_state", "_locks"))
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        contents, attributes = split_state(upgraded(self._KIND, state))
-        if contents:
-            self._load(contents, contents.objects.get("tokenizer"))
-        vars(self).update(attributes)
-
-    def __copy__(self: _Self) -> _Self:
-        copied = shallow_copy(self)
-        vars(copied).pop("_locks", None)
-        return copied
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """The attributes are pickled as usual, and the fitted state among them as a model file."""
+        self.__sklearn_is_fitted__()  # which upgrades what an old pickle left
+        if not type(self).__module__.startswith("fastembed."):
+            return super().__reduce_ex__(protocol)
+        folder = "neural." if type(self).__module__.startswith("fastembed.neural") else ""
+        return *reduce_to_call(folder + type(self).__name__), dict(vars(self))
 
     def __sklearn_is_fitted__(self) -> bool:
-        return self._state is not None
+        return self._fitted_state is not None
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
@@ -334,7 +343,7 @@ def kind_of(model: type[AnyModel]) -> str:
     return model._KIND
 
 
-def fitted_of(model: Model[_Learned, Any]) -> Fitted[_Learned]:
+def fitted_of(model: Model[_Learned, Any]) -> FittedState[_Learned]:
     return model._fitted()
 
 
@@ -353,12 +362,10 @@ def fit_on(backend: Backend, model: AnyModel, documents: Documents) -> None:
 
 
 def restore_model(kind: type[_Self], contents: Contents, tokenizer: Tokenizer | None) -> _Self:
-    model = kind()
-    model._load(contents, tokenizer)
-    return model.set_params(tokenizer=tokenizer) if callable(tokenizer) else model
+    return kind._from_contents(contents, tokenizer)
 
 
-def _numbered(option: Any) -> Any:
+def _with_integer_keys(option: Any) -> Any:
     """Options that are dicts have numbers for keys, which JSON turned into text."""
     return (
         {int(key): value for key, value in option.items()} if isinstance(option, dict) else option

@@ -3,25 +3,31 @@
 from collections.abc import Callable
 from typing import Any
 
-from .fitted import Fitted, Learned
+from .fitted import FittedState, Learned
 
-Take = Callable[..., Any]
-"""Removes the named attribute, and returns it."""
+Attributes = dict[str, Any]
 
-LEARNED_FROM: dict[str, Callable[[Take], Learned]] = {}
+LEARNED_FROM: dict[str, Callable[[Attributes], Learned]] = {}
 """For each kind of model. `loading/old_pickles.py` fills it."""
+OLD_ATTRIBUTES: set[str] = set()
 
 
-def upgraded(kind: str, state: dict[str, Any]) -> dict[str, Any]:
-    if "_text_rules" not in state:
+class StateOfOldPickle:
+    """Stands in for a model's fitted state until it has one.
+
+    It upgrades on first use and not in `__setstate__`, which a subclass may have replaced.
+    """
+
+    def __get__(self, model: Any, _: type | None = None) -> FittedState[Any] | None:
+        old = {} if model is None else vars(model).copy()
+        if "_fitted_state" in old or "_text_rules" not in old:  # another thread may be upgrading
+            return old.get("_fitted_state")
+        kind = type(model)._KIND  # noqa: SLF001
+        learned = LEARNED_FROM[kind](old)
+        state = FittedState(
+            kind, learned, old["_text_rules"], old["_fitted_options"], old["history_"]
+        )
+        vars(model).setdefault("_fitted_state", state)
+        for name in OLD_ATTRIBUTES:
+            vars(model).pop(name, None)
         return state
-    state = dict(state)
-    fitted = Fitted(
-        LEARNED_FROM[kind](state.pop),
-        state.pop("_text_rules"),
-        state.pop("_fitted_options"),
-        tuple(state.pop("history_")),
-    )
-    for repeated in ("vocabulary_", "learning_rate_", "_network", "_training", "_n_columns"):
-        state.pop(repeated, None)
-    return state | {"_state": fitted}

@@ -33,7 +33,9 @@ def follows_set_output(transform: _Method) -> _Method:
         if output == "default" or isinstance(rows, Corpus):
             return rows
         rows = np.asarray(rows)  # `fit_transform` gets a frame from `transform`
-        names = feature_names(self, rows.shape[1])
+        names = list(self.get_feature_names_out())
+        if len(names) != rows.shape[1]:  # another thread has fitted it again
+            names = feature_names(self, rows.shape[1])
         if output == "polars":
             import polars
 
@@ -54,23 +56,30 @@ def metadata_request(model: object) -> Any:
 
     request = MetadataRequest(owner=type(model).__name__)
     for method in _ROUTED_METHODS:
-        for name in _keywords(model, method):
-            getattr(request, method).add_request(param=name, alias=True)
+        for name, parameter in _parameters(model, method).items():
+            if parameter.kind is parameter.KEYWORD_ONLY:
+                getattr(request, method).add_request(param=name, alias=True)
     # `Pipeline.score` always offers it, if only as None.
     request.score.add_request(param="sample_weight", alias=None)
     return request
 
 
-def with_aliases(request: Any, model: object, method: str, aliases: Mapping[str, Any]) -> Any:
-    for name, alias in aliases.items():
-        if alias and name not in _keywords(model, method):
-            raise InputTypeError(f"{type(model).__name__}.{method} takes no {name}")
-        getattr(request, method).add_request(param=name, alias=alias)
-    return request
+def request_setter(method: str) -> Callable[..., Any]:
+    def set_request(self: Any, **aliases: bool | str | None) -> Any:
+        """Says under which names scikit-learn passes arguments on to that method."""
+        request = self.get_metadata_routing()
+        for name, alias in aliases.items():
+            if alias and name not in _parameters(self, method):
+                raise InputTypeError(f"{type(self).__name__}.{method} takes no {name}")
+            getattr(request, method).add_request(param=name, alias=alias)
+        vars(self)["_metadata_request"] = request  # `clone` knows the name
+        return self
+
+    return set_request
 
 
 def not_fitted(message: str) -> NotFittedError:
-    """It is scikit-learn's error too, if the caller may be catching that."""
+    """If scikit-learn is in use, the error is also an instance of its `NotFittedError`."""
     theirs = sys.modules.get("sklearn.exceptions")
     return (_joined_with(theirs.NotFittedError) if theirs else NotFittedError)(message)
 
@@ -81,8 +90,5 @@ def _joined_with(theirs: type) -> type[NotFittedError]:
     return type("NotFittedError", (NotFittedError, theirs), members)
 
 
-def _keywords(model: object, method: str) -> list[str]:
-    if not hasattr(model, method):
-        return []
-    parameters = inspect.signature(getattr(model, method)).parameters.values()
-    return [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
+def _parameters(model: object, method: str) -> Mapping[str, inspect.Parameter]:
+    return inspect.signature(getattr(model, method)).parameters if hasattr(model, method) else {}

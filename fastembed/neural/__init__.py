@@ -4,7 +4,6 @@ The names in `__all__` are the public interface. Every module below this one is 
 """
 
 from ..basics.errors import require_extra as _require_extra
-from ..storage.pickles import use_public_names as _use_public_names
 
 _require_extra("neural", "torch")
 
@@ -31,5 +30,3 @@ __all__ = [
     "WordEmbedding",
     "read_trees",
 ]
-
-_use_public_names(globals())

@@ -14,7 +14,7 @@ from ..basics.arrays import Longs
 from ..runtime.random import random_stream
 from ..runtime.threads import Task, Workers
 from ..storage import Contents
-from ..training.run import Advance, Rest, Run, diverged, warn_if_rate_is_wild
+from ..training.run import Advance, Run, SavePoint, diverged, warn_if_rate_is_too_high
 from .fitted import store_weights, stored_like, stored_weights
 from .runtime import RandomState, plain_torch
 
@@ -76,7 +76,7 @@ class AdamRun(Run):
         self._n_steps, self._loss = 0, 0.0
         self._scores: list[ValidationScore] = []
 
-    def epoch(self, number: int, advance: Advance, rest: Rest) -> float:
+    def epoch(self, number: int, advance: Advance, save_point: SavePoint) -> float:
         """On a thread of its own, which has none of the caller's modes, such as `no_grad`."""
         cpu, threads = torch.device("cpu"), self._settings.threads
         with self._random.in_use(), plain_torch(cpu, threads), Workers(1) as worker:
@@ -127,7 +127,7 @@ class AdamRun(Run):
     def result(self, epoch: int, *, is_last: bool) -> tuple[nn.Module, list[ValidationScore]]:
         if not is_last:
             return snapshot(self._best), self._scores
-        warn_if_rate_is_wild(self._settings.rate, _MOST_USEFUL_RATE)
+        warn_if_rate_is_too_high(self._settings.rate, _MOST_USEFUL_RATE)
         return self._best, self._scores
 
     def _networks(self) -> dict[str, nn.Module]:

@@ -16,7 +16,8 @@ from ..basics.options import SWITCH, one_of, option
 from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.counts import is_sparse
 from ..corpus.tokenizers import TextRules
-from ..models.fitted import Fitted
+from ..models.fitted import FittedState
+from ..models.locks import training_lock
 from ..models.scikit_learn import follows_set_output
 from ..training.documents import Documents
 from ..vectors import Vectors
@@ -62,7 +63,7 @@ class SentenceClassifier(Classifier):
         validation: ArrayLike | None = None,
     ) -> "SentenceClassifier":
         """`validation` chooses the sentences that decide when to stop, by positions or a mask."""
-        self._fit_labelled(X, y, features, targets, validation)
+        self._fit(X, y=y, features=features, targets=targets, validation=validation)
         return self
 
     @follows_set_output
@@ -76,17 +77,16 @@ class SentenceClassifier(Classifier):
         validation: ArrayLike | None = None,
     ) -> Floats:
         targets = list(targets) if isinstance(targets, Iterator) else targets  # to read them twice
-        corpus = self._fit_labelled(X, y, features, targets, validation)
-        return self.transform(corpus, targets=targets)
+        with training_lock(self):
+            corpus = self._fit(X, y=y, features=features, targets=targets, validation=validation)
+            return self.transform(corpus, targets=targets)
 
     @follows_set_output
     def transform(self, X: Source, *, targets: Targets = None) -> Floats:
         """The encoder's vector for each sentence."""
         fitted = self._fitted()
-        inputs, network = (
-            self._inputs(self._read_new(X, fitted), targets, fitted),
-            fitted.learned.network,
-        )
+        inputs = self._inputs(self._read_new(X, fitted), targets, fitted)
+        network = fitted.learned.network
         return self._rows(
             network,
             inputs.sentences.lengths,
@@ -138,13 +138,11 @@ class SentenceClassifier(Classifier):
         ]
 
     def _probabilities(
-        self, X: Source, features: Any, targets: Targets, fitted: Fitted[FittedNetwork]
+        self, X: Source, features: Any, targets: Targets, fitted: FittedState[FittedNetwork]
     ) -> Floats:
-        corpus, network, layout = (
-            self._read_new(X, fitted),
-            fitted.learned.network,
-            fitted.learned.layout,
-        )
+        corpus = self._read_new(X, fitted)
+        network = fitted.learned.network
+        layout = fitted.learned.layout
         numbers = _standardised(_checked_features(features, len(corpus)), layout)
         inputs = self._inputs(corpus, targets, fitted, numbers)
         return self._rows(
@@ -153,11 +151,6 @@ class SentenceClassifier(Classifier):
             len(layout["classes"]),
             lambda batch, _: network(inputs, batch).softmax(1),
         )
-
-    def _fit_labelled(
-        self, X: Source, y: Iterable[Any], features: Any, targets: Targets, validation: Any
-    ) -> Corpus:
-        return self._fit(X, y=y, features=features, targets=targets, validation=validation)
 
     def _prepare(
         self,
@@ -170,10 +163,8 @@ class SentenceClassifier(Classifier):
         if targets is not None and self.encoder != "attention":
             raise InputError(f"targets need encoder='attention', not {self.encoder!r}")
         corpus, rules = documents.corpus, documents.rules
-        labels, target_corpus = (
-            listed_labels(y, len(corpus)),
-            self._read_targets(targets, corpus, rules),
-        )
+        labels = listed_labels(y, len(corpus))
+        target_corpus = self._read_targets(targets, corpus, rules)
         numbers, classes = _checked_features(features, len(corpus)), classes_among(labels)
         class_ids = class_numbers(labels, classes)
         training, held_out = self._split(class_ids, validation)
@@ -241,7 +232,7 @@ class SentenceClassifier(Classifier):
         self,
         corpus: Corpus,
         targets: Targets,
-        fitted: Fitted[FittedNetwork],
+        fitted: FittedState[FittedNetwork],
         features: Floats | None = None,
     ) -> Inputs:
         if (targets is not None) != (targeted := "targeted" in fitted.learned.layout["encoder"]):

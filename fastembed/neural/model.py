@@ -1,6 +1,7 @@
 """What the neural models share: their word vectors, their device, their plan and inference."""
 
 import os
+import zlib
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -122,7 +123,11 @@ class NeuralModel(Model[FittedNetwork, Floats]):
         return NeuralPlan(
             documents=documents,
             epochs=range(self.epochs),
-            inputs={"set of vectors": of_vectors, "set of examples": training_set.checksum()},
+            inputs={
+                "set of vectors": of_vectors,
+                "set of examples": training_set.checksum(),
+                "set of classes": zlib.crc32(repr(layout.get("classes")).encode()),
+            },
             network=network,
             layout=layout,
             random=random,
@@ -136,7 +141,7 @@ class NeuralModel(Model[FittedNetwork, Floats]):
     @property
     def encoder_(self) -> nn.Module:
         """A copy of the trained encoder, for use in other networks."""
-        return snapshot(self._fitted().learned.network.encoder)
+        return snapshot(self._fitted().learned.network.encoder).to(torch.get_default_dtype())
 
     @contextmanager
     def _inference(self, network: nn.Module) -> Iterator[torch.device]:

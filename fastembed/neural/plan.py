@@ -31,8 +31,8 @@ class NeuralPlan(Plan[FittedNetwork]):
     validate: Callable[[nn.Module], Predictions] | None = None
     patience: int | None = None
     """None for a model that is no classifier."""
-    conclude: Callable[[Any], None] | None = None
-    """Sets what the trained network still lacks."""
+    after_training: Callable[[Any], None] | None = None
+    """Computes the parts of the network that are not trained, such as a mean over sentences."""
 
     def on_threads(self, threads: Threads, saved: Contents | None) -> AdamRun:
         settings = Settings(self.rate, self.seed, self.patience, threads.count)
@@ -40,8 +40,8 @@ class NeuralPlan(Plan[FittedNetwork]):
 
     def learned(self, result: tuple[Any, list[ValidationScore]]) -> FittedNetwork:
         network, scores = result
-        if self.conclude:
-            self.conclude(network)
+        if self.after_training:
+            self.after_training(network)
         if self.given is not None:
             add_unseen(network.encoder.embedding, self.given, self.documents.rules.stop_words)
         accuracies = np.array([score.accuracy for score in scores], np.float64)

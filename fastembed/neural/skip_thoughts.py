@@ -16,7 +16,8 @@ from ..basics.errors import InputError, InputTypeError, warn
 from ..basics.options import integer, option, with_default
 from ..corpus import Corpus, Source, Vocabulary
 from ..corpus.corpus import origin_of
-from ..models.fitted import Fitted
+from ..models.fitted import FittedState
+from ..models.locks import training_lock
 from ..models.scikit_learn import follows_set_output
 from ..training.documents import Documents
 from .embedding import WordEmbedding
@@ -56,7 +57,8 @@ class SkipThoughts(NeuralModel):
     @follows_set_output
     def fit_transform(self, X: Texts, y: object = None) -> Floats:  # type: ignore[override]
         """A row for every sentence, document after document."""
-        return self.transform(self._fit_texts(X))
+        with training_lock(self):
+            return self.transform(self._fit_texts(X))
 
     @follows_set_output
     def transform(self, X: Source) -> Floats:
@@ -119,8 +121,10 @@ class SkipThoughts(NeuralModel):
             warn("every sentence is one word; a document must be a list of sentences, not of words")
         training_set = Neighbours(sentences, _firsts(sentences, owners), int(self.batch_size))
         layout = {"counts": np.bincount(sentences.ids, minlength=len(vocabulary) + 1).tolist()}
-        conclude = partial(self._set_typical_thought, sentences)
-        return self._plan(documents, vocabulary, given, layout, training_set, conclude=conclude)
+        after_training = partial(self._set_typical_thought, sentences)
+        return self._plan(
+            documents, vocabulary, given, layout, training_set, after_training=after_training
+        )
 
     def _set_typical_thought(self, sentences: Sentences, network: Any) -> None:
         some = np.random.default_rng(0).permutation(len(sentences.lengths))[:_TYPICAL_SENTENCES]
@@ -132,7 +136,7 @@ class SkipThoughts(NeuralModel):
     def _build(self, embedding: WordEmbedding, layout: dict[str, Any]) -> nn.Module:
         return ThoughtNetwork(embedding, layout["counts"], int(self.hidden_size))
 
-    def _sentences(self, X: Source, fitted: Fitted[FittedNetwork]) -> Sentences:
+    def _sentences(self, X: Source, fitted: FittedState[FittedNetwork]) -> Sentences:
         corpus, known = self._read_new(X, fitted), fitted.learned.vocabulary
         n_spaced = sum(" " in str(word) for word in corpus.vocabulary if word not in known)
         if origin_of(corpus).form == "tokens" and 2 * n_spaced > len(corpus.vocabulary):
@@ -164,12 +168,10 @@ class SkipThoughts(NeuralModel):
             return logs[:, None]
 
         distinct, places = np.unique(to, return_inverse=True)
-        given = self._rows(
-            network, np.maximum(sources.lengths[from_], targets.lengths[to]), 1, likelihood
-        )
-        return np.asarray(given - self._rows(network, targets.lengths[distinct], 1, usual)[places])[
-            :, 0
-        ]
+        lengths = np.maximum(sources.lengths[from_], targets.lengths[to])
+        given = self._rows(network, lengths, 1, likelihood)
+        typical = self._rows(network, targets.lengths[distinct], 1, usual)
+        return np.asarray(given - typical[places])[:, 0]
 
 
 def _sentences_of(documents: Texts, owners: list[int]) -> Iterator[Any]:

@@ -15,9 +15,10 @@ from ..basics.arrays import Array, Floats, Longs, checksum, offsets_of, position
 from ..basics.options import with_default
 from ..corpus import Corpus
 from ..corpus.tokenizers import PLAIN, SPLITTERS, TextRules
-from ..models.fitted import Fitted
+from ..models.fitted import FittedState
+from ..models.locks import training_lock
 from ..models.scikit_learn import follows_set_output
-from ..training.documents import Documents
+from ..training.documents import Documents, LocalDocuments
 from .adam import Predictions
 from .embedding import WordEmbedding, drop_words
 from .encoders import RNTN
@@ -122,7 +123,7 @@ class TreeClassifier(Classifier):
         """`y` replaces the roots' labels. `validation` chooses trees to stop early by."""
         self._check_options()
         trees = _with_roots(as_trees(X), y)
-        self._fit(self._leaves(trees, self._own_rules()), trees=trees, validation=validation)
+        self._fit(trees, trees=trees, validation=validation)
         return self
 
     @follows_set_output
@@ -130,7 +131,8 @@ class TreeClassifier(Classifier):
         self, X: Trees, y: Iterable[Any] | None = None, *, validation: ArrayLike | None = None
     ) -> Floats:
         trees = as_trees(X)
-        return self.fit(trees, y, validation=validation).transform(trees)
+        with training_lock(self):
+            return self.fit(trees, y, validation=validation).transform(trees)
 
     @follows_set_output
     def transform(self, X: Trees) -> Floats:
@@ -169,7 +171,7 @@ class TreeClassifier(Classifier):
         trees = [tree for tree in _with_roots(as_trees(X), y) if tree.label is not None]
         return accuracy(self.predict(trees), [tree.label for tree in trees])
 
-    def _probabilities(self, X: Trees, fitted: Fitted[FittedNetwork]) -> Floats:
+    def _probabilities(self, X: Trees, fitted: FittedState[FittedNetwork]) -> Floats:
         forest, network = self._forest(X, fitted), fitted.learned.network
         return self._rows(
             network,
@@ -177,6 +179,9 @@ class TreeClassifier(Classifier):
             len(fitted.learned.layout["classes"]),
             lambda batch, _: network(forest, batch)[forest.roots(batch)].softmax(1),
         )
+
+    def _read_training(self, X: Trees) -> LocalDocuments:
+        return super()._read_training(self._leaves(X, self._own_rules()))
 
     def _prepare(
         self, documents: Documents, trees: list[Tree], validation: ArrayLike | None
@@ -214,7 +219,7 @@ class TreeClassifier(Classifier):
         encoder = RNTN(embedding, **size, dropout=self.dropout)
         return _TreeNetwork(encoder, len(layout["classes"]), self.word_dropout)
 
-    def _forest(self, X: Trees, fitted: Fitted[FittedNetwork]) -> _Forest:
+    def _forest(self, X: Trees, fitted: FittedState[FittedNetwork]) -> _Forest:
         trees = as_trees(X)
         leaves = self._leaves(trees, fitted.rules)
         return _Forest(trees, Sentences.of(leaves, fitted.learned.vocabulary, frozenset()))

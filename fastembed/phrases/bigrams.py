@@ -1,17 +1,18 @@
 """Counting and joining neighbouring tokens of an encoded corpus. A bigram is one 64-bit key."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..basics.arrays import Array, Ids, Longs, offsets_of
+from ..basics.arrays import Array, Ids, Longs, concatenated, offsets_of
 from ..basics.lazy import lazy
 from ..corpus.selection import document_runs
 from ..corpus.spool import Spool
 from ..runtime.threads import Workers
 
 _RUN_TOKENS = 2**20
+_SAMPLES = 256  # of the keys in a range that is merged
 _FILTER_BITS = 22
 
 
@@ -65,6 +66,19 @@ def _starts(keys: Longs) -> Longs:
 
 
 def _merged(tables: list[tuple[Longs, Longs]]) -> tuple[Longs, Longs]:
+    """A range of keys at a time, for the sake of Ctrl-C."""
+    step = max(1, _RUN_TOKENS // _SAMPLES)
+    pivots = np.sort(np.concatenate([keys[::step] for keys, _ in tables]))[_SAMPLES::_SAMPLES]
+    cuts = [np.searchsorted(keys, pivots) for keys, _ in tables]
+    ranges = (
+        zip(np.split(k, c), np.split(n, c), strict=True)
+        for (k, n), c in zip(tables, cuts, strict=True)
+    )
+    keys, counts = zip(*map(_merged_at_once, zip(*ranges, strict=True)), strict=True)
+    return concatenated(keys), concatenated(counts)
+
+
+def _merged_at_once(tables: Iterable[tuple[Longs, Longs]]) -> tuple[Longs, Longs]:
     keys, counts = map(np.concatenate, zip(*tables, strict=True))
     order = np.argsort(keys, kind="stable")  # which finds the sorted runs
     keys = keys[order]

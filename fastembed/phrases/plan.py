@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..basics.arrays import Doubles, Longs, slices
+from ..basics.arrays import Doubles, Longs, concatenated, row_runs, slices
 from ..corpus import Vocabulary
 from ..corpus.vocabulary import keys_at
 from ..storage import Contents
 from ..training.plan import Plan, Threads
-from ..training.run import Advance, Rest, Run
+from ..training.run import Advance, Run, SavePoint
 from .bigrams import Joins, Text, count_bigrams, words_of
 from .fitted import FittedPhrases
 
@@ -37,7 +37,7 @@ class _Search(Run):
         self._plan, self._threads = plan, threads
         self._found = FittedPhrases(plan.words, [], [])
 
-    def epoch(self, number: int, advance: Advance, rest: Rest) -> float:
+    def epoch(self, number: int, advance: Advance, save_point: SavePoint) -> float:
         """The loss is the share of tokens that start no phrase."""
         found, documents, separator = self._found, self._plan.documents, self._plan.separator
         text, unknown = found.join(documents.corpus, documents.rules.stop_words, self._threads)
@@ -69,6 +69,15 @@ class _Search(Run):
         eligible = word_counts >= plan.min_count
         eligible[len(self._found.vocabulary) :] = False
         keys, counts = count_bigrams(text, eligible, self._threads, advance)
+        runs = list(row_runs(keys)) or [slice(0)]
+        passed = [self._score(keys[run], counts[run], word_counts, n_tokens) for run in runs]
+        keys, counts, scores = map(concatenated, zip(*passed, strict=True))
+        return keys, counts, scores
+
+    def _score(
+        self, keys: Longs, counts: Longs, word_counts: Doubles, n_tokens: int
+    ) -> tuple[Longs, Longs, Doubles]:
+        plan = self._plan
         keys, counts = keys[counts >= plan.min_count], counts[counts >= plan.min_count]
         first, second = words_of(keys)
         by_chance = word_counts[first] * word_counts[second] / n_tokens

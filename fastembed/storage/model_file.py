@@ -5,16 +5,14 @@ import mmap as mapping
 import os
 import zlib
 from collections.abc import Callable
-from functools import partial
 from io import BufferedReader, BytesIO
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from safetensors import SafetensorError
-from safetensors.numpy import save, save_file
 
-from ..basics.arrays import Array, checksum, read_only, slices
+from ..basics.arrays import Array, bytes_in_pieces, checksum, read_only, slices
 from ..basics.errors import FastembedError, InputError, naming_file
 from ..files.atomic import replacing
 from ..runtime.machine import require_memory
@@ -22,19 +20,23 @@ from .contents import FORMAT_VERSION, Contents, as_json
 
 _FORMAT = "fastembed"
 _DTYPES = {"U8": "u1", "U16": "<u2", "I32": "<i4", "I64": "<i8", "F32": "<f4", "F64": "<f8"}
+_DTYPE_NAMES = {np.dtype(dtype): name for name, dtype in _DTYPES.items()}
 _LENGTH_BYTES = 8
-_READ_BYTES = 2**24  # at a time, for the sake of Ctrl-C
+_PIECE_BYTES = 2**25
 _MAX_HEADER_BYTES = 100_000_000  # safetensors' own limit
 _VALUES, _MAX_VALUES_BYTES = "values", 2**20  # more, as of long word lists, go into this tensor
 
 
 def write_contents(path: str | os.PathLike[str], contents: Contents) -> None:
-    tensors, metadata = _laid_out(contents)
-    with replacing(path) as draft:
-        try:
-            save_file(tensors, draft, metadata)
-        except SafetensorError as error:
-            raise OSError(str(error)) from error
+    """Writes and flushes piece by piece, since Ctrl-C waits for each call to end."""
+    with replacing(path) as draft, draft.open("wb") as file:
+        header, *tensors = file_parts(contents)
+        n_flushed = file.write(header)
+        for piece in chain.from_iterable(map(bytes_in_pieces, tensors)):
+            file.write(piece)
+            if file.tell() - n_flushed >= _PIECE_BYTES:
+                os.fsync(file.fileno())
+                n_flushed = file.tell()
 
 
 def read_contents(path: str | os.PathLike[str], *, mmap: bool, verify: bool) -> Contents:
@@ -43,23 +45,33 @@ def read_contents(path: str | os.PathLike[str], *, mmap: bool, verify: bool) -> 
     Unless `verify` is set, the checksums of matrices are skipped. All else is always checked.
     """
     with naming_file(path), Path(path).open("rb") as file:
-        return _read(file, path, partial(_map_rest if mmap else _read_rest, file), verify)
+        rest = _map_rest if mmap else _read_rest
+        return _read(file, path, lambda header: _tensors_in(rest(file), header), verify)
 
 
-def contents_to_bytes(contents: Contents) -> bytes:
-    """Equal contents give equal bytes, since caches such as joblib's know an object by them."""
-    data = save(*_laid_out(contents))
-    header = _read_header(file := BytesIO(data), "the model")
-    text = json.dumps(header, sort_keys=True).encode()  # the library's order of keys is random
+def file_parts(contents: Contents) -> list[Any]:
+    """The header's bytes and then the tensors, which end to end are the file.
+
+    The safetensors library would write it in one long call, and its header in a random order.
+    """
+    tensors, metadata = _laid_out(contents)
+    header: dict[str, Any] = {"__metadata__": metadata}
+    names, start = sorted(tensors, key=lambda name: -tensors[name].itemsize), 0  # to align them
+    for name in names:
+        tensor, stop = tensors[name], start + tensors[name].nbytes
+        dtype = _DTYPE_NAMES[tensor.dtype]
+        header[name] = {"dtype": dtype, "shape": tensor.shape, "data_offsets": [start, stop]}
+        start = stop
+    text = json.dumps(header, separators=(",", ":")).encode()
     text += b" " * (-len(text) % _LENGTH_BYTES)
-    length = len(text).to_bytes(_LENGTH_BYTES, "little")
-    return b"".join([length, text, memoryview(data)[file.tell() :]])
+    return [len(text).to_bytes(_LENGTH_BYTES, "little") + text, *(tensors[name] for name in names)]
 
 
-def contents_from_bytes(data: bytes, name: str) -> Contents:
-    """The tensors are views of `data`."""
-    file = BytesIO(data)
-    return _read(file, name, lambda: np.frombuffer(data, np.uint8)[file.tell() :], verify=True)
+def contents_of_parts(parts: list[Any], name: str) -> Contents:
+    """The matrices may be mapped, so their checksums are skipped."""
+    head, *tensors = parts
+    arrays = [read_only(np.ascontiguousarray(tensor)) for tensor in tensors]
+    return _read(BytesIO(head), name, lambda header: dict(zip(header, arrays, strict=True)), False)
 
 
 def is_model_file(path: str) -> bool:
@@ -77,7 +89,7 @@ def starts_model_file(head: bytes) -> bool:
 
 def _laid_out(contents: Contents) -> tuple[dict[str, Array], dict[str, str]]:
     """The tensors and the metadata of safetensors."""
-    tensors = {name: np.ascontiguousarray(t) for name, t in sorted(contents.tensors.items())}
+    tensors = {name: np.atleast_1d(tensor) for name, tensor in sorted(contents.tensors.items())}
     values = as_json(contents.values)
     if len(text := json.dumps(values)) > _MAX_VALUES_BYTES:
         values, tensors[_VALUES] = {}, np.frombuffer(text.encode(), np.uint8)
@@ -97,12 +109,16 @@ def _laid_out(contents: Contents) -> tuple[dict[str, Array], dict[str, str]]:
     }
 
 
-def _read(file: BinaryIO, path: object, rest: Callable[[], Array], verify: bool) -> Contents:
-    """`rest` gives the bytes after the header."""
+def _read(
+    file: BinaryIO,
+    path: object,
+    read_tensors: Callable[[dict[str, Any]], dict[str, Array]],
+    verify: bool,
+) -> Contents:
     try:
         header = _read_header(file, path)
         version, manifest = _read_manifest(header.pop("__metadata__"), path)
-        tensors = _tensors_in(rest(), header)
+        tensors = read_tensors(header)
         if {name: _describe(t) for name, t in tensors.items()} != manifest["tensors"]:
             raise ValueError("its tensors are not those that were saved")
         for name, tensor in tensors.items():
@@ -157,7 +173,7 @@ def _read_rest(file: BufferedReader) -> Array:
     size = os.fstat(file.fileno()).st_size - file.tell()
     require_memory(size, f"{file.name}", "load it with mmap=True")
     data = np.empty(size, np.uint8)  # np.fromfile can turn Ctrl-C into a TypeError
-    n_read = sum(file.readinto(data[span].data) for span in slices(size, _READ_BYTES))
+    n_read = sum(file.readinto(data[span].data) for span in slices(size, _PIECE_BYTES))
     return read_only(data[:n_read])
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from ..basics.arrays import Doubles, read_only
 from ..basics.errors import InputError
 from ..basics.options import Rule, option, real
-from ..models.fitted import Fitted
-from .fit import FittedTopics
+from ..models.fitted import FittedState
+from .fitted import FittedTopics
 from .mixture_model import MixtureModel
 from .priors import DEFAULT_ETA, MAX_PRIOR, MIN_PRIOR, Priors
 
@@ -52,7 +52,7 @@ class DirichletModel(MixtureModel[_Learned]):
         alpha = Priors.default(self.n_topics).alpha if self.alpha is None else self.alpha
         return Priors(np.full(self.n_topics, alpha, np.float64), float(self.eta))
 
-    def _next_priors(self, earlier: Fitted[_Learned]) -> Priors:
+    def _next_priors(self, earlier: FittedState[_Learned]) -> Priors:
         """Training goes on from the priors that it reached, but for those that were set anew."""
         reached = earlier.learned.topics.priors
         if self.n_topics != len(reached.alpha):

@@ -15,7 +15,7 @@ from ..files.table import Table
 from ..models.scikit_learn import follows_set_output
 from ..training.history import Epoch
 from .analysis import study
-from .fit import FittedTopics
+from .fitted import FittedTopics
 from .report import Report, build_report
 from .topic_model import TopicModel, check_query, with_documents
 from .topics import Topics

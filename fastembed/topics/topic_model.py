@@ -16,7 +16,7 @@ from ..corpus.encoding import Encoded
 from ..corpus.selection import select_words
 from ..corpus.tokenizers import TextRules
 from ..corpus.vocabulary import find_keys, keys_at
-from ..models.fitted import Fitted, Learned
+from ..models.fitted import FittedState, Learned
 from ..models.model import Model
 from .analysis.coherence import WINDOWS, coherence
 from .training_words import DOCUMENT_BOUND, WordFilter, unnamed_columns
@@ -129,7 +129,7 @@ class TopicModel(Model[_Learned, Floats]):
             )
         return super()._read(X, rules)
 
-    def _read_new(self, X: Source, fitted: Fitted[_Learned]) -> Corpus:
+    def _read_new(self, X: Source, fitted: FittedState[_Learned]) -> Corpus:
         corpus = super()._read_new(X, fitted)
         given, known = unnamed_columns(corpus), fitted.learned.n_columns
         if given and known and given != known:
@@ -141,7 +141,7 @@ class TopicModel(Model[_Learned, Floats]):
     def _word_filter(self, rules: TextRules) -> WordFilter:
         return WordFilter(self.min_count, self.min_df, self.max_df, rules.stop_words)
 
-    def _read_known(self, X: Source, fitted: Fitted[_Learned]) -> Encoded:
+    def _read_known(self, X: Source, fitted: FittedState[_Learned]) -> Encoded:
         """New documents in the model's own vocabulary."""
         corpus, known = self._read_new(X, fitted), fitted.learned.vocabulary
         return select_words(encoded_of(corpus), find_keys(known, corpus.vocabulary), known)

@@ -1,15 +1,17 @@
 """Fitted topics: what they say about words, and about documents that they have not seen."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from .._native.fold_in import Rows, fold_in
-from ..basics.arrays import Array, Doubles, Floats, Longs, padded_vector, slices
+from ..basics.arrays import Array, Doubles, Floats, Longs, padded_vector, row_runs
 from ..basics.errors import InputError
 from ..basics.lazy import lazy
+from ..basics.sparse import column_sums, transposed
 from ..corpus.counts import count_rows
 from ..corpus.encoding import Encoded
 from ..corpus.selection import document_runs
@@ -18,7 +20,8 @@ from ..runtime.threads import Workers
 from .priors import Priors
 
 _RUN_COST = 2**21  # tokens times topics in one native call
-_BLOCK_FLOATS = 2**21
+
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,20 +34,15 @@ class Topics:
     def n_topics(self) -> int:
         return len(self.priors.alpha)
 
-    @property
-    def run_tokens(self) -> int:
-        """How many to infer topics for in one native call."""
-        return max(64, _RUN_COST // (self.n_topics + 32))
-
     @lazy
     def _scales(self) -> Doubles:
         counts = self.word_counts
-        totals = np.bincount(counts.indices, counts.data, self.n_topics)
+        totals = column_sums(counts)
         return np.asarray(1 / (totals + self.priors.eta * counts.shape[0]), np.float64)
 
     @lazy
     def _by_topic(self) -> Any:
-        return self.word_counts.T.tocsr()
+        return transposed(self.word_counts)
 
     @lazy
     def word_shares(self) -> Doubles:
@@ -100,9 +98,9 @@ class Topics:
     def shares_of(self, counts: Any) -> Floats:
         """p(topic | document), from documents' counts by topics."""
         require_memory(4 * math.prod(counts.shape), "doc_topic_", "use top_documents")
-        shares: Floats = counts.toarray()
-        for rows in slices(len(shares), _BLOCK_FLOATS // self.n_topics):
-            smoothed = shares[rows] + self.priors.alpha
+        shares = np.empty(counts.shape, np.float32)
+        for rows in row_runs(shares):
+            smoothed = counts[rows].toarray() + self.priors.alpha
             shares[rows] = smoothed / smoothed.sum(axis=1, keepdims=True)
         return shares
 
@@ -110,6 +108,15 @@ class Topics:
         shape = n_documents, self.n_topics
         require_result_memory(*shape)
         return np.empty(shape, np.float32)
+
+    def map_runs(
+        self, function: Callable[[slice], _Result], documents: Encoded, threads: int
+    ) -> list[_Result]:
+        """For as many documents at a time as one native call should infer topics for."""
+        _ = self._scales  # once, and on the thread that Ctrl-C can stop
+        runs = document_runs(documents.offsets, max(64, _RUN_COST // (self.n_topics + 32)))
+        with Workers(threads) as workers:
+            return list(workers.map(function, runs))
 
     def infer(self, documents: Encoded, threads: int) -> Floats:
         """p(topic | document) for documents in the topics' own vocabulary."""
@@ -119,8 +126,7 @@ class Topics:
             counts = count_rows(documents, run)
             self._fold_in(counts, counts * 0, shares[run])
 
-        with Workers(threads) as workers:
-            workers.each(infer_run, document_runs(documents.offsets, self.run_tokens))
+        self.map_runs(infer_run, documents, threads)
         return shares
 
     def held_out_log_likelihood(self, documents: Encoded, threads: int) -> float:
@@ -136,8 +142,7 @@ class Topics:
             shares = self.empty_shares(counts.shape[0])
             return self._fold_in(counts - scored, scored, shares), scored.sum()
 
-        with Workers(threads) as workers:
-            sums = list(workers.map(score_run, document_runs(documents.offsets, self.run_tokens)))
+        sums = self.map_runs(score_run, documents, threads)
         if not (n_scored := math.fsum(n for _, n in sums)):
             raise InputError(
                 "no document has two known words, or weights that sum to more than 1: "

@@ -7,7 +7,7 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from ..basics.arrays import Longs
+from ..basics.arrays import Longs, concatenated
 from ..basics.errors import InputError
 from ..basics.options import Rule
 from ..corpus import Corpus, Key, Vocabulary
@@ -62,7 +62,7 @@ class WordFilter:
         """`known`, then `added`, in the vocabulary that `grow` gives."""
         kept = self.grow(known.vocabulary, added)
         vocabulary = with_counts_of_both(kept.vocabulary, known.vocabulary)
-        tokens = np.concatenate([known.tokens, kept.tokens])
+        tokens = concatenated([known.tokens, kept.tokens])
         offsets = np.concatenate([known.offsets, kept.offsets[1:] + known.n_tokens])
         origin = origin_of(known)
         if origin_of(added).form == "counts":

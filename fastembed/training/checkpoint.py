@@ -15,13 +15,14 @@ from ..corpus import Corpus
 from ..corpus.corpus import encoded_of
 from ..corpus.vocabulary import store_vocabulary
 from ..storage import Contents, read_contents, write_contents
-from .history import Epoch, Progress, history_from, history_to
+from .history import Epoch, Position, history_from, history_to
 from .run import Run
 
 KIND = "checkpoint"
 WORK_PER_SAVE = 20  # so that saving takes at most a twentieth of the time
 
 _START = "starting model"
+_PLAIN_NAMES = {"initial_vectors": "set of initial_vectors"}
 
 
 class Checkpoint:
@@ -44,35 +45,35 @@ class Checkpoint:
         self._due, self._saved_at = 0.0, (0, 0)  # epochs, and tokens of the next
         self.saved = self._read() if Path(path).exists() else None
 
-    def resume(self, run: Run, record: type[Epoch]) -> Progress:
+    def resume(self, run: Run, record: type[Epoch]) -> Position:
         if self.saved is None:
-            return Progress()
+            return Position()
         saved, self.saved = self.saved, None
         try:
             run.restore(saved)
             tokens, seconds = saved.values["unfinished_epoch"]
             history = history_from(saved.tensor("history", np.float64, None), record)
             self._saved_at = len(history), int(tokens)
-            return Progress(history, int(tokens), float(seconds))
+            return Position(history, int(tokens), float(seconds))
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(
                 f"{self._path}: the checkpoint is damaged ({error}); remove it to start afresh"
             ) from error
 
-    def offer(self, run: Run, progress: Progress) -> None:
+    def offer(self, run: Run, position: Position) -> None:
         """Saves if it is time to."""
-        if time.perf_counter() >= self._due or (self._every_epoch and not progress.tokens):
-            self.save(run, progress)
+        if time.perf_counter() >= self._due or (self._every_epoch and not position.tokens):
+            self.save(run, position)
 
-    def save(self, run: Run, progress: Progress) -> None:
-        start, place = time.perf_counter(), (len(progress.history), progress.tokens)
+    def save(self, run: Run, position: Position) -> None:
+        start, place = time.perf_counter(), (len(position.history), position.tokens)
         if place == self._saved_at:
             return
         values = {"options": self._options, "inputs": self._inputs}
-        contents = Contents(KIND, values, {"history": history_to(progress.history)})
-        contents.values["unfinished_epoch"] = progress.tokens, progress.seconds
-        if not progress.tokens:
-            contents.values["reached"] = _fingerprint([*self._past, *progress.history])
+        contents = Contents(KIND, values, {"history": history_to(position.history)})
+        contents.values["unfinished_epoch"] = position.tokens, position.seconds
+        if not position.tokens:
+            contents.values["reached"] = _fingerprint([*self._past, *position.history])
         run.store(contents)
         write_contents(self._path, contents)
         self._due = start + (WORK_PER_SAVE + 1) * (time.perf_counter() - start)
@@ -87,8 +88,8 @@ class Checkpoint:
         options, inputs = saved.values.get("options", {}), saved.values.get("inputs", {})
         if not self._past and inputs.get(_START, _fingerprint([])) != _fingerprint([]):
             raise InputError(
-                f"{self._path}: the checkpoint belongs to a partial_fit; resume that from the "
-                "model that it went on from, and give fit a checkpoint of its own"
+                f"{self._path}: the checkpoint belongs to a partial_fit of a fitted model; resume "
+                "it from that model, or name another checkpoint"
             )
         # An option that the file lacks is newer than it.
         differences = [
@@ -97,7 +98,9 @@ class Checkpoint:
             if value != self._options.get(name)
         ]
         differences += [
-            f"another {name}" for name, n in self._inputs.items() if n != inputs.get(name)
+            f"another {_PLAIN_NAMES.get(name, name)}"
+            for name, n in self._inputs.items()
+            if n != inputs.get(name)
         ]
         if differences:
             raise InputError(

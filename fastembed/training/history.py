@@ -18,7 +18,7 @@ class Epoch:
 
 
 @dataclass
-class Progress:
+class Position:
     """The epochs that a run has finished, and how far it is into the next."""
 
     history: list[Epoch] = field(default_factory=list)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ..runtime.progress import progress_bar
 from .checkpoint import Checkpoint
-from .history import Epoch, Progress
+from .history import Epoch, Position
 from .run import Run
 
 
@@ -21,9 +21,9 @@ def train(
 ) -> list[Epoch]:
     """Runs the given epochs, or what a checkpoint has left of them.
 
-    `after_epoch` gets the history while the weights rest, and stops training by returning True.
+    `after_epoch` gets the history between epochs, and stops training by returning True.
     """
-    state = checkpoint.resume(run, record) if checkpoint else Progress()
+    state = checkpoint.resume(run, record) if checkpoint else Position()
     remaining = epochs[len(state.history) :]
     total = len(remaining) * run.tokens_per_epoch - state.tokens
 
@@ -31,7 +31,7 @@ def train(
         state.tokens += tokens
         bar.advance(tokens)
 
-    def rest() -> None:
+    def save_point() -> None:
         if checkpoint:
             state.seconds = time.perf_counter() - start
             checkpoint.offer(run, state)
@@ -41,7 +41,7 @@ def train(
             if run.stops_early():
                 break
             start = time.perf_counter() - state.seconds
-            loss = run.epoch(epoch, advance, rest)
+            loss = run.epoch(epoch, advance, save_point)
             state.history.append(record(loss, state.tokens, time.perf_counter() - start))
             state.tokens, state.seconds = 0, 0
             bar.annotate(f"pass {epoch + 1}/{epochs.stop}, loss {loss:.4f}")

@@ -10,10 +10,10 @@ from ..storage import Contents
 
 Advance = Callable[[int], object]
 """Is told of the tokens that have been covered since the last call."""
-Rest = Callable[[], object]
-"""Is called within an epoch, whenever the run could be stored."""
+SavePoint = Callable[[], object]
+"""Is called within an epoch, wherever the run could be stored."""
 Stage = Iterable[Task] | None
-"""Tasks that run side by side; or None, for a rest."""
+"""Tasks that run side by side; or None, for a save point."""
 
 
 class Run(ABC):
@@ -29,7 +29,7 @@ class Run(ABC):
         """Gives that back."""
 
     @abstractmethod
-    def epoch(self, number: int, advance: Advance, rest: Rest) -> float:
+    def epoch(self, number: int, advance: Advance, save_point: SavePoint) -> float:
         """Trains, and returns the loss. Raises if the weights are no longer finite."""
 
     def stops_early(self) -> bool:
@@ -45,7 +45,7 @@ class Run(ABC):
 
     @abstractmethod
     def result(self, epoch: int, *, is_last: bool) -> Any:
-        """What has been learned, now that `epoch` is over. The last result may spoil the run."""
+        """What has been learned, now that `epoch` is over. The last may reuse the run's memory."""
 
 
 class Job(Run):
@@ -59,10 +59,10 @@ class Job(Run):
     def __exit__(self, *_: object) -> None:
         self._workers.__exit__()
 
-    def epoch(self, number: int, advance: Advance, rest: Rest) -> float:
+    def epoch(self, number: int, advance: Advance, save_point: SavePoint) -> float:
         for stage in self.stages(number):
             if stage is None:
-                rest()
+                save_point()
             else:
                 self._workers.run(stage, advance)
         return self.finish(number)
@@ -80,7 +80,7 @@ def diverged(epoch: int, rate: float) -> InputError:
     return InputError(f"epoch {epoch + 1} diverged; lower learning_rate from {rate:g}")
 
 
-def warn_if_rate_is_wild(rate: float, most: float) -> None:
+def warn_if_rate_is_too_high(rate: float, most: float) -> None:
     """Damped and adaptive steps keep the weights finite at rates that leave them of little use."""
     if rate > most:
         warn(

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from .._native.ngrams import hash_ngrams
-from ..basics.arrays import Floats, Ids, Longs, offsets_of, slices
+from ..basics.arrays import Floats, Ids, Longs, offsets_of, row_runs, slices
 from ..basics.errors import InputError
 from ..basics.lazy import lazy
 from ..corpus import Key
@@ -47,8 +47,9 @@ class Subwords:
     def of_known(self, spellings: Sequence[bytes], own_rows: Floats) -> Floats:
         """For each word, the mean of its own row and its n-grams' rows."""
         vectors, sizes = self._sums(spellings)
-        vectors += own_rows
-        vectors /= sizes[:, None] + 1
+        for rows in row_runs(vectors):
+            vectors[rows] += own_rows[rows]
+            vectors[rows] /= sizes[rows, None] + 1
         return vectors
 
     def of_unseen(self, words: Iterable[Key]) -> tuple[Floats, Longs]:

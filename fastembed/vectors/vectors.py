@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import compress
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,7 +19,10 @@ from ..corpus.vocabulary import find_keys, keys_at, restore_vocabulary, store_vo
 from ..files.plots import plot_map
 from ..files.reading import Decoding, Location
 from ..storage import Contents, is_model_file, read_contents, write_contents
-from ..storage.pickles import pickle_state, shallow_copy, split_state
+from ..storage.pickles import (
+    other_attributes,
+    reduce_to_file,
+)
 from .alignment import best_rotation
 from .evaluation import (
     DEFAULT_RESTRICT,
@@ -317,16 +320,11 @@ class Vectors:
         store_vectors(self, contents)
         return contents
 
-    def __getstate__(self) -> dict[str, Any]:
-        return pickle_state(self, self._to_contents(), ("_vocabulary", "_matrix", "_subwords"))
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        contents, attributes = split_state(state)
-        if contents:
-            vars(self).update(vars(restore_vectors(contents)))
-        vars(self).update(attributes)
-
-    __copy__ = shallow_copy
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        if type(self) is not Vectors:  # a subclass may have a way of its own
+            return super().__reduce_ex__(protocol)
+        others = other_attributes(self, ("_vocabulary", "_matrix", "_subwords"))
+        return *reduce_to_file(self._to_contents()), others
 
     @lazy
     def _scales(self) -> Floats:
@@ -408,7 +406,7 @@ def first_vectors(vectors: Vectors, count: int | None) -> Vectors:
 
 def store_vectors(vectors: Vectors, contents: Contents) -> None:
     store_vocabulary(vectors.vocabulary, contents)
-    contents.tensors["vectors"] = vectors.matrix
+    contents.tensors["vectors"] = vectors._matrix
     if vectors._subwords:
         vectors._subwords.store(contents)
 

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
 
 import fastembed as fe
 from fastembed.corpus.corpus import with_ids
@@ -130,17 +131,17 @@ class Splitter:
 
 def test_a_model_tells_another_tokenizer_function_from_a_copy_of_its_own():
     def fit(of_corpus, of_model):
-        fe.LDA(iterations=1, tokenizer=of_model).fit(fe.Corpus(["a b"], tokenizer=of_corpus))
+        fe.LDA(iterations=1, tokenizer=of_model).fit(fe.Corpus(["ab ba"], tokenizer=of_corpus))
 
     fit(lambda text: text.split(), lambda words: words.split())
-    fit(Splitter(), Splitter())
+    fit(Splitter(), str.split)
     fit(partial(str.split, sep=","), partial(str.split, sep=","))
     for pair in [
         (lambda text: text.split(), lambda text: list(text)),
         (lambda text: text.split(" "), lambda text: text.split(",")),
         (partial(str.split, sep=" "), partial(str.split, sep=",")),
         (re.compile("a").findall, re.compile("b").findall),
-        (str.split, Splitter()),
+        (CountVectorizer().build_analyzer(), CountVectorizer(lowercase=False).build_analyzer()),
     ]:
         with pytest.warns(fe.FastembedWarning, match="tokenizer"):
             fit(*pair)

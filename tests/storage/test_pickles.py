@@ -5,6 +5,7 @@ import gzip
 import json
 import pickle
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -78,6 +79,20 @@ class OwnState(fe.LSI):
     def __getstate__(self):
         return dict(vars(self))
 
+    def __setstate__(self, state):
+        self.__dict__ = state
+
+
+class OwnTokenizer(fe.LSI):
+    __slots__ = ("mark",)
+
+    def __init__(self):
+        super().__init__(n_topics=2, tokenizer=self.split)
+        self.mark = " "
+
+    def split(self, text):
+        return text.split(self.mark)
+
 
 class OwnOptions(fe.LSI):
     def __init__(self, size):
@@ -91,15 +106,42 @@ class OwnVectors(fe.Vectors):
 
 
 def test_subclasses_pickle():
-    for model in (OwnState(n_topics=2).fit(TEXTS), OwnOptions(2).fit(TEXTS)):
-        other = round_trip(model)
+    for model in (OwnState(n_topics=2), OwnOptions(2), OwnTokenizer()):
+        other = round_trip(model.fit(TEXTS))
         assert type(other) is type(model)
         assert np.array_equal(other.transform(TEXTS), other.fit(TEXTS).transform(TEXTS))
     vectors = round_trip(OwnVectors("mine"))
     assert (type(vectors), vectors.name, vectors["tea"].tolist()) == (OwnVectors, "mine", [1, 2])
 
 
+def test_a_released_pickle_opens_as_a_subclass_with_its_own_way():
+    model = OwnState.__new__(OwnState)
+    model.__setstate__(dict(vars(unpickled("lsi-1"))))
+    assert np.array_equal(model.transform(TEXTS), unpickled("lsi-1").transform(TEXTS))
+
+
+def test_matrices_are_pickled_without_a_copy_and_can_be_mapped(tmp_path):
+    model, buffers = unpickled("word2vec-1"), []
+    data = pickle.dumps(model, 5, buffer_callback=buffers.append)
+    assert np.shares_memory(
+        pickle.loads(data, buffers=buffers).vectors_.matrix, model.vectors_.matrix
+    )
+    other, vectors = round_trip((model, model.vectors_))
+    assert np.shares_memory(other.vectors_.matrix, vectors.matrix)
+    joblib.dump(model, tmp_path / "model")
+    base = joblib.load(tmp_path / "model", mmap_mode="r").vectors_.matrix
+    while not isinstance(base, np.memmap):
+        base = base.base
+    assert np.array_equal(base, model.vectors_.matrix)
+
+
+def test_a_vocabulary_among_the_options_names_nothing_private():
+    model = fe.Word2Vec(freeze=fe.Vocabulary(["tea"], [3]))
+    assert names_in(pickle.dumps(model)) == {"fastembed"}
+    assert round_trip(model).freeze.counts.tolist() == [3]
+
+
 def test_a_damaged_pickle_is_refused():
-    data = pickle.dumps(fe.Vectors(["tea"], [[1, 2]]))
+    data = pickle.dumps(fe.Vectors(["teapot"], [[1, 2]]))
     with refused(ValueError, "the pickle", "checksum"):
-        pickle.loads(data.replace(np.float32([1, 2]).tobytes(), np.float32([1, 3]).tobytes()))
+        pickle.loads(data.replace(b"teapot", b"teacup"))

@@ -182,6 +182,8 @@ def test_fold_in_matches_its_twin(isa, n_topics):
 @pytest.mark.parametrize("n_parts", [1, 2, 7, 16, 64])
 def test_no_part_is_heavier_than_it_must_be(n_parts):
     sizes = 10**6 // np.arange(1, 50_001)
-    deal = Partition.of(sizes, n_parts)
-    assert np.bincount(deal.parts, sizes).max() <= 1.02 * max(sizes[0], sizes.sum() / n_parts)
-    assert np.array_equal(deal.by_row(deal.parts), np.repeat(range(n_parts), np.diff(deal.bounds)))
+    partition = Partition.of(sizes, n_parts)
+    assert np.bincount(partition.parts, sizes).max() <= 1.02 * max(sizes[0], sizes.sum() / n_parts)
+    assert np.array_equal(
+        partition.by_row(partition.parts), np.repeat(range(n_parts), np.diff(partition.bounds))
+    )

@@ -62,11 +62,9 @@ class Reader:
 
     def _table(self, table: Any) -> Iterator[Block]:
         """A data frame, of pandas or its like."""
-        columns, column, id_column = (
-            list(table.columns),
-            self.options.column,
-            self.options.id_column,
-        )
+        columns = list(table.columns)
+        column = self.options.column
+        id_column = self.options.id_column
         if column is None:
             raise InputTypeError(
                 "a table is not a list of documents; pass one of its columns, or name it in column="

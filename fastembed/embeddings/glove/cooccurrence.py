@@ -16,7 +16,7 @@ from ...runtime.threads import Task, Workers
 N_BINS = 32
 
 _PLACE_BYTES, _PAIR_BYTES = 16, 12
-_SCAN_TOKENS = 2**24
+_SCAN_TOKENS, _FIND_TOKENS = 2**24, 2**20
 _MAX_WORD = 2**27  # neighbours of one word in one native call, for the sake of Ctrl-C
 _MAX_BATCH = 2**22  # neighbours read in one native call, which bounds the pairs that it writes
 
@@ -67,7 +67,7 @@ class PairCounter:
 
         def find(part: slice) -> Task:
             cursors = bounds[part].copy()
-            for span in slices(len(self._corpus.tokens), _SCAN_TOKENS):
+            for span in slices(len(self._corpus.tokens), _FIND_TOKENS):
                 self._find(span, words.start + part.start, cursors, places)
                 yield 0
 

@@ -15,9 +15,12 @@ from ...basics.arrays import (
     LINE_FLOATS,
     Floats,
     Ids,
+    assign,
+    copy_of,
     offsets_of,
     padded_matrix,
     padded_width,
+    row_runs,
     slices,
 )
 from ...corpus.spool import unload
@@ -25,7 +28,7 @@ from ...runtime.machine import current_isa
 from ...runtime.random import random_stream
 from ...runtime.threads import Task
 from ...storage import Contents
-from ...training.run import Job, Stage, diverged, warn_if_rate_is_wild
+from ...training.run import Job, Stage, diverged, warn_if_rate_is_too_high
 from ..options import MOST_USEFUL_RATE
 
 _WEIGHTS_STREAM, _ORDER_STREAM = 0, 1
@@ -50,7 +53,10 @@ def row_floats(size: int) -> int:
 def initial_rows(n_words: int, size: int, seed: int) -> Floats:
     stride = padded_width(size)
     rows: Floats = padded_matrix(n_words, row_floats(size))
-    rows[:] = np.repeat([0, 1, 0, 1], [2 * stride, 2 * stride, 2, LINE_FLOATS - 2])
+    assign(
+        rows,
+        np.repeat(np.array([0, 1, 0, 1], np.float32), [2 * stride, 2 * stride, 2, LINE_FLOATS - 2]),
+    )
     generator = np.random.default_rng(random_stream(seed, _WEIGHTS_STREAM))
     for block in slices(n_words, 2**19 // size):
         for first in (0, stride):
@@ -98,7 +104,8 @@ class GloveJob(Job):
 
     def finish(self, epoch: int) -> float:
         loss = math.fsum(self._losses) / self._n_cells
-        if not (math.isfinite(loss) and math.isfinite(self._rows.sum(dtype=np.float64))):
+        total = sum(self._rows[run].sum(dtype=np.float64) for run in row_runs(self._rows))
+        if not (math.isfinite(loss) and math.isfinite(total)):
             raise diverged(epoch, self._settings.learning_rate)
         return loss
 
@@ -106,11 +113,14 @@ class GloveJob(Job):
         contents.tensors["rows"] = self._rows
 
     def restore(self, contents: Contents) -> None:
-        self._rows[:] = contents.tensor("rows", np.float32, *self._rows.shape)
+        assign(self._rows, contents.tensor("rows", np.float32, *self._rows.shape))
 
     def result(self, epoch: int, *, is_last: bool) -> Floats:
         """The sum of each word's two vectors."""
         if is_last:
-            warn_if_rate_is_wild(self._settings.learning_rate, MOST_USEFUL_RATE)
+            warn_if_rate_is_too_high(self._settings.learning_rate, MOST_USEFUL_RATE)
         size = self._settings.vector_size
-        return self._rows[:, :size] + self._rows[:, padded_width(size) :][:, :size]
+        vectors = copy_of(self._rows[:, :size])
+        for run in row_runs(vectors):
+            vectors[run] += self._rows[run, padded_width(size) :][:, :size]
+        return vectors

@@ -3,7 +3,7 @@
 import math
 
 from ...basics.errors import warn
-from ...training.run import diverged, warn_if_rate_is_wild
+from ...training.run import diverged, warn_if_rate_is_too_high
 from ..options import MOST_USEFUL_RATE
 from .settings import Settings
 from .weights import Weights
@@ -12,7 +12,7 @@ from .weights import Weights
 class DivergenceCheck:
     def __init__(self, weights: Weights, settings: Settings) -> None:
         self._weights, self._settings = weights, settings
-        self.has_learned = False
+        self.has_learned, self._latest_loss = False, 0.0
 
     def mean_loss(self, epoch: int, total_loss: float, n_predictions: int) -> float:
         """The epoch's loss for each prediction."""
@@ -20,18 +20,20 @@ class DivergenceCheck:
         self.has_learned |= n_predictions > 0
         if not (math.isfinite(loss) and self._weights.are_finite()):
             raise diverged(epoch, rate)
-        if epoch != self._settings.epochs[-1]:
-            return loss
-        if loss > 2 * self._loss_of_guessing():
+        self._latest_loss = loss
+        return loss
+
+    def warn_if_poor(self) -> None:
+        rate = self._settings.learning_rate
+        if self._latest_loss > 2 * self._loss_of_guessing():
             warn(f"the vectors predict worse than chance; lower learning_rate from {rate:g}")
         else:
-            warn_if_rate_is_wild(rate, MOST_USEFUL_RATE)
+            warn_if_rate_is_too_high(rate, MOST_USEFUL_RATE)
         if not self.has_learned:
             warn(
                 "nothing was learned, since no two words that were kept met in a window; "
                 "set sample=0, lower min_count or use more text"
             )
-        return loss
 
     def _loss_of_guessing(self) -> float:
         if self._weights.shape.loss == "negative":

@@ -11,6 +11,7 @@ from ...basics.errors import InputError, InputTypeError, NotLearnedError
 from ...basics.options import SWITCH, one_of, option, with_default
 from ...corpus import Key, Source, Vocabulary
 from ...corpus.vocabulary import packed_vocabulary
+from ...models.locks import training_lock
 from ...models.scikit_learn import follows_set_output
 from ...storage import Contents
 from ...training.documents import Documents
@@ -65,7 +66,8 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
         self, X: Source, y: object = None, *, tags: Iterable[Key] | None = None
     ) -> Floats:
         """Fits, and infers the documents anew, so that their rows are like those of later ones."""
-        return self.transform(self._fit(X, tags=_as_keys(tags)))
+        with training_lock(self):
+            return self.transform(self._fit(X, tags=_as_keys(tags)))
 
     @follows_set_output
     def transform(self, X: Source) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..._native.word2vec import Matrix
-from ...basics.arrays import Floats, padded_matrix, padded_width, squeeze_padding
+from ...basics.arrays import Floats, assign, padded_matrix, padded_width, squeeze_padding
 from ...basics.errors import InputError
 from ...corpus import Corpus
 from ...corpus.selection import document_runs
@@ -42,7 +42,7 @@ class Inference:
         settings, n_epochs = self._settings, len(self._settings.epochs)
         require_result_memory(len(corpus), padded_width(self._size))
         vectors: Floats = padded_matrix(len(corpus), self._size)
-        vectors[:] = 0
+        assign(vectors, 0)
         windows = self._kernels.windows(corpus, find_keys(self._vocabulary, corpus.vocabulary))
         kernel = self._kernels.make(windows, self._matrices | {"documents": Matrix(vectors)})
         streams = [random_stream(settings.seed, EPOCH_STREAM, epoch) for epoch in settings.epochs]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..._native.word2vec import Matrix, combine
-from ...basics.arrays import Longs, padded_matrix, slices
+from ...basics.arrays import Longs, assign, padded_matrix, slices
 from ...basics.errors import InputError
 from ...corpus import Corpus
 from ...corpus.spool import unload
@@ -26,7 +26,7 @@ from .workload import count_hot_rows, range_size, replica_bytes, use_rates
 FINAL_RATE_SHARE = 1e-4
 WEIGHTS_STREAM, EPOCH_STREAM, _ORDER_STREAM = 0, 1, 2
 
-_RANGES_BETWEEN_RESTS = 256  # for each thread; about half a minute
+_RANGES_BETWEEN_SAVE_POINTS = 256  # for each thread; about half a minute
 _COMBINE_PARTS = 4  # for each thread, since the first rows are the most work
 
 
@@ -60,7 +60,7 @@ class Word2VecJob(Job):
         else:
             n_hot = count_hot_rows(weights, rates, self._range_size) if threads > 1 else {}
             self._matrices = [{n: Matrix(m, n_hot.get(n, 0)) for n, m in weights.matrices.items()}]
-            self._stage_size = self._range_size * threads * _RANGES_BETWEEN_RESTS
+            self._stage_size = self._range_size * threads * _RANGES_BETWEEN_SAVE_POINTS
         self._step, self._loss, self._predictions = 0, 0.0, 0  # of the current epoch
         self._check = DivergenceCheck(weights, settings)
 
@@ -123,9 +123,11 @@ class Word2VecJob(Job):
         self._step, self._loss, self._predictions = int(step), float(loss), int(predictions)
         self._check.has_learned = bool(has_learned)
         for name, matrix in self._weights.matrices.items():
-            matrix[:] = contents.tensor(name, np.float32, *matrix.shape)
+            assign(matrix, contents.tensor(name, np.float32, *matrix.shape))
 
     def result(self, epoch: int, *, is_last: bool) -> Network:
+        if is_last:
+            self._check.warn_if_poor()
         return self._weights.network(release=is_last)
 
     def _order(self, epoch: int) -> Longs | None:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...basics.arrays import Doubles, Ids, Longs, offsets_of
+from ...basics.arrays import Doubles, Ids, Longs, assign, offsets_of, runs_of, slices
 from ...basics.errors import InputError
 from ...basics.lazy import lazy
+from ...basics.sparse import spread
 
 _MAX_DEPTH = 1024
 
@@ -24,26 +25,28 @@ class Tree:
     def of(cls, counts: Longs) -> "Tree":
         """Huffman's, with the nodes in order of falling weight."""
         order = np.argsort(counts, kind="stable")
-        leaves = deque(zip(counts[order].tolist(), (~order).tolist(), strict=True))
+        leaves: deque[tuple[int, int]] = deque()
+        for run in slices(len(order), 2**16):
+            leaves.extend(zip(counts[order[run]].tolist(), (~order[run]).tolist(), strict=True))
         nodes: deque[tuple[int, int]] = deque()  # made in order of weight, so sorted as well
 
         def lightest() -> tuple[int, int]:
             is_leaf = not nodes or (leaves and leaves[0][0] <= nodes[0][0])
             return leaves.popleft() if is_leaf else nodes.popleft()
 
-        children = []
+        children = np.empty((len(counts) - 1, 2), np.int32)
         for node in reversed(range(len(counts) - 1)):
             (first_weight, first), (second_weight, second) = lightest(), lightest()
             nodes.append((first_weight + second_weight, node))
-            children.append((first, second))
-        return cls(np.array(children[::-1], np.int32).reshape(-1, 2))
+            children[node] = first, second
+        return cls(children)
 
     @classmethod
     def checked(cls, children: Ids) -> "Tree":
         n_words = len(children) + 1
         expected = np.concatenate([np.arange(-n_words, 0), np.arange(1, n_words - 1)])
         if not np.array_equal(np.sort(children, axis=None), expected):
-            raise InputError("its tree does not hold each word and node once")
+            raise InputError("its tree must hold each word and each node exactly once")
         return cls(children)
 
     def grown(self, counts: Longs) -> "Tree":
@@ -56,9 +59,11 @@ class Tree:
             return self
         branches, offsets = self.paths
         lengths = np.diff(offsets)
-        weights = np.bincount(branches, np.repeat(counts[:n_words], lengths))
+        weights = spread(counts[:n_words], branches, offsets, self.children.size)
         depths = np.empty(len(weights))
-        depths[branches] = np.arange(len(branches)) - np.repeat(offsets[:-1], lengths)
+        for run in runs_of(offsets, 2**21):
+            places = np.arange(offsets[run.start], offsets[run.stop])
+            depths[branches[places]] = places - np.repeat(offsets[run], lengths[run])
         light = weights <= 2 * max(counts[n_words:].sum(), weights.min())
         branch = np.argmin(np.where(light, depths, np.inf))
 
@@ -87,6 +92,7 @@ class Tree:
             words, branches = words[below_root], into[branches[below_root] >> 1]
         offsets = offsets_of(lengths)
         paths = np.empty(offsets[-1], np.int32)
+        assign(paths, 0)  # or the first level would wait for all its pages
         for height, (words, branches) in enumerate(levels, start=1):
             paths[offsets[words + 1] - height] = branches
         return paths, offsets

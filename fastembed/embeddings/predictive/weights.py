@@ -9,13 +9,18 @@ from ...basics.arrays import (
     Floats,
     Ids,
     Longs,
+    assign,
+    concatenated,
+    copy_of,
     offsets_of,
     padded_matrix,
     padded_width,
+    row_runs,
     slices,
     squeeze_padding,
 )
 from ...basics.errors import InputError
+from ...basics.sparse import spread
 from ...corpus import Vocabulary
 from ...corpus.vocabulary import counts_of
 from ...runtime.machine import require_memory
@@ -95,7 +100,8 @@ class Weights:
 
     def are_finite(self) -> bool:
         """With no copy, and not by BLAS, whose threads would spin on into the next epoch."""
-        return all(math.isfinite(np.einsum("ij,ij->", m, m)) for m in self.matrices.values())
+        runs = (matrix[rows] for matrix in self.matrices.values() for rows in row_runs(matrix))
+        return all(math.isfinite(np.einsum("ij,ij->", run, run)) for run in runs)
 
     def network(self, *, release: bool) -> Network:
         """Without the padding. With `release` that needs no copy, but ends the training."""
@@ -130,14 +136,14 @@ class Weights:
         n_rows, n_places, size = places.shape
         if in_place and n_places == 1:
             return squeeze_padding(self.matrices[name], size)
-        return places.copy().reshape(n_rows, n_places * size)
+        return copy_of(places).reshape(n_rows, n_places * size)
 
     def _take_over(self, earlier: Network) -> None:
         subwords = subwords_of(earlier.vectors)
         learned = {"inputs": earlier.inputs, "outputs": earlier.outputs}
         for name, rows in (learned | ({"ngrams": subwords.matrix} if subwords else {})).items():
             places = self._places(name)[: len(rows)]
-            places[:] = rows.reshape(places.shape)
+            assign(places, rows.reshape(places.shape))
         if earlier.padding is not None:
             self._places("inputs")[-1] = earlier.padding
         if earlier.biases is not None:
@@ -155,8 +161,8 @@ class Weights:
         spellings, counts = spell(self.vocabulary), counts_of(self.vocabulary)
         runs = [rule.buckets(spellings[run]) for run in slices(len(spellings), _RUN_WORDS)]
         sizes = np.concatenate([np.diff(offsets) for _, offsets in runs])
-        buckets = np.concatenate([buckets for buckets, _ in runs])
-        uses = np.bincount(buckets, np.repeat(counts + 1, sizes), rule.n_buckets)
+        buckets, offsets = concatenated([buckets for buckets, _ in runs]), offsets_of(sizes)
+        uses = spread(counts + 1, buckets, offsets, rule.n_buckets)
         subwords = self._earlier and subwords_of(self._earlier.vectors)
         known = subwords.buckets if subwords and subwords.buckets is not None else buckets[:0]
         uses[known] = 0
@@ -166,4 +172,6 @@ class Weights:
             raise InputError(f"no word is long enough for subwords of {rule.shortest} characters")
         rows = np.empty(rule.n_buckets, np.int32)
         rows[by_row] = np.arange(len(by_row))
-        return by_row, (rows[buckets], offsets_of(sizes))
+        for run in row_runs(buckets):
+            buckets[run] = rows[buckets[run]]
+        return by_row, (buckets, offsets)

@@ -9,7 +9,7 @@ from ...basics.errors import InputError, InputTypeError, NotLearnedError
 from ...basics.options import SWITCH, Rule, integer, one_of, option
 from ...corpus import Key, Source, Vocabulary
 from ...corpus.vocabulary import key_type_of
-from ...models.fitted import Fitted
+from ...models.fitted import FittedState
 from ...models.scikit_learn import follows_set_output
 from ...storage import Contents
 from ...training.documents import Documents, LocalDocuments
@@ -189,7 +189,9 @@ class Word2Vec(PredictiveModel[FittedWords]):
             from_network=lambda network: FittedWords(network, frequencies, settings.learning_rate),
         )
 
-    def _prepare_more(self, X: Source, earlier: Fitted[FittedWords]) -> PredictivePlan[FittedWords]:
+    def _prepare_more(
+        self, X: Source, earlier: FittedState[FittedWords]
+    ) -> PredictivePlan[FittedWords]:
         if self._shape() != earlier.learned.network.shape:
             raise InputError(
                 "only fit can change architecture, loss, combine, vector_size, subwords, "

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ...basics.arrays import Doubles, Ids, Longs
+from ...basics.arrays import Doubles
 from ...basics.errors import warn
+from ...basics.sparse import spread
 from ...corpus import Corpus
 from ...training.documents import longest_document
 from .settings import Settings
@@ -13,6 +14,7 @@ from .weights import Weights
 # short beside a user's patience after Ctrl-C.
 RANGE_COST = 2**30
 
+_CACHED_BYTES, _UNCACHED_SLOWDOWN = 2**27, 4  # larger matrices wait for memory, not for arithmetic
 _RANGES_PER_THREAD = 16
 _HOT_USES = 16  # in one range, from which a row is worth a thread's own copy
 _MAX_HOT_FLOATS = 2**21
@@ -23,16 +25,13 @@ def use_rates(weights: Weights, shares: Doubles) -> dict[str, Doubles]:
     """By matrix, how often a token uses each row. `shares` is that for the words themselves."""
     rates = {"inputs": shares, "outputs": shares}
     if weights.tree:
-        rates["outputs"] = _spread(shares, *weights.tree.paths, shift=1)
+        by_branch = spread(shares, *weights.tree.paths, weights.tree.children.size)
+        rates["outputs"] = by_branch.reshape(-1, 2).sum(axis=1)
     elif weights.shape.loss == "softmax":
         rates["outputs"] = np.full(len(shares), shares.sum())
     if weights.bags:
-        rates["ngrams"] = _spread(shares, *weights.bags)
+        rates["ngrams"] = spread(shares, *weights.bags, len(weights.matrices["ngrams"]))
     return rates
-
-
-def _spread(shares: Doubles, items: Ids, offsets: Longs, shift: int = 0) -> Doubles:
-    return np.asarray(np.bincount(items >> shift, np.repeat(shares, np.diff(offsets))), np.float64)
 
 
 def range_size(
@@ -50,6 +49,8 @@ def range_size(
     rows += 4 * np.sum(rates.get("ngrams", 0))
     # A score has a fixed cost too, and so has a token that is dropped.
     cost = rows * (weights.matrices["inputs"].shape[1] + 32) + 32
+    if weights.matrices["outputs"].nbytes > _CACHED_BYTES:
+        cost *= _UNCACHED_SLOWDOWN
     # Few rows are hot in a short range, and many threads are where hot rows matter most.
     per_thread = (
         _RANGES_PER_THREAD

@@ -7,7 +7,16 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..._native.em import EmKernel
-from ...basics.arrays import Doubles, Floats, padded_matrix, padded_vector, padded_width, slices
+from ...basics.arrays import (
+    Doubles,
+    Floats,
+    assign,
+    padded_matrix,
+    padded_vector,
+    padded_width,
+    slices,
+)
+from ...basics.sparse import stacked, transposed
 from ...corpus.selection import document_runs
 from ...runtime.machine import current_isa, require_memory
 from ...runtime.threads import Task
@@ -35,7 +44,8 @@ class Factor:
         self.padded_counts, self.padded_weights = (
             padded_matrix(matrix.shape[0], n_topics) for _ in range(2)
         )
-        self.padded_counts[:] = self.padded_weights[:] = 0
+        assign(self.padded_counts, 0)
+        assign(self.padded_weights, 0)
         self.counts: Floats = self.padded_counts[:, :n_topics]
         self.weights: Floats = self.padded_weights[:, :n_topics]
         self.lengths: Doubles = np.asarray(matrix.sum(axis=1, dtype=np.float64)).ravel()
@@ -91,14 +101,14 @@ class Factors:
     @classmethod
     def of(cls, matrix: Any, n_topics: int) -> "Factors":
         require_room(sum(matrix.shape), n_topics := int(n_topics))
-        return cls(Factor(matrix, n_topics), Factor(matrix.T.tocsr(), n_topics))
+        return cls(Factor(matrix, n_topics), Factor(transposed(matrix), n_topics))
 
     def store(self, contents: Contents) -> None:
         contents.tensors.update(self._matrices())
 
     def restore(self, contents: Contents) -> None:
         for name, matrix in self._matrices().items():
-            matrix[:] = contents.tensor(name, np.float32, *matrix.shape)
+            assign(matrix, contents.tensor(name, np.float32, *matrix.shape))
 
     def _matrices(self) -> dict[str, Floats]:
         return {
@@ -140,4 +150,4 @@ def to_sparse(counts: Floats) -> Any:
             least = _NEGLIGIBLE_SHARE * counts[rows].sum(axis=1, keepdims=True)
             yield sparse.csr_matrix(np.where(counts[rows] > least, counts[rows], np.float32(0)))
 
-    return sparse.vstack(list(blocks()), format="csr")
+    return stacked(list(blocks()))

@@ -11,13 +11,11 @@ from ...basics.options import integer, option
 from ...corpus.corpus import encoded_of
 from ...corpus.counts import count_matrix, count_rows, without_empty_columns
 from ...corpus.encoding import Encoded
-from ...corpus.selection import document_runs
 from ...runtime.random import random_stream
-from ...runtime.threads import Workers
 from ...storage import Contents
 from ...training.documents import Documents
 from ...training.plan import Plan, Threads
-from ..fit import FittedTopics
+from ..fitted import FittedTopics
 from ..mixture_model import MixtureModel, Sweep
 from ..priors import MIN_PRIOR, Priors
 from ..topics import Topics
@@ -77,8 +75,7 @@ class PLSI(MixtureModel[FittedTopics]):
         def fold_in(run: slice) -> None:
             shares[run] = topics.shares_of(_folded_in(count_rows(documents, run), topics))
 
-        with Workers(self._n_threads()) as workers:
-            workers.each(fold_in, document_runs(documents.offsets, topics.run_tokens))
+        topics.map_runs(fold_in, documents, self._n_threads())
         return shares
 
     def _prepare(self, documents: Documents) -> PlsiPlan:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..._native.em import LEAST_WEIGHT
-from ...basics.arrays import Doubles, Floats
+from ...basics.arrays import Doubles, Floats, assign, copy_of, row_runs
 from ...storage import Contents
 from ...training.run import Job, Stage
 from .expectation import Factors, Step
@@ -42,16 +42,19 @@ class PlsiJob(Job):
     def result(self, epoch: int, *, is_last: bool) -> tuple[Floats, Floats]:
         """The counts of documents and of words by topics."""
         documents = self._documents
-        counts = documents.weights if is_last else documents.weights.copy()
-        counts *= documents.lengths[:, None]  # since `documents.counts` are a pass ahead
+        counts = documents.weights if is_last else copy_of(documents.weights)
+        for rows in row_runs(counts):  # not `documents.counts`, which are a pass ahead
+            counts[rows] *= documents.lengths[rows, None]
         return counts, self._words.counts
 
     def _start(self) -> Step[None]:
         """Topics start as noise on the words' frequencies, and documents as even mixtures."""
         documents, words = self._documents, self._words
-        noise = np.random.default_rng(self._stream).random(words.counts.shape, np.float32)
-        np.multiply(noise + 0.01, words.lengths[:, None], out=words.counts, casting="same_kind")
-        documents.counts[:] = documents.lengths[:, None] / documents.n_topics
+        generator = np.random.default_rng(self._stream)
+        for rows in row_runs(words.counts):
+            noise = generator.random(words.counts[rows].shape, np.float32)
+            words.counts[rows] = (noise + 0.01) * words.lengths[rows, None]
+        assign(documents.counts, documents.lengths[:, None] / documents.n_topics)
         yield from self._normalise()
         yield from documents.count_topics(words)
 

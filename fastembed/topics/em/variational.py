@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...basics.options import SWITCH, integer, option, real
 from ...corpus import Source
-from ...models.fitted import Fitted
+from ...models.fitted import FittedState
 from ...storage import Contents
 from ...training.documents import Documents, LocalDocuments
 from ...training.history import Epoch
@@ -16,6 +16,7 @@ from .variational_jobs import (
 from .variational_plans import FittedVariational, VariationalPlan
 
 _STREAM_BATCH_SIZE = 2048
+_CALL = "call (fit or partial_fit)"  # which train differently, so a checkpoint tells them apart
 
 
 class Pass(Epoch):
@@ -72,6 +73,7 @@ class VariationalLDA(DirichletModel[FittedVariational]):
         return VariationalPlan(
             documents=kept,
             epochs=range(1 if is_stream else self.iterations),
+            inputs={_CALL: int(is_stream)},
             priors=self._first_priors(),
             schedule=self._schedule() if is_stream or self.batch_size else None,
             learn_priors=bool(self.learn_priors),
@@ -80,7 +82,7 @@ class VariationalLDA(DirichletModel[FittedVariational]):
         )
 
     def _prepare_more(
-        self, X: Source, earlier: Fitted[FittedVariational]
+        self, X: Source, earlier: FittedState[FittedVariational]
     ) -> VariationalPlan | None:
         learned, priors = earlier.learned, self._next_priors(earlier)
         kept = self._word_filter(earlier.rules).grow(learned.vocabulary, self._read_new(X, earlier))
@@ -89,6 +91,7 @@ class VariationalLDA(DirichletModel[FittedVariational]):
         return VariationalPlan(
             documents=LocalDocuments(kept, earlier.rules),
             epochs=range(len(earlier.history), len(earlier.history) + 1),
+            inputs={_CALL: 1},
             priors=priors,
             schedule=self._schedule(),
             learn_priors=bool(self.learn_priors),

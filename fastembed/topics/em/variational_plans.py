@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...basics.arrays import Floats
+from ...basics.sparse import fill_dense
 from ...corpus.corpus import encoded_of
 from ...corpus.counts import count_matrix
 from ...corpus.vocabulary import counts_of
@@ -14,7 +15,7 @@ from ...storage import Contents
 from ...training.loop import train
 from ...training.plan import Plan, Threads
 from ...training.run import Job
-from ..fit import FittedTopics
+from ..fitted import FittedTopics
 from ..priors import Priors
 from ..topics import Topics
 from ..training_words import with_counts_of_both
@@ -115,7 +116,7 @@ class VariationalPlan(Plan[FittedVariational]):
         require_room(n_words, n_topics := len(self.priors.alpha))
         state = OnlineState(np.zeros((n_words, n_topics), np.float32), self.priors, 0, n_documents)
         if earlier := self.earlier:
-            earlier.topics.word_counts.toarray(out=state.word_counts[: len(earlier.vocabulary)])
+            fill_dense(state.word_counts[: len(earlier.vocabulary)], earlier.topics.word_counts)
             state.n_updates = earlier.n_updates
             state.n_documents += earlier.n_documents
         return state

@@ -21,7 +21,7 @@ from ...runtime.random import random_stream
 from ...runtime.threads import Task
 from ...storage import Contents
 from ...training.run import Job
-from ..fit import restore_counts, store_counts
+from ..fitted import restore_counts, store_counts
 from ..priors import Priors
 from .count_tables import DenseCounts, Packed, SparseCounts
 from .layout import Layout, Partition, tokens_by_step

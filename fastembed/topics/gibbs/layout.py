@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._native.gibbs import take_places
-from ...basics.arrays import Array, Ids, Longs, TopicIds, offsets_of, slices
+from ...basics.arrays import Array, Ids, Longs, TopicIds, assign, offsets_of, slices
 from ...corpus.encoding import Encoded
 
 _STEP_TOKENS = 2**16
@@ -71,6 +71,8 @@ class Layout:
     def arrange(self, assignments: TopicIds) -> tuple[Ids, TopicIds]:
         """For each token in this order: the row of what is not its owner, and its topic."""
         others, arranged = np.empty(len(assignments), np.int32), np.empty_like(assignments)
+        for array in (others, arranged):
+            assign(array, 0)  # or the first steps would wait for all their pages
         for span, other, places in self._places():
             others[places], arranged[places] = self._others.rows[other], assignments[span]
         return others, arranged

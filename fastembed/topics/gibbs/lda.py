@@ -8,7 +8,7 @@ from ...basics.arrays import TopicIds, read_only
 from ...basics.errors import InputError, warn
 from ...basics.options import SWITCH, integer, one_of, option, real
 from ...corpus import Source
-from ...models.fitted import Fitted
+from ...models.fitted import FittedState
 from ...storage import Contents
 from ...training.documents import Documents, LocalDocuments
 from ..dirichlet_model import DirichletModel
@@ -87,7 +87,7 @@ class LDA(DirichletModel[FittedGibbs]):
         n_columns = unnamed_columns(documents.corpus)
         return self._plan(kept, np.zeros(0, np.uint16), self._first_priors(), 0, n_columns)
 
-    def _prepare_more(self, X: Source | None, earlier: Fitted[FittedGibbs]) -> GibbsPlan:
+    def _prepare_more(self, X: Source | None, earlier: FittedState[FittedGibbs]) -> GibbsPlan:
         learned, priors = with_documents(earlier.learned), self._next_priors(earlier)
         corpus = known = learned.corpus
         if X is not None:

@@ -13,7 +13,7 @@ from ...storage import Contents
 from ...training.history import Epoch
 from ...training.loop import train
 from ...training.plan import Plan, Threads
-from ..fit import FittedTopics
+from ..fitted import FittedTopics
 from ..priors import Priors
 from ..topics import Topics
 from .job import (

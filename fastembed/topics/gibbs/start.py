@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...basics.arrays import TopicIds
+from ...basics.arrays import TopicIds, slices
 from ...corpus.encoding import Encoded
 from ..priors import Priors
 from .layout import tokens_by_step
@@ -10,6 +10,7 @@ from .layout import tokens_by_step
 WARM_UP_SWEEPS = 30
 
 _TOPICS_IN_DOCUMENT = 3
+_DRAW_TOKENS = 2**24  # in one call, for the sake of Ctrl-C
 
 
 def random_topics(corpus: Encoded, n_topics: int, stream: int) -> TopicIds:
@@ -17,7 +18,11 @@ def random_topics(corpus: Encoded, n_topics: int, stream: int) -> TopicIds:
     generator = np.random.default_rng(stream)
     shape = len(corpus.offsets) - 1, _TOPICS_IN_DOCUMENT
     choices = generator.integers(n_topics, size=shape, dtype=np.uint16)
-    topics = generator.integers(_TOPICS_IN_DOCUMENT, size=len(corpus.tokens), dtype=np.uint16)
+    topics = np.empty(len(corpus.tokens), np.uint16)
+    for span in slices(len(topics), _DRAW_TOKENS):
+        topics[span] = generator.integers(
+            _TOPICS_IN_DOCUMENT, size=len(topics[span]), dtype=np.uint16
+        )
     for span, documents, _ in tokens_by_step(corpus):
         topics[span] = choices[documents, topics[span]]
     return topics

@@ -1,4 +1,4 @@
-"""LSI's fit. The solver cannot be paused, so all of it is one epoch."""
+"""LSI's fit. The solver has no result until it has converged, so all of it is one epoch."""
 
 import copy
 import math
@@ -7,13 +7,13 @@ from functools import partial
 
 import numpy as np
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Floats, assign
 from ...basics.errors import InputError
 from ...corpus.corpus import encoded_of
 from ...corpus.counts import count_matrix, smoothed_idf
 from ...storage import Contents
 from ...training.plan import Plan, Threads
-from ...training.run import Advance, Rest, Run
+from ...training.run import Advance, Run, SavePoint
 from .space import FittedSpace, Space, weighted
 from .svd import truncated_svd
 
@@ -43,7 +43,7 @@ class _Decomposition(Run):
         self._plan, self._threads = plan, threads
         self._corpus = encoded_of(plan.documents.corpus)
 
-    def epoch(self, number: int, advance: Advance, rest: Rest) -> float:
+    def epoch(self, number: int, advance: Advance, save_point: SavePoint) -> float:
         """The loss is the share of the squared weights that is left unexplained."""
         plan, documents = self._plan, self._plan.documents
         idf = smoothed_idf(documents.frequencies(), len(documents)) if plan.has_idf else None
@@ -58,7 +58,8 @@ class _Decomposition(Run):
                 f"n_topics={plan.n_topics:,}, but the documents span only {rank:,} dimensions; "
                 "ask for no more than that"
             )
-        self._space = Space(np.ascontiguousarray(axes, np.float32), scale * values, idf)
+        self._space = Space(np.empty(axes.shape, np.float32), scale * values, idf)
+        assign(self._space.axes, axes)
         return max(0.0, 1 - float(np.square(values).sum()))
 
     def store(self, contents: Contents) -> None:

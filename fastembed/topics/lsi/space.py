@@ -81,7 +81,10 @@ def weighted(counts: Any, idf: Doubles | None) -> Any:
     """Counts times idf, in rows of length one. This spoils `counts`."""
     matrix = counts.astype(np.float64, copy=False)
     if idf is not None:
-        matrix.data *= idf[matrix.indices]
-        lengths = np.sqrt(np.asarray(matrix.power(2).sum(axis=1)).ravel())
-        matrix.data /= np.repeat(lengths, np.diff(matrix.indptr))
+        for run in document_runs(matrix.indptr):
+            offsets = matrix.indptr[run.start : run.stop + 1]
+            span, sizes = slice(offsets[0], offsets[-1]), np.diff(offsets)
+            rows, weights = np.repeat(np.arange(len(sizes)), sizes), matrix.data[span]
+            weights *= idf[matrix.indices[span]]
+            weights /= np.sqrt(np.bincount(rows, np.square(weights)))[rows]
     return matrix

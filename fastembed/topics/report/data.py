@@ -10,7 +10,7 @@ from ...basics.columns import one_each
 from ...corpus import Corpus
 from ...corpus.vocabulary import counts_of, keys_at
 from ..analysis.study import Labels, topic_labels
-from ..fit import FittedTopics
+from ..fitted import FittedTopics
 
 RELEVANCE_STEPS = 10
 

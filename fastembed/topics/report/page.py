@@ -9,7 +9,7 @@ from string import Template
 
 from ...files.atomic import replacing
 from ..analysis.study import Labels
-from ..fit import FittedTopics
+from ..fitted import FittedTopics
 from .data import report_data
 
 

@@ -5,9 +5,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..basics.arrays import Floats, Longs
+from ..basics.arrays import Floats, Longs, row_runs
 from ..basics.errors import InputError
 from ..basics.lazy import lazy
+from ..basics.sparse import transposed
 from ..corpus import Corpus, Vocabulary
 from ..corpus.corpus import restore_corpus, store_corpus
 from ..corpus.vocabulary import with_counts
@@ -55,7 +56,7 @@ class FittedTopics:
 
     @lazy
     def _documents_by_topic(self) -> Any:
-        return self.document_counts.T.tocsr()
+        return transposed(self.document_counts)
 
     def top_word_ids(self, topic: int, topn: int) -> Longs:
         return self.topics.top_words(topic, topn)
@@ -104,7 +105,7 @@ def restore_counts(
 
     topics = contents.ids(f"{name}.topics", np.int32, shape[1])
     counts = contents.tensor(f"{name}.counts", dtype, len(topics))
-    if not (np.isfinite(counts) & (counts >= 0)).all():
+    if not all(0 <= counts[run].min() <= counts[run].max() < np.inf for run in row_runs(counts)):
         raise InputError(f"the counts in '{name}.counts' must be finite and not negative")
     offsets = contents.offsets(f"{name}.offsets", len(topics))
     return sparse.csr_matrix((counts, topics, offsets), shape)

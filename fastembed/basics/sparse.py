@@ -1,0 +1,71 @@
+"""SciPy's operations on CSR matrices, in pieces, since Ctrl-C waits for each call to end."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .arrays import (
+    Array,
+    Doubles,
+    assign,
+    concatenated,
+    offsets_of,
+    positions_of,
+    row_runs,
+    runs_of,
+)
+
+_RUN_ENTRIES = 2**21
+
+
+def stacked(blocks: Sequence[Any]) -> Any:
+    lengths = np.concatenate([np.diff(block.indptr) for block in blocks])
+    data, columns = (
+        concatenated([getattr(b, part) for b in blocks]) for part in ("data", "indices")
+    )
+    return type(blocks[0])((data, columns, offsets_of(lengths)), (len(lengths), blocks[0].shape[1]))
+
+
+def transposed(matrix: Any) -> Any:
+    if matrix.nnz <= _RUN_ENTRIES:
+        return matrix.T.tocsr()
+    sizes = np.zeros(matrix.shape[1], np.int64)
+    for span in row_runs(matrix.indices):
+        sizes += np.bincount(matrix.indices[span], minlength=len(sizes))
+    offsets = offsets_of(sizes)
+    data, rows, cursors = np.empty_like(matrix.data), np.empty_like(matrix.indices), offsets[:-1]
+    for array in (data, rows):
+        assign(array, 0)  # or the first run would wait for all their pages
+    for run in runs_of(matrix.indptr, _RUN_ENTRIES):
+        part = matrix[run].T.tocsr()
+        lengths = np.diff(part.indptr)
+        places = positions_of(cursors, lengths)
+        data[places], rows[places] = part.data, part.indices + run.start
+        cursors = cursors + lengths
+    return type(matrix)((data, rows, offsets), matrix.shape[::-1])
+
+
+def column_sums(matrix: Any) -> Doubles:
+    sums = np.zeros(matrix.shape[1])
+    for span in row_runs(matrix.indices):
+        sums += np.bincount(matrix.indices[span], matrix.data[span], len(sums))
+    return sums
+
+
+def fill_dense(dense: Any, matrix: Any) -> None:
+    for rows in row_runs(dense):
+        matrix[rows].toarray(out=dense[rows])
+
+
+def spread(amounts: Array, items: Array, offsets: Array, n_items: int) -> Doubles:
+    """For each item, the sum of the amounts of the rows that list it."""
+    sums = np.zeros(n_items)
+    for run in runs_of(offsets, _RUN_ENTRIES):
+        bounds = offsets[run.start : run.stop + 1]
+        np.add.at(
+            sums,
+            items[bounds[0] : bounds[-1]],
+            np.repeat(amounts[run], np.diff(bounds)).astype(np.float64),
+        )
+    return sums
