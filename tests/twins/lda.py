@@ -32,17 +32,21 @@ def _polya(counts, prior):
 def conditionals(corpus, before, after, order, alpha, eta):
     """Replays a sweep that went from `before` to `after`: each token's exact distribution."""
     documents, words = counts(corpus, before, len(alpha))
-    totals, owners = words.sum(axis=0), document_of_tokens(corpus)
-    distributions = np.empty((len(order), len(alpha)))
-    for token in order:
-        rows = documents[owners[token]], words[corpus.tokens[token]], totals
-        for row in rows:
-            row[before[token]] -= 1
-        weights = (rows[0] + alpha) * (rows[1] + eta) / (totals + eta * len(words))
-        distributions[token] = weights / weights.sum()
-        for row in rows:
-            row[after[token]] += 1
-    return distributions
+    old, new = np.eye(len(alpha))[[before[order], after[order]]]
+
+    def at_each_turn(table, owners):
+        """The owner's counts, after the moves of its earlier tokens and without this one."""
+        rows = table[owners] - old
+        for owner in np.unique(owners):
+            turns = np.flatnonzero(owners == owner)
+            rows[turns[1:]] += (new[turns] - old[turns]).cumsum(axis=0)[:-1]
+        return rows
+
+    in_document = at_each_turn(documents, document_of_tokens(corpus)[order])
+    in_word = at_each_turn(words, corpus.tokens[order])
+    totals = at_each_turn(words.sum(axis=0, keepdims=True), np.zeros(len(order), int))
+    weights = (in_document + alpha) * (in_word + eta) / (totals + eta * len(words))
+    return (weights / weights.sum(axis=1, keepdims=True))[np.argsort(order)]
 
 
 def fold_in(topic_word, alpha, words, amounts):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .cache import cached
 from .random import alias_draw, mix_bits, random_bits
 from .scoring import step_each, step_logistic, step_softmax
 
@@ -71,6 +72,14 @@ def windows(setup, stream):
 
 def train(setup, stream, rate, rate_step, steps=None):
     """Returns the native kernel's result. `steps` are whole runs, or else all."""
+    tally, matrices = _trained(setup, stream, rate, rate_step, steps)
+    for name, matrix in matrices.items():
+        setup.matrices[name][:] = matrix
+    return tally
+
+
+@cached
+def _trained(setup, stream, rate, rate_step, steps):
     examples, order, tally = windows(setup, stream), visiting_order(len(setup.tokens)), np.zeros(2)
     for first in (steps or range(len(order)))[::ORDER_RUN]:
         with _word_rows(setup) as words:
@@ -82,7 +91,7 @@ def train(setup, stream, rate, rate_step, steps=None):
                     now = rate + step * rate_step
                     tally += train_window(setup, words, window, targets, now, sample)
             sample.end()
-    return tuple(tally)
+    return tuple(tally), setup.matrices
 
 
 def train_window(setup, words, window, targets, rate, sample=None):
