@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 import fastembed as fe
 
+pytest_plugins = ["tests.skipping"]
+
 os.environ.pop("RAY_ADDRESS", None)  # which would send the tests to a real cluster
 
 settings.register_profile(
@@ -17,18 +19,6 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
-
-
-def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item):
-    report = yield
-    if report.skipped and item.config.getoption("--no-skips"):
-        report.outcome, report.longrepr = "failed", f"would be skipped: {report.longrepr[2]}"
-    return report
 
 
 @pytest.fixture(params=fe.cpu_info().available)
