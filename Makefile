@@ -9,18 +9,21 @@ NATIVE := $(filter csrc/%,$(C_FILES)) $(wildcard fastembed/_native/*.p[yx][xd]) 
 demo: .venv/built
 	$(BIN)/fastembed demo
 
+# JOBS=0 keeps the tests in one process. Tests start threads of their own, hence the limit.
+JOBS ?= auto
 test: .venv/built .venv/has-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses=$(JOBS) --maxprocesses=4 --dist=worksteal $(ARGS)
 
-lint: .venv/built .venv/has-lint .venv/has-neural .venv/has-ray
+# Any warning of the C compiler fails. It gets the build's own command, which a cache can answer.
+lint: .venv/built .venv/has-lint .venv/has-build .venv/has-neural .venv/has-ray
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	PATH=$(BIN):$$PATH cython-lint fastembed/_native
 	$(BIN)/clang-format --dry-run -Werror $(C_FILES)
-	for file in $$(find csrc -name '*.c'); do \
-	    $(CC) -std=c11 -O3 -Wall -Wextra -Werror -c $$file -o /dev/null || exit 1; done
+	warnings=$$($(BIN)/python -W ignore setup.py --quiet build_clib 2>&1 >/dev/null) && \
+	    test -z "$$warnings" || { echo "$$warnings"; exit 1; }
 
 format: .venv/has-lint
 	$(BIN)/ruff check --fix-only
