@@ -230,6 +230,14 @@ def test_saturated_scores_match_the_twin(isa, combination):
 
 
 @architectures
+def test_softmax_scores_beyond_the_range_of_exp_match_the_twin(isa, combination):
+    setup = random_setup(combination, lengths=[12], loss="softmax")
+    for matrix in setup.matrices.values():
+        matrix *= 12
+    assert_matches_twin(isa, setup, rate=1e-5)
+
+
+@architectures
 def test_limited_steps_match_the_twin(isa, combination):
     assert_matches_twin(isa, random_setup(combination, lengths=[8]), rate=2)
 
@@ -253,6 +261,28 @@ def test_nor_by_copies_of_hot_ngrams_nodes_and_biases(isa, loss):
     assert_matches_twin(isa, setup, rate=0.003, n_hot=40)
 
 
+def test_a_merge_leaves_out_what_others_have_done_in_the_same_direction(isa):
+    """One matrix is both the inputs, which are hot, and the outputs, which are not. So the outputs
+    change the shared rows behind the copies, as other threads would, but the same on every run."""
+    setup = random_setup("each", 19, window=2, negative=1, words=4, lengths=[6 * twin.ORDER_RUN])
+    setup.tokens = np.resize(np.int32([0, 0, 0, 1, 2, 3, 1, 2, 3]), len(setup.tokens))
+    setup.uses = word_uses(np.arange(4), np.ones(4))  # each often enough to merge after every run
+    shared = setup.matrices["inputs"]
+    expected, shares = shared.astype(np.float64), []
+    for first in range(0, len(setup.tokens), twin.ORDER_RUN):
+        base, own = expected.copy(), expected.copy()
+        apart = replace(setup, matrices={"inputs": own, "outputs": expected})
+        twin.train(apart, STREAM, 0.01, 0, range(first, first + twin.ORDER_RUN))
+        shares.append(twin.share_left(own - base, expected - base))
+        expected += shares[-1] * (own - base)
+    assert {0, 1} < set(np.ravel(shares))
+
+    matrices = {"inputs": Matrix(shared, len(shared)), "outputs": Matrix(shared)}
+    native(isa, setup, matrices).train(0, len(setup.tokens), STREAM, 0.01, 0)
+
+    assert_close(setup, {"inputs": expected})
+
+
 @architectures
 def test_cutting_the_work_anywhere_changes_nothing(isa, combination):
     whole, cut = (random_setup(combination, lengths=[1500, 0, 7, 1400]) for _ in range(2))
@@ -267,6 +297,18 @@ def test_cutting_the_work_anywhere_changes_nothing(isa, combination):
 @pytest.mark.parametrize("n_tokens", [1, 511, 2048, 5000, 123_457])
 def test_an_epoch_visits_every_token_once(n_tokens):
     assert sorted(twin.visiting_order(n_tokens)) == list(range(n_tokens))
+
+
+def test_a_large_corpus_is_read_in_no_more_lanes_than_the_limit():
+    n_runs = (twin.ORDER_LANES + 1) ** 2
+    begin = n_runs // twin.ORDER_LANES * twin.ORDER_RUN
+    offsets = np.array([0, begin, begin + twin.ORDER_RUN, n_runs * twin.ORDER_RUN])
+    tokens = np.zeros(offsets[-1], np.int32)
+    tokens[offsets[1] : offsets[2]] = 1  # the only ones with a row start the second lane
+    uses = word_uses(np.array([-1, 0]), np.ones(1))
+    setup = random_setup("mean", words=1, tokens=tokens, offsets=offsets, uses=uses)
+    _, kept = native("portable", setup).train(twin.ORDER_RUN, 2 * twin.ORDER_RUN, STREAM, 0, 0)
+    assert kept == twin.ORDER_RUN
 
 
 @combinations

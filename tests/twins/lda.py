@@ -56,7 +56,8 @@ def fold_in(topic_word, alpha, words, amounts):
     for _ in range(100):
         moved = 0
         for i, word in enumerate(words):
-            weights = (amounts @ beliefs - beliefs[i] + alpha) * topic_word[:, word]
+            own = min(amounts[i], 1) * beliefs[i]  # a token, or as much of one as there is
+            weights = (amounts @ beliefs - own + alpha) * topic_word[:, word]
             moved += amounts[i] * np.abs(weights / weights.sum() - beliefs[i]).sum() / 2
             beliefs[i] = weights / weights.sum()
         if moved <= 1e-3 * amounts.sum():

@@ -138,6 +138,12 @@ def combine(base, replicas):
     return base + total / (1 + others * cosines**2)[:, None]
 
 
+def share_left(own, others):
+    """Of each row's own change, what the others' change has not already made."""
+    done = (own * others).sum(axis=1, keepdims=True) / (own**2).sum(axis=1, keepdims=True)
+    return 1 - done.clip(0, 1)
+
+
 def _inputs(setup, words, window):
     """In the kernel's order, with where their updates go."""
     document, before, _, after = window
