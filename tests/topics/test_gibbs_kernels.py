@@ -149,7 +149,8 @@ def test_counts_and_likelihood_agree_with_the_assignments(isa, sampler, partitio
 
 @samplers
 @pytest.mark.parametrize(("alpha", "eta"), [(1e-6, 1e-6), (1e6, 1e6), (1e-6, 1e6), (0.1, 0.01)])
-def test_extreme_counts_and_priors(isa, sampler, alpha, eta):
+def test_extreme_counts_and_priors(isa, sampler, alpha, eta, monkeypatch):
+    monkeypatch.setattr("fastembed.topics.gibbs.plan.WARM_UP_SWEEPS", 2)
     corpus = fe.Corpus([[0] * 200_000 + [1, 2], [2], [1, 3]])
     lda = fe.LDA(n_topics=2, iterations=3, sampler=sampler, alpha=alpha, eta=eta).fit(corpus)
     documents, words = twin.counts(corpus, lda.assignments_, 2)
