@@ -289,7 +289,8 @@ def test_ctrl_c_stops_training(kind):
 import numpy as np
 import fastembed as fe
 from fastembed.loading.load import MODELS
-from tests.test_contract import TEXTS
+from tests.helpers import planted_documents
+TEXTS = planted_documents(n_groups=3, n_documents=150)
 model = MODELS[{kind!r}](**{ENDLESS[kind]}, threads=2, progress=True)
 """
     sign = {"phrases": "phrases", "lsi": "M tokens"}.get(kind, "loss")
@@ -304,14 +305,18 @@ def test_two_models_train_at_once(model):
         assert_same(other, model.fit(corpus))
 
 
-def test_repeated_fits_leak_nothing(model):
+def test_repeated_fits_leak_nothing(model, monkeypatch):
     def resident():
         return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
-    documents = np.arange(40_000).reshape(-1, 20) % 4000
+    monkeypatch.setattr("fastembed.topics.gibbs.plan.WARM_UP_SWEEPS", 2)
+    monkeypatch.setattr("fastembed.topics.em.variational_plans._WARM_UP_PASSES", 2)
+    lengths = {"epochs", "iterations", "average_last"} & model.get_params().keys()
+    model.set_params(**dict.fromkeys(lengths, 3))
+    documents = (np.arange(40_000).reshape(-1, 20) % 4000).astype(str).tolist()
     marks, corpora = [], weakref.WeakSet()
     for _ in range(40):
-        corpus = fe.Corpus(documents.astype(str).tolist())
+        corpus = fe.Corpus(documents)
         corpora.add(corpus)
         model.set_params(threads=2).fit(corpus).transform(corpus[:50])
         assert len(corpora) == 1

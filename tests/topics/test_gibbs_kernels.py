@@ -26,6 +26,12 @@ STATES = np.array(list(product(range(3), repeat=5)))
 DRAWS, THINNING = 12_000, 6
 
 
+@pytest.fixture(autouse=True)
+def _short_warm_up(monkeypatch):
+    """Exactness holds from any start."""
+    monkeypatch.setattr("fastembed.topics.gibbs.plan.WARM_UP_SWEEPS", 2)
+
+
 def job_for(corpus, sampler, alpha, eta, seed_words=None):
     start = np.random.default_rng(0).integers(len(alpha), size=corpus.n_tokens, dtype=np.uint16)
     seeds = Seeds.of(seed_words, 1, corpus.vocabulary)
@@ -149,8 +155,7 @@ def test_counts_and_likelihood_agree_with_the_assignments(isa, sampler, partitio
 
 @samplers
 @pytest.mark.parametrize(("alpha", "eta"), [(1e-6, 1e-6), (1e6, 1e6), (1e-6, 1e6), (0.1, 0.01)])
-def test_extreme_counts_and_priors(isa, sampler, alpha, eta, monkeypatch):
-    monkeypatch.setattr("fastembed.topics.gibbs.plan.WARM_UP_SWEEPS", 2)
+def test_extreme_counts_and_priors(isa, sampler, alpha, eta):
     corpus = fe.Corpus([[0] * 200_000 + [1, 2], [2], [1, 3]])
     lda = fe.LDA(n_topics=2, iterations=3, sampler=sampler, alpha=alpha, eta=eta).fit(corpus)
     documents, words = twin.counts(corpus, lda.assignments_, 2)
