@@ -34,7 +34,7 @@ CASES = {
     "plsi": lambda: fe.PLSI(n_topics=50, iterations=2),
     "lsi": lambda: fe.LSI(n_topics=50),
 }
-clock = time.perf_counter
+clock = time.thread_time  # which other programs do not inflate, but which misses waits for disk
 
 
 class Watch:
