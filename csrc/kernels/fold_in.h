@@ -5,6 +5,14 @@
 
 #include "../common.h"
 
+/* It ends when a round moves less than this share of the document's tokens. */
+#define FOLD_IN_TOLERANCE 1e-3f
+enum { FOLD_IN_ROUNDS = 100 };
+
+/* An entry of a word's list takes about as long as six topics of a dense belief, and a document's
+ * background as long as two such beliefs. */
+enum { FE_ENTRY_COST = 6, FE_BACKGROUND_COST = 2 };
+
 /* p(word w | topic k) = (n_kw + eta) * scales[k], with n_kw in compressed rows by word. */
 typedef struct {
     int32_t n_topics;

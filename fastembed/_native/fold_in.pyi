@@ -1,5 +1,8 @@
 from ..basics.arrays import Floats, Ids, Longs
 
+ENTRY_COST: int
+BACKGROUND_COST: int
+
 class Rows:
     """A matrix in compressed sparse rows."""
 

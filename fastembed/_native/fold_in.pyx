@@ -4,6 +4,15 @@ from .core cimport FE_OK, LINE_FLOATS, check, fe_status, require
 from .kernels cimport fe_bag, fe_kernels, fe_topics, kernels_for
 
 
+cdef extern from "kernels/fold_in.h":
+    enum:
+        FE_ENTRY_COST
+        FE_BACKGROUND_COST
+
+ENTRY_COST = FE_ENTRY_COST
+BACKGROUND_COST = FE_BACKGROUND_COST
+
+
 cdef class Rows:
     cdef const int64_t[::1] offsets
     cdef const int32_t[::1] columns

@@ -1,14 +1,25 @@
 """Fitted topics: what they say about words, and about documents that they have not seen."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
-from .._native.fold_in import Rows, fold_in
-from ..basics.arrays import Array, Doubles, Floats, Longs, padded_vector, row_runs
+from .._native.fold_in import BACKGROUND_COST, ENTRY_COST, Rows, fold_in
+from ..basics.arrays import (
+    LINE_FLOATS,
+    Array,
+    Doubles,
+    Floats,
+    Longs,
+    offsets_of,
+    padded_vector,
+    row_runs,
+    runs_of,
+)
 from ..basics.errors import InputError
 from ..basics.lazy import lazy
 from ..basics.sparse import column_sums, transposed
@@ -19,7 +30,7 @@ from ..runtime.machine import current_isa, require_memory, require_result_memory
 from ..runtime.threads import Workers
 from .priors import Priors
 
-_RUN_COST = 2**21  # tokens times topics in one native call
+_RUN_COST = 2**21  # of one native call, in tokens times topics
 
 _Result = TypeVar("_Result")
 
@@ -112,7 +123,7 @@ class Topics:
     def map_runs(
         self, function: Callable[[slice], _Result], documents: Encoded, threads: int
     ) -> list[_Result]:
-        """For as many documents at a time as one native call should infer topics for."""
+        """For as many documents at a time as one native call can weigh every topic for."""
         _ = self._scales  # once, and on the thread that Ctrl-C can stop
         runs = document_runs(documents.offsets, max(64, _RUN_COST // (self.n_topics + 32)))
         with Workers(threads) as workers:
@@ -120,13 +131,14 @@ class Topics:
 
     def infer(self, documents: Encoded, threads: int) -> Floats:
         """p(topic | document) for documents in the topics' own vocabulary."""
-        shares = self.empty_shares(len(documents.offsets) - 1)
+        shares, fold = self.empty_shares(len(documents.offsets) - 1), self._fold_in()
 
         def infer_run(run: slice) -> None:
             counts = count_rows(documents, run)
-            self._fold_in(counts, counts * 0, shares[run])
+            fold(_rows(counts), _empty_rows(counts.shape[0]), shares[run])
 
-        self.map_runs(infer_run, documents, threads)
+        with Workers(threads) as workers:
+            list(workers.map(infer_run, self._fold_in_runs(documents)))
         return shares
 
     def held_out_log_likelihood(self, documents: Encoded, threads: int) -> float:
@@ -135,14 +147,16 @@ class Topics:
         A document's tokens are sorted by word and split alternately: one half gives its topics, and
         the other is scored. So text and counts give the same result.
         """
+        fold = self._fold_in()
 
         def score_run(run: slice) -> tuple[float, float]:
             counts = count_rows(documents, run)
             scored = _every_other_token(counts)
             shares = self.empty_shares(counts.shape[0])
-            return self._fold_in(counts - scored, scored, shares), scored.sum()
+            return fold(_rows(counts - scored), _rows(scored), shares), scored.sum()
 
-        sums = self.map_runs(score_run, documents, threads)
+        with Workers(threads) as workers:
+            sums = list(workers.map(score_run, self._fold_in_runs(documents)))
         if not (n_scored := math.fsum(n for _, n in sums)):
             raise InputError(
                 "no document has two known words, or weights that sum to more than 1: "
@@ -150,13 +164,24 @@ class Topics:
             )
         return math.fsum(total for total, _ in sums) / n_scored
 
-    def _fold_in(self, observed: Any, scored: Any, shares: Floats) -> float:
-        scored.eliminate_zeros()
+    def _fold_in(self) -> Callable[[Rows, Rows, Floats], float]:
+        """The kernel, with these topics as its first arguments."""
         alpha, scales = padded_vector(self.priors.alpha), padded_vector(self._scales)
-        words, eta = _rows(self.word_counts), self.priors.eta
-        return fold_in(
-            current_isa(), words, alpha, scales, eta, _rows(observed), _rows(scored), shares
-        )
+        words = _rows(self.word_counts)
+        return partial(fold_in, current_isa(), words, alpha, scales, self.priors.eta)
+
+    def _fold_in_runs(self, documents: Encoded) -> Iterator[slice]:
+        """As many documents at a time as one native call should fold in, by list or by topic."""
+        starts = self.word_counts.indptr
+        for batch in document_runs(documents.offsets):
+            offsets = documents.offsets[batch.start : batch.stop + 1]
+            words = documents.tokens[offsets[0] : offsets[-1]]
+            entries = offsets_of(starts[words + 1] - starts[words] + LINE_FLOATS)
+            listed = np.diff(entries[offsets - offsets[0]])
+            sparse = ENTRY_COST * listed + BACKGROUND_COST * self.n_topics
+            dense = (np.diff(offsets) + 1) * (self.n_topics + 32)
+            for run in runs_of(offsets_of(np.minimum(sparse, dense)), _RUN_COST):
+                yield slice(batch.start + run.start, batch.start + run.stop)
 
 
 def _every_other_token(counts: Any) -> Any:
@@ -169,6 +194,7 @@ def _every_other_token(counts: Any) -> Any:
     scored = counts.copy()
     scored.data = (pairs + after - before).clip(0, counts.data)
     scored.data[scored.data < 1e-6] = 0  # the rounding of a row that sums to one
+    scored.eliminate_zeros()
     return scored
 
 
@@ -178,3 +204,7 @@ def _rows(matrix: Any) -> Rows:
         matrix.indices.astype(np.int32, copy=False),
         matrix.data.astype(np.float32, copy=False),
     )
+
+
+def _empty_rows(count: int) -> Rows:
+    return Rows(np.zeros(count + 1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32))

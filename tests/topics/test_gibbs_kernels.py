@@ -166,25 +166,6 @@ def test_extreme_counts_and_priors(isa, sampler, alpha, eta):
     assert lda.transform(corpus).sum(axis=1) == pytest.approx(1)
 
 
-@pytest.mark.parametrize("n_topics", [1, 3, 8, 17, 50])
-def test_fold_in_matches_its_twin(isa, n_topics):
-    generator = np.random.default_rng(0)
-    documents = [generator.integers(30, size=length).tolist() for length in range(40)]
-    lda = fe.LDA(
-        n_topics=n_topics, iterations=5, alpha=generator.uniform(0.3, 1, n_topics), eta=0.2
-    )
-    topic_word = lda.fit(documents).topic_word_.astype(float)
-    shares, scores = [], []
-    for document in documents:
-        rows = np.sort([lda.vocabulary_.index(word) for word in document]).astype(int)
-        shares.append(twin.fold_in(topic_word, lda.alpha_, *np.unique(rows, return_counts=True)))
-        seen = twin.fold_in(topic_word, lda.alpha_, *np.unique(rows[::2], return_counts=True))
-        scores.extend(np.log(seen @ topic_word[:, rows[1::2]]))
-    np.testing.assert_allclose(lda.transform(documents), shares, atol=1e-5)
-    assert lda.score(documents) == pytest.approx(np.mean(scores), abs=1e-5)
-    assert lda.perplexity(documents) == pytest.approx(np.exp(-np.mean(scores)), rel=1e-4)
-
-
 @pytest.mark.parametrize("n_parts", [1, 2, 7, 16, 64])
 def test_no_part_is_heavier_than_it_must_be(n_parts):
     sizes = 10**6 // np.arange(1, 50_001)

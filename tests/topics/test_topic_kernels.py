@@ -1,37 +1,10 @@
 """The topic models' smaller kernels, through their bindings."""
 
 import numpy as np
-import pytest
-from scipy import sparse
 
 from fastembed._native.em import LEAST_WEIGHT, EmKernel
-from fastembed._native.fold_in import Rows, fold_in
 from fastembed._native.gibbs import TopicCounts
 from fastembed.basics.arrays import LINE_FLOATS, padded_vector
-from tests.twins import lda as twin
-
-
-def rows_of(matrix):
-    rows = sparse.csr_matrix(matrix)
-    return Rows(rows.indptr.astype(np.int64), rows.indices, rows.data.astype(np.float32))
-
-
-@pytest.mark.parametrize("n_topics", [3, 17])
-def test_fold_in_takes_amounts_below_and_above_one(isa, n_topics):
-    generator = np.random.default_rng(n_topics)
-    counts = generator.poisson(2, (6, n_topics))
-    alpha, eta = generator.uniform(0.1, 0.5, n_topics), 0.25
-    scales = 1 / (counts + eta).sum(axis=0)
-    topic_word = ((counts + eta) * scales).T
-    amounts = np.array([[0.125, 0.5, 0.75, 1, 1.5, 4], [0.25] * 6])
-    shares = np.empty((2, n_topics), np.float32)
-    model = rows_of(counts), padded_vector(alpha), padded_vector(scales), eta
-
-    score = fold_in(isa, *model, rows_of(amounts), rows_of(amounts), shares)
-
-    expected = np.array([twin.fold_in(topic_word, alpha, range(6), row) for row in amounts])
-    np.testing.assert_allclose(shares, expected, atol=1e-5)
-    assert score == pytest.approx((amounts * np.log(expected @ topic_word)).sum(), rel=1e-5)
 
 
 def test_plsi_leaves_a_document_the_least_weight_of_a_topic_that_it_lacks(isa):

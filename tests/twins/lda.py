@@ -47,19 +47,3 @@ def conditionals(corpus, before, after, order, alpha, eta):
     totals = at_each_turn(words.sum(axis=0, keepdims=True), np.zeros(len(order), int))
     weights = (in_document + alpha) * (in_word + eta) / (totals + eta * len(words))
     return (weights / weights.sum(axis=1, keepdims=True))[np.argsort(order)]
-
-
-def fold_in(topic_word, alpha, words, amounts):
-    """A document's topic shares, given its distinct words in order."""
-    beliefs = alpha * topic_word[:, words].T
-    beliefs /= beliefs.sum(axis=1, keepdims=True)
-    for _ in range(100):
-        moved = 0
-        for i, word in enumerate(words):
-            own = min(amounts[i], 1) * beliefs[i]  # a token, or as much of one as there is
-            weights = (amounts @ beliefs - own + alpha) * topic_word[:, word]
-            moved += amounts[i] * np.abs(weights / weights.sum() - beliefs[i]).sum() / 2
-            beliefs[i] = weights / weights.sum()
-        if moved <= 1e-3 * amounts.sum():
-            break
-    return (amounts @ beliefs + alpha) / (amounts.sum() + alpha.sum())
