@@ -20,6 +20,25 @@ typedef enum { FE_OK, FE_NO_MEMORY, FE_TOO_MANY_WORDS } fe_status;
 #define UNROLLED _Pragma("GCC unroll 16")
 #define NOT_UNROLLED _Pragma("GCC unroll 1")
 
+/* A value that must pass through an ordinary register. Compilers otherwise join such copies into
+ * vectors, lane by lane, which takes longer. */
+#define SCALAR(value)                                                                              \
+    __extension__({                                                                                \
+        __auto_type scalar_ = (value);                                                             \
+        __asm__("" : "+r"(scalar_));                                                               \
+        (__typeof__(scalar_))scalar_;                                                              \
+    })
+
+/* The compiler must take what the pointer leads to from memory, and not out of vectors. */
+#define IN_MEMORY(pointer) __asm__ volatile("" : : "r"(pointer) : "memory")
+
+SPECIALISED void copy_float(float *to, const float *from) {
+    uint32_t bits;
+    memcpy(&bits, from, sizeof bits);
+    bits = SCALAR(bits);
+    memcpy(to, &bits, sizeof bits);
+}
+
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

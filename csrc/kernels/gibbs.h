@@ -1,30 +1,37 @@
 /* Collapsed Gibbs sampling for LDA. With the token's own count taken out,
  *
- *     p(topic k) is proportional to (n_dk + alpha_k) (n_kw + eta) / (n_k + V eta).
+ *     p(topic k) is proportional to (n_dk + alpha_dk) (n_kw + eta) m_k / (n_k + V eta).
  *
- * Most tokens keep their topic. So both samplers first weigh that topic against the sum of all
- * others, and only a token that leaves pays for a search and for writing counts.
+ * Words are split into parts. V and n_k are those of the word's own part, and m_k is topic k's
+ * mass on that part, which is drawn before each sweep. Given the masses the parts are independent,
+ * so blocks that share no document and no part can be sampled at once with no count stale.
  *
- * Calls may run at once if they share no document and no word. Each has its own copy of n_k. */
+ * A very frequent word is "shared": it is a part by itself, and so its weight is m_k alone. Any
+ * number of blocks can sample its tokens at once. */
 #pragma once
 
-#include "../corpus/documents.h"
 #include "../topics/counts.h"
+#include "../topics/layout.h"
 
 typedef struct {
-    /* Run r holds tokens of the owner r % n_owners. For the dense sampler an owner is a document,
-     * and `runs.tokens` names their words. For the sparse sampler it is the other way round. */
-    fe_documents runs;
-    int64_t n_owners;
-    uint16_t *assignments;
-    fe_topic_counts documents, words;
+    fe_tokens tokens;
     int32_t n_topics;
-    const float *alpha; /* padded to whole lines with zeros */
+    /* Rows are words below `part_starts[n_parts]` in `words`, and the rest in `shared_words`. */
+    fe_topic_counts documents, words;
+    int32_t *shared_words;
+    const int64_t *part_starts;
+    int64_t n_parts;
+    /* These have a row of topics for each part, padded to whole lines with zeros. In `masses` the
+     * shared words follow. */
+    int64_t *totals;
+    const float *masses;
+    /* Document d has the padded row `alpha_rows[d]`; or the only one, if that is NULL. */
+    const float *alpha;
+    const int32_t *alpha_rows;
     float eta;
-    double eta_sum; /* over the vocabulary */
 } fe_gibbs;
 
-/* Resamples the tokens begin..end-1. Adds to `gain` the change in log p(words, topics), apart from
- * the terms in n_k, which are known only when all threads have ended. */
-typedef fe_status fe_gibbs_kernel(const fe_gibbs *model, int64_t *totals, uint64_t stream,
-                                  int64_t begin, int64_t end, double *gain);
+/* Resamples a block's tokens. Adds to `gain` the change in log p(words, topics), apart from the
+ * terms in the topics' totals and in the shared words' counts, which other blocks change too. */
+typedef fe_status fe_gibbs_kernel(const fe_gibbs *model, const fe_block *block, uint64_t stream,
+                                  double *gain);

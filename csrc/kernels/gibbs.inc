@@ -3,66 +3,66 @@
 
 #include "gibbs.h"
 
-#include "../random.h"
-#include "../simd/vector.h"
+#include "choice.inc"
 
-enum { NO_CHOICE = -1 };
-
-/* Finds the weight whose stretch of the total holds `target`.
- *
- * Weights lie in rows of `width`, and `sums` holds their running sums down each column, which cost
- * nothing beyond the total. One running sum across the last row then picks the column, and counting
- * picks the row. Rounding can give NO_CHOICE, about once in 10^7 times, but no weight of zero. */
-SPECIALISED int choose_weight(const float *sums, int n_rows, int width, float target) {
-    float before[LINE_FLOATS + 1];
-    before[0] = 0;
-    float carried = 0;
-    uint32_t passed = 0;
-    UNROLLED
-    for (int lane = 0; lane < width; lane += LANES) {
-        vec across = vec_running_sum(vec_load(sums + (n_rows - 1) * width + lane));
-        if (lane > 0)
-            across += carried;
-        carried = across[LANES - 1];
-        vec_store(before + 1 + lane, across);
-        passed |= mask_bits(across <= target) << lane;
-    }
-    const int column = __builtin_ctz(~passed);
-    if (UNLIKELY(column == width))
-        return NO_CHOICE;
-    const float rest = target - before[column];
-    int row = 0;
-    for (int r = 0; r < n_rows; r++)
-        row += sums[r * width + column] <= rest;
-    return UNLIKELY(row == n_rows) ? NO_CHOICE : row * width + column;
-}
-
-/* A move multiplies p(words, topics) by the ratio of the two topics' weights. Keeping that product
- * gives the likelihood after every sweep for two multiplications a move. */
+/* The model as a block sees it: tokens from its first on, and the counts of its part. */
 typedef struct {
-    double gained, lost, logarithm;
-} likelihood_change;
+    fe_tokens tokens;
+    int32_t n_tokens;
+    int32_t n_topics, stride;
+    bool is_shared;
+    const float *masses; /* those of the first shared word, if the block has the shared words */
+    int64_t *totals;
+    float eta, eta_sum;
+    const float *alpha;
+    const int32_t *alpha_rows; /* from the tile's first document on */
+    int32_t *shared_words;
+    int64_t first_shared;
+} block_view;
 
-#define NO_CHANGE ((likelihood_change){1, 1, 0})
-
-static inline double total_change(likelihood_change change) {
-    return change.logarithm + __builtin_log(change.gained) - __builtin_log(change.lost);
+static inline block_view view_of(const fe_gibbs *model, const fe_block *block) {
+    const int64_t part = block->part, stride = round_up(model->n_topics, LINE_FLOATS);
+    const bool is_shared = part == model->n_parts;
+    const int64_t *starts = model->part_starts + part;
+    return (block_view){
+        .tokens = {model->tokens.keys + block->begin, model->tokens.topics + block->begin,
+                   model->tokens.document_bits},
+        .n_tokens = (int32_t)(block->end - block->begin),
+        .n_topics = model->n_topics,
+        .stride = (int32_t)stride,
+        .is_shared = is_shared,
+        .masses = model->masses + part * stride,
+        .totals = model->totals + part * stride,
+        .eta = model->eta,
+        .eta_sum = is_shared ? 0 : (float)(starts[1] - starts[0]) * model->eta,
+        .alpha = model->alpha,
+        .alpha_rows = model->alpha_rows ? model->alpha_rows + block->first_document : NULL,
+        .shared_words = model->shared_words,
+        .first_shared = model->part_starts[model->n_parts],
+    };
 }
 
-static inline bool is_moderate(double x) { return x > 1e-250 && x < 1e250; }
-
-static inline void note_move(likelihood_change *change, float from, float to) {
-    change->gained *= to;
-    change->lost *= from;
-    if (UNLIKELY(!is_moderate(change->gained) || !is_moderate(change->lost)))
-        *change = (likelihood_change){1, 1, total_change(*change)};
+SPECIALISED const float *alpha_of(const block_view *block, int64_t document) {
+    return block->alpha +
+           (UNLIKELY(block->alpha_rows) ? block->alpha_rows[document] : 0) * (int64_t)block->stride;
 }
 
-static inline float inverse_total(int64_t total, float eta_sum) {
-    return 1 / ((float)total + eta_sum);
+/* A shared word's masses are all of its factor in the weights. */
+static inline const float *shared_phi(const block_view *block, int64_t word) {
+    return block->masses + (word - block->first_shared) * block->stride;
 }
 
-/* A draw's high half decides whether a token stays, and its low half where it goes. */
-static inline bool stays(uint64_t draw, float own, float others) {
-    return random_fraction((uint32_t)(draw >> 32)) * (own + others) < own;
+/* Other threads change the same counts, but none reads them during a sweep. */
+static inline void add_to_shared(const block_view *block, int64_t word, int topic, int32_t change) {
+    int32_t *counts = block->shared_words + (word - block->first_shared) * block->stride;
+    if (change)
+        __atomic_fetch_add(counts + topic, change, __ATOMIC_RELAXED);
+}
+
+/* The first token after `token` that is of another word, or the block's end. */
+static inline int32_t end_of_word(const block_view *block, int32_t token) {
+    const int32_t word = word_of(block->tokens, token);
+    while (token < block->n_tokens && word_of(block->tokens, token) == word)
+        token++;
+    return token;
 }

@@ -1,61 +1,78 @@
 /* The sparse sampler, for many topics. It goes word by word, and keeps that word's
- * phi_k = (n_kw + eta) / (n_k + V eta). The weight (n_dk + alpha_k) phi_k then has two parts:
+ * phi_k = (n_kw + eta) m_k / (n_k + V eta). The weight (n_dk + alpha_k) phi_k then has two parts:
  *
  *   - n_dk phi_k is zero outside the document's short list of topics;
  *   - alpha_k phi_k, the smoothing, is the same for every document. It is seldom drawn from, so
- *     only its sums are kept up to date: in all, and for about sqrt(K) groups of topics. */
-#include "gibbs.inc"
+ *     only its sums are kept up to date. If each document has its own alpha, they are made anew.
+ *
+ * It takes one token at a time, since the phi of many words would not fit the nearest cache. */
+#include "../simd/functions.h"
+#include "gibbs_smoothing.inc"
 
-/* How many tokens early a document's list is fetched. Its place is fetched twice as early. */
+/* How many tokens early a document's list is fetched. */
 enum { SPARSE_AHEAD = 4 };
 
+/* Random numbers are drawn, and the likelihood's changes are added up, for this many at once. */
+enum { BATCH = 64 };
+
 typedef struct {
-    fe_gibbs model;
-    int64_t *totals;
-    open_list word;
-    float *phi;  /* by topic, and a zero for the spare places of lists */
-    float *sums; /* for choose_weight */
-    double smoothing, *group_smoothing;
-    int group_shift;
-    likelihood_change change;
+    block_view block;
+    fe_topic_counts documents, words; /* the first from the tile's first document on */
+    open_list word;                   /* its counts; or the changes to them, if it is shared */
+    float *phi;                       /* by topic, and a zero for the spare places of lists */
+    float *scales;                    /* by topic: m_k / (n_k + V eta) */
+    float *sums;                      /* for the choice within a list */
+    float *listed_phi; /* of the latest document's topics, in the order of its list */
+    smoothing smoothing;
+    vec_generator generator;
+
+    /* By token of a batch. A move multiplies p(words, topics) by the ratio of `to` and `from`. */
+    float stay_draws[BATCH], move_draws[BATCH], from[BATCH], to[BATCH];
+    log_sum gain;
 } sparse_sampler;
 
-static inline void set_phi(sparse_sampler *s, int topic, float before, float phi) {
-    const double change = (double)s->model.alpha[topic] * ((double)phi - before);
-    s->smoothing += change;
-    s->group_smoothing[topic >> s->group_shift] += change;
+SPECIALISED void refresh_phi(sparse_sampler *s, int topic) {
+    const float phi = ((float)s->word.counts[topic] + s->block.eta) * s->scales[topic];
+    change_smoothing(&s->smoothing, topic, s->block.alpha[topic] * ((double)phi - s->phi[topic]));
     s->phi[topic] = phi;
 }
 
-static inline void refresh_phi(sparse_sampler *s, int topic) {
-    const float in_word = (float)s->word.counts[topic] + s->model.eta;
-    const float phi = in_word / ((float)s->totals[topic] + (float)s->model.eta_sum);
-    set_phi(s, topic, s->phi[topic], phi);
+SPECIALISED void refresh_scale(sparse_sampler *s, int topic) {
+    s->scales[topic] = s->block.masses[topic] / ((float)s->block.totals[topic] + s->block.eta_sum);
 }
 
-static inline void refresh_touched(sparse_sampler *s, int n_touched) {
-    for (int i = 0; i < n_touched; i++)
+OUT_OF_LINE void sparse_open(sparse_sampler *s, int64_t word) {
+    if (s->block.is_shared) {
+        memcpy(s->phi, shared_phi(&s->block, word), (size_t)s->block.stride * sizeof *s->phi);
+        sum_smoothing(&s->smoothing, s->block.alpha, s->phi);
+        return;
+    }
+    const int64_t soon = s->words.starts[min_i64(word + 2, s->block.first_shared)];
+    __builtin_prefetch(s->words.topics + soon), __builtin_prefetch(s->words.counts + soon);
+    open_list_load(&s->word, s->words, word);
+    for (int i = 0; i < s->word.n_touched; i++)
         refresh_phi(s, s->word.touched[i]);
 }
 
-/* A topic in proportion to its smoothing. */
-static inline int choose_smoothed(const sparse_sampler *s, uint64_t bits) {
-    const int n_topics = s->model.n_topics, last_group = (n_topics - 1) >> s->group_shift;
-    double rest = (double)(int64_t)(bits >> 11) * 0x1p-53 * s->smoothing;
-    int group = 0;
-    for (; group < last_group && rest >= s->group_smoothing[group]; group++)
-        rest -= s->group_smoothing[group];
-    for (int topic = group << s->group_shift; topic < n_topics; topic++)
-        if ((rest -= s->model.alpha[topic] * s->phi[topic]) < 0 && s->phi[topic] > 0)
-            return topic;
-    return NO_CHOICE;
+OUT_OF_LINE void sparse_close(sparse_sampler *s, int64_t word) {
+    if (s->block.is_shared) {
+        for (int k = 0; k < s->block.n_topics; k++) {
+            add_to_shared(&s->block, word, k, s->word.counts[k]);
+            s->word.counts[k] = 0;
+        }
+        return;
+    }
+    const int n_touched = s->word.n_touched;
+    open_list_store(&s->word, s->words, word, s->block.n_topics);
+    for (int i = 0; i < n_touched; i++)
+        refresh_phi(s, s->word.touched[i]);
 }
 
 typedef struct {
     int32_t *topics, *counts, *length;
 } topic_list;
 
-static inline topic_list list_of(fe_topic_counts lists, int64_t owner) {
+SPECIALISED topic_list list_of(fe_topic_counts lists, int64_t owner) {
     const int64_t start = lists.starts[owner];
     return (topic_list){lists.topics + start, lists.counts + start, lists.lengths + owner};
 }
@@ -73,116 +90,150 @@ static inline int place_of(topic_list list, int topic) {
     return place;
 }
 
-static inline void take_one(topic_list list, int place, int n_topics) {
-    if (--list.counts[place] == 0) {
-        const int last = --*list.length;
-        list.topics[place] = list.topics[last];
-        list.counts[place] = list.counts[last];
-        list.topics[last] = n_topics;
-        list.counts[last] = 0;
-    }
-}
-
-/* The sum of n_dk phi_k over a document's list. On the way it finds the place of `own`. */
-SPECIALISED float weigh_list(const sparse_sampler *s, topic_list list, int own, int *own_place) {
-    const int length = *list.length;
+/* The sum of n_dk phi_k over a document's topics but `own`, whose place it finds on the way. */
+SPECIALISED float weigh_list(const sparse_sampler *s, topic_list list, int own, int *own_place,
+                             bool is_repeat) {
+    const int64_t length = *list.length;
+    const float *all_phi = s->phi;
+    float *listed_phi = s->listed_phi, *running = s->sums;
     vec sums = vec_zero();
     uint32_t found = 0;
-    int found_at = 0;
-    for (int i = 0; i < length; i += LANES) {
-        sums = vec_fma(vec_load_counts(list.counts + i), vec_gather(s->phi, list.topics + i), sums);
-        vec_store(s->sums + i, sums);
-        found_at += found ? 0 : LANES;
-        found |= mask_bits(ivec_load(list.topics + i) == own);
-    }
-    *own_place = found_at - LANES + __builtin_ctz(found);
+    int64_t i = 0, found_at = 0;
+    do {
+        const ivec is_own = ivec_load(list.topics + i) == own;
+        const vec phi = is_repeat ? vec_load(listed_phi + i) : vec_gather(all_phi, list.topics + i);
+        if (!is_repeat)
+            vec_store(listed_phi + i, phi);
+        sums = vec_fma(vec_where(~is_own, vec_load_counts(list.counts + i)), phi, sums);
+        vec_store(running + i, sums);
+        found_at = found ? found_at : i;
+        found |= mask_bits(is_own);
+    } while ((i += LANES) < length);
+    *own_place = (int)found_at + __builtin_ctz(found);
     return vec_sum(sums);
 }
 
-SPECIALISED void sample_token(sparse_sampler *s, int64_t i, uint64_t draw) {
-    const fe_gibbs *model = &s->model;
-    const topic_list document = list_of(model->documents, model->runs.tokens[i]);
-    const int old = model->assignments[i];
-    const float old_phi = s->phi[old];
-    s->phi[old] = 0; /* both parts now cover the other topics only */
-    int old_place;
-    const float listed = weigh_list(s, document, old, &old_place);
-    const float others = listed + (float)(s->smoothing - (double)model->alpha[old] * old_phi);
-    const float old_joint = ((float)(document.counts[old_place] - 1) + model->alpha[old]) *
-                            ((float)(s->word.counts[old] - 1) + model->eta);
-    if (stays(draw, old_joint * inverse_total(s->totals[old] - 1, (float)model->eta_sum), others)) {
-        s->phi[old] = old_phi;
-        return;
+/* Returns the token's new factor in p(words, topics). */
+SPECIALISED float sparse_move(sparse_sampler *s, topic_list document, const float *alpha,
+                              int old_place, int place) {
+    const int old = document.topics[old_place], new = document.topics[place];
+    float joint = (float)document.counts[place]++ + alpha[new];
+    s->word.counts[old]--;
+    if (UNLIKELY(s->block.is_shared)) {
+        s->word.counts[new]++;
+    } else {
+        joint *= (float)s->word.counts[new] + s->block.eta;
+        open_list_add(&s->word, new, 1);
+        s->block.totals[old]--, s->block.totals[new]++;
+        refresh_scale(s, old), refresh_scale(s, new);
+        refresh_phi(s, old), refresh_phi(s, new);
     }
+    s->listed_phi[old_place] = s->phi[old], s->listed_phi[place] = s->phi[new];
+    if (--document.counts[old_place] == 0) {
+        const int last = --*document.length;
+        document.topics[old_place] = document.topics[last];
+        document.counts[old_place] = document.counts[last];
+        s->listed_phi[old_place] = s->listed_phi[last];
+        document.topics[last] = s->block.n_topics;
+        document.counts[last] = 0;
+    }
+    return joint;
+}
 
-    const float target = random_fraction((uint32_t)draw) * others;
-    set_phi(s, old, old_phi, 0);
+/* `is_repeat` says that the token before had the same word and document. */
+SPECIALISED void sample_token(sparse_sampler *s, int64_t token, bool is_repeat) {
+    const block_view *block = &s->block;
+    const int64_t in_batch = token % BATCH, number = place_in_tile(block->tokens, token);
+    const topic_list document = list_of(s->documents, number);
+    const float *alpha = block->alpha;
+    if (UNLIKELY(block->alpha_rows))
+        sum_smoothing(&s->smoothing, alpha = alpha_of(block, number), s->phi);
+    const int old = block->tokens.topics[token];
+    int old_place;
+    const float listed = is_repeat ? weigh_list(s, document, old, &old_place, true)
+                                   : weigh_list(s, document, old, &old_place, false);
+    const float others = listed + (float)(s->smoothing.all - (double)alpha[old] * s->phi[old]);
+    float joint = (float)(document.counts[old_place] - 1) + alpha[old], scale = s->phi[old];
+    if (LIKELY(!block->is_shared)) {
+        joint *= (float)(s->word.counts[old] - 1) + block->eta;
+        scale = block->masses[old] / ((float)(block->totals[old] - 1) + block->eta_sum);
+    }
+    const float own = joint * scale;
+    if (s->stay_draws[in_batch] * (own + others) < own)
+        return;
+
+    const float target = s->move_draws[in_batch] * others;
     int place;
     if (target < listed) {
-        place = choose_weight(s->sums, (*document.length + LANES - 1) / LANES, LANES, target);
+        place = choose_weight(s->sums, (*document.length + LANES - 1) / LANES, target);
     } else {
-        const int topic = choose_smoothed(s, random_bits(draw, 0));
+        const vec draws = vec_random(&s->generator);
+        const int topic = choose_smoothed(&s->smoothing, alpha, s->phi, old, draws[0], draws[1]);
         place = topic == NO_CHOICE ? NO_CHOICE : place_of(document, topic);
     }
     if (LIKELY(place != NO_CHOICE)) {
-        const int new = document.topics[place];
-        note_move(&s->change, old_joint,
-                  ((float)document.counts[place] + model->alpha[new]) *
-                      ((float)s->word.counts[new] + model->eta));
-        model->assignments[i] = (uint16_t)new;
-        document.counts[place]++;
-        take_one(document, old_place, model->n_topics);
-        open_list_add(&s->word, new, 1);
-        s->word.counts[old]--;
-        s->totals[new]++, s->totals[old]--;
-        refresh_phi(s, new);
+        block->tokens.topics[token] = (uint16_t)document.topics[place];
+        s->from[in_batch] = joint;
+        s->to[in_batch] = sparse_move(s, document, alpha, old_place, place);
     }
-    refresh_phi(s, old);
 }
 
-SPECIALISED void prefetch_documents(const fe_gibbs *model, int64_t i, int64_t last) {
-    const fe_topic_counts lists = model->documents;
-    const int32_t later = model->runs.tokens[min_i64(i + 2 * SPARSE_AHEAD, last)];
-    __builtin_prefetch(lists.starts + later);
-    __builtin_prefetch(lists.lengths + later);
-    const topic_list soon = list_of(lists, model->runs.tokens[min_i64(i + SPARSE_AHEAD, last)]);
-    const int middle = *soon.length / 2, end = *soon.length;
-    __builtin_prefetch(soon.topics), __builtin_prefetch(soon.counts);
-    __builtin_prefetch(soon.topics + middle), __builtin_prefetch(soon.counts + middle);
-    __builtin_prefetch(soon.topics + end), __builtin_prefetch(soon.counts + end);
+OUT_OF_LINE void next_batch(sparse_sampler *s) {
+    for (int i = 0; i < BATCH; i += LANES) {
+        log_sum_add(&s->gain, vec_load(s->to + i) / vec_load(s->from + i));
+        vec_store(s->from + i, vec_splat(1)), vec_store(s->to + i, vec_splat(1));
+        vec_store(s->stay_draws + i, vec_random(&s->generator));
+        vec_store(s->move_draws + i, vec_random(&s->generator));
+    }
 }
 
-static fe_status sample_sparse(const fe_gibbs *model, int64_t *totals, uint64_t stream,
-                               int64_t begin, int64_t end, double *gain) {
-    const int n_topics = model->n_topics;
+SPECIALISED void prefetch_document(const sparse_sampler *s, int64_t token) {
+    const int64_t soon = min_i64(token + SPARSE_AHEAD, s->block.n_tokens - 1);
+    const topic_list list = list_of(s->documents, place_in_tile(s->block.tokens, soon));
+    __builtin_prefetch(list.length);
+    __builtin_prefetch(list.topics), __builtin_prefetch(list.counts);
+    __builtin_prefetch(list.topics + LINE_FLOATS), __builtin_prefetch(list.counts + LINE_FLOATS);
+}
+
+static fe_status sample_sparse(const fe_gibbs *model, const fe_block *block, uint64_t stream,
+                               double *gain) {
+    sparse_sampler s = {.block = view_of(model, block), .gain = log_sum_zero()};
+    const int stride = s.block.stride;
     scratch memory = {0};
-    sparse_sampler s = {.model = *model, .totals = totals, .change = NO_CHANGE};
-    while (1 << 2 * s.group_shift < n_topics)
-        s.group_shift++;
-    s.word = open_list_new(&memory, n_topics);
-    s.phi = scratch_zeros(&memory, n_topics + 1, sizeof *s.phi);
-    s.sums = scratch_zeros(&memory, n_topics, sizeof *s.sums);
-    s.group_smoothing = scratch_zeros(&memory, 1 << s.group_shift, sizeof *s.group_smoothing);
+    s.word = open_list_new(&memory, stride);
+    s.phi = scratch_zeros(&memory, stride + 1, sizeof *s.phi);
+    s.scales = scratch_zeros(&memory, stride, sizeof *s.scales);
+    s.sums = scratch_zeros(&memory, stride, sizeof *s.sums);
+    s.listed_phi = scratch_zeros(&memory, stride, sizeof *s.listed_phi);
+    s.smoothing = smoothing_new(&memory, stride);
     if (memory.failed)
         return scratch_release(&memory);
-    for (int topic = 0; topic < n_topics; topic++)
-        refresh_phi(&s, topic);
-
-    for (int64_t run = document_at(&model->runs, begin), i = begin; i < end; run++) {
-        const int64_t stop = min_i64(model->runs.offsets[run + 1], end);
-        if (i == stop)
-            continue;
-        const int64_t word = run % model->n_owners;
-        open_list_load(&s.word, model->words, word);
-        refresh_touched(&s, s.word.n_touched);
-        for (; i < stop; i++) {
-            prefetch_documents(&s.model, i, end - 1);
-            sample_token(&s, i, random_bits(stream, (uint64_t)i));
-        }
-        const int n_touched = s.word.n_touched;
-        open_list_store(&s.word, model->words, word, n_topics);
-        refresh_touched(&s, n_touched);
+    s.documents = model->documents, s.words = model->words;
+    s.documents.starts += block->first_document, s.documents.lengths += block->first_document;
+    s.generator = vec_generator_new(random_bits(stream, (uint64_t)block->begin));
+    for (int i = 0; i < BATCH; i++)
+        s.from[i] = s.to[i] = 1;
+    for (int k = 0; k < model->n_topics && !s.block.is_shared; k++) {
+        refresh_scale(&s, k);
+        s.phi[k] = s.block.eta * s.scales[k];
     }
-    *gain += total_change(s.change);
+    sum_smoothing(&s.smoothing, s.block.alpha, s.phi);
+
+    const fe_tokens tokens = s.block.tokens;
+    for (int64_t token = 0; token < s.block.n_tokens;) {
+        const int32_t word = word_of(tokens, token);
+        sparse_open(&s, word);
+        for (uint32_t before = ~tokens.keys[token];
+             token < s.block.n_tokens && word_of(tokens, token) == word; token++) {
+            if (UNLIKELY(token % BATCH == 0))
+                next_batch(&s);
+            prefetch_document(&s, token);
+            sample_token(&s, token, tokens.keys[token] == before);
+            before = tokens.keys[token];
+        }
+        sparse_close(&s, word);
+    }
+    next_batch(&s);
+    *gain += log_sum_total(&s.gain);
     return scratch_release(&memory);
 }

@@ -12,6 +12,7 @@ FE_TARGET_BEGIN("avx2,fma,bmi,bmi2,popcnt,prfchw")
 SPECIALISED vec vec_fma(vec a, vec b, vec c) { return _mm256_fmadd_ps(a, b, c); }
 SPECIALISED vec vec_min(vec a, vec b) { return _mm256_min_ps(a, b); }
 SPECIALISED vec vec_max(vec a, vec b) { return _mm256_max_ps(a, b); }
+SPECIALISED uvec uvec_min(uvec a, uvec b) { return (uvec)_mm256_min_epu32((__m256i)a, (__m256i)b); }
 SPECIALISED vec vec_inverse_root(vec v) { return _mm256_rsqrt_ps(v); }
 
 SPECIALISED float vec_sum(vec v) {
@@ -34,6 +35,27 @@ SPECIALISED vec vec_sum_each(const vec v[LANES]) {
     const vec low = fold_pairs(fold_singles(v[0], v[1]), fold_singles(v[2], v[3]));
     const vec high = fold_pairs(fold_singles(v[4], v[5]), fold_singles(v[6], v[7]));
     return _mm256_blend_ps(low, high, 0xF0) + _mm256_permute2f128_ps(low, high, 0x21);
+}
+
+/* Within each 128-bit half. */
+SPECIALISED void transpose_fours(const vec from[4], vec to[4]) {
+    const vec low = _mm256_unpacklo_ps(from[0], from[1]),
+              high = _mm256_unpackhi_ps(from[0], from[1]);
+    const vec next_low = _mm256_unpacklo_ps(from[2], from[3]);
+    const vec next_high = _mm256_unpackhi_ps(from[2], from[3]);
+    to[0] = _mm256_shuffle_ps(low, next_low, 0x44), to[1] = _mm256_shuffle_ps(low, next_low, 0xEE);
+    to[2] = _mm256_shuffle_ps(high, next_high, 0x44);
+    to[3] = _mm256_shuffle_ps(high, next_high, 0xEE);
+}
+
+SPECIALISED void vec_transpose(const vec from[LANES], vec to[LANES]) {
+    vec v[LANES];
+    transpose_fours(from, v), transpose_fours(from + 4, v + 4);
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        to[i] = _mm256_permute2f128_ps(v[i], v[i + 4], 0x20);
+        to[i + 4] = _mm256_permute2f128_ps(v[i], v[i + 4], 0x31);
+    }
 }
 
 SPECIALISED vec vec_running_sum(vec v) {

@@ -51,7 +51,7 @@ typedef struct {
 
 SPECIALISED log_sum log_sum_zero(void) { return (log_sum){vec_splat(1), (uvec){0}}; }
 
-/* For factors of 1 or more. The total must be read before it reaches 2^32 bits in a lane. */
+/* For normal factors. The total must be read before it reaches 2^31 bits in a lane. */
 SPECIALISED void log_sum_add(log_sum *sum, vec factor) {
     const uvec product = (uvec)(sum->mantissa * factor);
     const uvec exponent = (product >> MANTISSA_BITS) - EXPONENT_BIAS;
@@ -63,7 +63,7 @@ static inline double log_sum_total(const log_sum *sum) {
     double mantissa = 1, exponent = 0;
     for (int lane = 0; lane < LANES; lane++) {
         mantissa *= sum->mantissa[lane];
-        exponent += sum->exponent[lane];
+        exponent += (int32_t)sum->exponent[lane];
     }
     return __builtin_log(mantissa) + exponent * 0.6931471805599453;
 }

@@ -10,6 +10,7 @@
 SPECIALISED vec vec_fma(vec a, vec b, vec c) { return vfmaq_f32(c, a, b); }
 SPECIALISED vec vec_min(vec a, vec b) { return vminq_f32(a, b); }
 SPECIALISED vec vec_max(vec a, vec b) { return vmaxq_f32(a, b); }
+SPECIALISED uvec uvec_min(uvec a, uvec b) { return vminq_u32(a, b); }
 SPECIALISED float vec_sum(vec v) { return vaddvq_f32(v); }
 
 SPECIALISED vec vec_inverse_root(vec v) {
@@ -19,6 +20,13 @@ SPECIALISED vec vec_inverse_root(vec v) {
 
 SPECIALISED vec vec_sum_each(const vec v[LANES]) {
     return vpaddq_f32(vpaddq_f32(v[0], v[1]), vpaddq_f32(v[2], v[3]));
+}
+
+SPECIALISED void vec_transpose(const vec from[LANES], vec to[LANES]) {
+    const vec low = vzip1q_f32(from[0], from[2]), next_low = vzip1q_f32(from[1], from[3]);
+    const vec high = vzip2q_f32(from[0], from[2]), next_high = vzip2q_f32(from[1], from[3]);
+    to[0] = vzip1q_f32(low, next_low), to[1] = vzip2q_f32(low, next_low);
+    to[2] = vzip1q_f32(high, next_high), to[3] = vzip2q_f32(high, next_high);
 }
 
 SPECIALISED vec vec_running_sum(vec v) {

@@ -7,12 +7,9 @@
 
 SPECIALISED vec vec_fma(vec a, vec b, vec c) { return a * b + c; }
 
-SPECIALISED vec choose(ivec mask, vec where_set, vec elsewhere) {
-    return (vec)((mask & (ivec)where_set) | (~mask & (ivec)elsewhere));
-}
-
-SPECIALISED vec vec_min(vec a, vec b) { return choose(a < b, a, b); }
-SPECIALISED vec vec_max(vec a, vec b) { return choose(a > b, a, b); }
+SPECIALISED vec vec_min(vec a, vec b) { return vec_select(a < b, a, b); }
+SPECIALISED vec vec_max(vec a, vec b) { return vec_select(a > b, a, b); }
+SPECIALISED uvec uvec_min(uvec a, uvec b) { return b ^ ((a ^ b) & (uvec)(a < b)); }
 SPECIALISED float vec_sum(vec v) { return (v[0] + v[2]) + (v[1] + v[3]); }
 
 SPECIALISED vec vec_inverse_root(vec v) {
@@ -28,6 +25,12 @@ SPECIALISED vec fold(vec a, vec b) {
 
 SPECIALISED vec vec_sum_each(const vec v[LANES]) {
     return fold(fold(v[0], v[1]), fold(v[2], v[3]));
+}
+
+SPECIALISED void vec_transpose(const vec from[LANES], vec to[LANES]) {
+    UNROLLED
+    for (int i = 0; i < LANES; i++)
+        to[i] = (vec){from[0][i], from[1][i], from[2][i], from[3][i]};
 }
 
 SPECIALISED vec vec_running_sum(vec v) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../scratch.h"
+#include "layout.h"
 
 /* Dense: `counts` is a matrix whose rows are padded to whole lines, and the rest is unused.
  *
@@ -66,11 +67,18 @@ static inline open_list open_list_new(scratch *memory, int32_t n_topics) {
     return list;
 }
 
-/* Adds run r, assignments[offsets[r] .. offsets[r + 1]), to the sparse list of owners[r].
+/* Adds run r, topics[offsets[r] .. offsets[r + 1]), to the counts of owner `first` + r.
  * Each counts for its amount, or for 1 if `amounts` is NULL. */
-fe_status fe_add_runs(fe_topic_counts lists, int32_t n_topics, const uint16_t *assignments,
-                      const int32_t *amounts, const int64_t *offsets, const int32_t *owners,
+fe_status fe_add_runs(fe_topic_counts table, int32_t n_topics, const uint16_t *topics,
+                      const int32_t *amounts, const int64_t *offsets, int64_t first,
                       int64_t n_runs);
 
-/* The placing pass of a counting sort: replaces each key by its cursor, and advances that. */
-void fe_take_places(int64_t *keys, int64_t n_keys, int64_t *cursors);
+/* Adds the blocks' tokens to their words, of which `first_word` is owner 0, and to `totals`. */
+fe_status fe_add_blocks(fe_topic_counts table, int32_t n_topics, fe_tokens tokens,
+                        const fe_block *blocks, int64_t n_blocks, int64_t first_word,
+                        int64_t *totals);
+
+/* Writes the entries above zero of the owners first..last-1, and returns how many there are.
+ * `topics` and `counts` need room for one more. With NULL for both, it gives only the `lengths`. */
+int64_t fe_pack_counts(fe_topic_counts table, int32_t n_topics, int64_t first, int64_t last,
+                       uint16_t *topics, int32_t *counts, int32_t *lengths);

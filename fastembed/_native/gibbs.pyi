@@ -1,4 +1,19 @@
-from ..basics.arrays import Floats, Ids, Longs, TopicIds
+import numpy as np
+from numpy.typing import NDArray
+
+from ..basics.arrays import Doubles, Floats, Ids, Longs, TopicIds
+
+class Tokens:
+    """See csrc/topics/layout.h. A tile is given by its documents' offsets."""
+
+    def __init__(
+        self, words: Ids, rows: Ids, keys: NDArray[np.uint32], topics: TopicIds, document_bits: int
+    ) -> None: ...
+    def arrange(self, offsets: Longs, topics: TopicIds) -> None:
+        """Takes the tile's topics from those of the whole corpus."""
+
+    def restore(self, offsets: Longs, topics: TopicIds) -> None:
+        """Puts them back."""
 
 class TopicCounts:
     """See csrc/topics/counts.h. With `counts` alone the table is dense."""
@@ -12,8 +27,11 @@ class TopicCounts:
         lengths: Ids | None = None,
     ) -> None: ...
     def add_runs(
-        self, assignments: TopicIds, offsets: Longs, owners: Ids, amounts: Ids | None = None
+        self, topics: TopicIds, offsets: Longs, first: int, amounts: Ids | None = None
     ) -> None: ...
+    def add_blocks(self, tokens: Tokens, blocks: Longs, first_word: int, totals: Longs) -> None: ...
+    def pack(self, first: int, last: int) -> tuple[TopicIds, Ids, Ids]:
+        """The topics and counts above zero, and how many each owner has."""
 
 class GibbsKernel:
     """See csrc/kernels/gibbs.h. The layout of the counts decides which sampler runs."""
@@ -22,18 +40,32 @@ class GibbsKernel:
         self,
         *,
         isa: str,
-        others: Ids,
-        offsets: Longs,
-        n_owners: int,
-        assignments: TopicIds,
+        tokens: Tokens,
         documents: TopicCounts,
         words: TopicCounts,
+        shared_words: TopicCounts,
+        part_starts: Longs,
+        totals: Longs,
+        masses: Floats,
         alpha: Floats,
+        alpha_rows: Ids | None,
         eta: float,
-        eta_sum: float,
     ) -> None: ...
-    def sample(self, begin: int, end: int, stream: int, totals: Longs) -> float:
-        """The change in log-likelihood, apart from the terms in the totals."""
 
-def take_places(keys: Longs, cursors: Longs) -> None:
-    """Replaces each key by its cursor, and advances that."""
+class Sweep:
+    """See csrc/topics/sweep.h. Any number of threads may run it at once."""
+
+    def __init__(
+        self,
+        kernel: GibbsKernel,
+        stream: int,
+        blocks: Longs,
+        turns: Longs,
+        queue_starts: Longs,
+        seconds: Doubles,
+    ) -> None: ...
+    def run(self, own: int, most_tokens: int) -> int:
+        """The tokens covered, which are 0 once this thread is no longer needed."""
+
+    def gain(self) -> float:
+        """The sum of what the kernel has reported."""

@@ -93,16 +93,31 @@ cdef extern from "simd/dispatch.h" nogil:
         const int64_t *starts
         int32_t *lengths
 
+    ctypedef struct fe_tokens:
+        uint32_t *keys
+        uint16_t *topics
+        int32_t document_bits
+
+    ctypedef struct fe_block:
+        pass
+
     ctypedef struct fe_gibbs:
-        fe_documents runs
-        int64_t n_owners
-        uint16_t *assignments
+        fe_tokens tokens
+        int32_t n_topics
         fe_topic_counts documents
         fe_topic_counts words
-        int32_t n_topics
+        int32_t *shared_words
+        const int64_t *part_starts
+        int64_t n_parts
+        int64_t *totals
+        const float *masses
         const float *alpha
+        const int32_t *alpha_rows
         float eta
-        double eta_sum
+
+    ctypedef fe_status fe_gibbs_kernel(
+        const fe_gibbs *, const fe_block *, uint64_t, double *
+    ) noexcept nogil
 
     ctypedef struct fe_topics:
         int32_t n_topics
@@ -137,12 +152,8 @@ cdef extern from "simd/dispatch.h" nogil:
         fe_status fit_documents(
             const fe_em *, bint, int64_t, int64_t, double *, double *
         ) noexcept nogil
-        fe_status gibbs_dense(
-            const fe_gibbs *, int64_t *, uint64_t, int64_t, int64_t, double *
-        ) noexcept nogil
-        fe_status gibbs_sparse(
-            const fe_gibbs *, int64_t *, uint64_t, int64_t, int64_t, double *
-        ) noexcept nogil
+        fe_gibbs_kernel *gibbs_dense
+        fe_gibbs_kernel *gibbs_sparse
         fe_status fold_in(const fe_topics *, fe_bag, fe_bag, float *, double *) noexcept nogil
         fe_status word2vec(
             const fe_word2vec *, const fe_epoch *, int64_t, int64_t, fe_tally *

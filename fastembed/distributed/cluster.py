@@ -6,7 +6,7 @@ import signal
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,14 +15,13 @@ import ray
 from ray.exceptions import GetTimeoutError, OutOfDiskError, RayError, RaySystemError, RayTaskError
 
 from ..basics.errors import ClusterError, InputError
-from ..corpus import Corpus
 from ..corpus.readers.files import FileOptions
 from ..corpus.tokenizers import TextRules
 from ..runtime.machine import usable_cpus
 from .loopback import start_local_cluster
 from .shares import Share
 from .survey import Survey
-from .worker import Learner, Worker
+from .worker import MakeLearner, Worker
 
 log = logging.getLogger("fastembed.distributed")
 
@@ -142,11 +141,8 @@ class WorkerGroup:
         pairs = zip(self._actors, self.shares, strict=True)
         return Survey.joined(_get([w.read.remote(s, self._options, self.rules) for w, s in pairs]))
 
-    def start(self, make: Callable[[Corpus, int], Learner]) -> None:
-        try:
-            shared = ray.put(make)  # once, since it holds the vocabulary and perhaps a whole model
-        except OutOfDiskError as error:
-            raise _full_disk() from error
+    def start(self, make: MakeLearner) -> None:
+        shared = _put(make)  # once, since it holds the vocabulary and perhaps a whole model
         _get([worker.start.remote(shared, n) for n, worker in enumerate(self._actors)])
 
     def round(self, request: Any) -> tuple[list[Any], list[Any]]:
@@ -163,8 +159,19 @@ class WorkerGroup:
         self._merged = [update for update, _ in merged]
         reports, sizes = zip(*_get([results[-1] for results in trained + merged]), strict=True)
         sent = sum(sum(own) - own[number] for number, own in enumerate(sizes[:n]))
-        log.info("a round exchanged %d bytes", sent + (n - 1) * sum(sizes[n:]))
+        _log_round(sent + (n - 1) * sum(sizes[n:]))
         return list(reports[:n]), list(reports[n:])
+
+    def ring(self, request: Any) -> list[Any]:
+        """The workers' reports. All calls go out at once, and each waits only for its shard."""
+        shared = _put(request)
+        passed = [worker.begin_ring.remote(shared) for worker in self._actors]
+        for method in ["hop"] * (len(self) - 1) + ["end_ring"]:
+            pairs = zip(self._actors, passed[1:] + passed[:1], strict=True)
+            passed = [getattr(worker, method).remote(shard) for worker, shard in pairs]
+        reports, sizes = zip(*_get(passed), strict=True)
+        _log_round(sum(sizes))
+        return list(reports)
 
     def ask(self, question: str) -> list[Any]:
         """What each learner's method of that name gives."""
@@ -174,6 +181,17 @@ class WorkerGroup:
         for worker in self._actors:
             ray.kill(worker)
         self._actors, self._merged = [], []
+
+
+def _log_round(n_bytes: int) -> None:
+    log.info("a round exchanged %d bytes", n_bytes)
+
+
+def _put(value: Any) -> Any:
+    try:
+        return ray.put(value)
+    except OutOfDiskError as error:
+        raise _full_disk() from error
 
 
 def _get(futures: list[Any], timeout: float | None = None) -> list[Any]:

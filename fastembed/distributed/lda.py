@@ -1,99 +1,130 @@
-"""The driver's part in distributed LDA (Newman et al. 2009)."""
+"""The driver's part in distributed LDA: the masses, the priors and the likelihood."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from ..basics.arrays import TopicIds, offsets_of, positions_of
+from ..basics.arrays import Longs, TopicIds, offsets_of, positions_of
 from ..basics.errors import InputError
 from ..corpus import Corpus, Vocabulary
 from ..corpus.corpus import corpus_of, origin_of
 from ..corpus.counts import count_matrix
 from ..corpus.encoding import Encoded
 from ..corpus.vocabulary import counts_of
+from ..runtime.random import random_stream
 from ..storage import Contents
 from ..topics.fitted import restore_counts, store_counts
-from ..topics.gibbs.job import MAX_TABLE_COUNT, Sample, learns_priors_after
+from ..topics.gibbs.chain import MAX_TABLE_COUNT
+from ..topics.gibbs.count_tables import Packed
+from ..topics.gibbs.job import Sample
 from ..topics.gibbs.likelihood import (
     CountStatistics,
     Histogram,
     SufficientStatistics,
+    joint_gain,
     word_statistics,
 )
 from ..topics.gibbs.plan import GibbsPlan
+from ..topics.gibbs.settings import learns_priors_after
 from ..topics.gibbs.start import WARM_UP_SWEEPS, warm_up_priors
+from ..topics.gibbs.word_parts import WordParts
 from ..topics.priors import Priors
 from .cluster import WorkerGroup
 from .lda_learner import LdaStart, SweepRequest
 from .rounds import Rounds
 from .survey import Survey
 
-_FIRST_STREAM = 1000  # those before it belong to the start
+_SWEEP_STREAM, _WARM_UP_STREAM = range(2)
+
+# While topics are drawn again, a table holds the snapshot's counts as well as the tokens'.
+_MAX_WORD_COUNT = MAX_TABLE_COUNT // 2
 
 
 class LdaRounds(Rounds):
     """A round is a sweep. The snapshot is the words' counts and the priors, and so no document."""
 
+    _LEAST_ROUNDS_APART = 10  # running so few again costs less than drawing the topics again
+
     def __init__(self, group: WorkerGroup, survey: Survey, plan: GibbsPlan, gather: bool) -> None:
         vocabulary, seeds = plan.documents.vocabulary, plan.seeds
         self._shape = n_words, n_topics = len(vocabulary), len(plan.priors.alpha)
-        self._word_totals = counts_of(vocabulary) + seeds.by_word(n_words)
-        if 3 * self._word_totals.max() > MAX_TABLE_COUNT:
+        frequencies = counts_of(vocabulary)
+        self._word_totals = frequencies + seeds.by_word(n_words)
+        if self._word_totals.max() > _MAX_WORD_COUNT:
             raise InputError(
-                f"on a cluster, a word may occur at most {MAX_TABLE_COUNT // 3:,} times; leave "
+                f"on a cluster, a word may occur at most {_MAX_WORD_COUNT:,} times; leave "
                 "out the commonest with stop_words or max_df"
             )
-        n_tokens = int(counts_of(vocabulary).sum())
-        super().__init__(group, survey, n_tokens, 1)
-        settings = plan.settings(n_tokens // len(group), group.threads)
-        self._latest = LdaStart(vocabulary, seeds, settings, plan.priors, len(group))
-        self._priors, self._gather = plan.priors, gather
+        super().__init__(group, survey, int(frequencies.sum()), 1)
+        self._settings = plan.settings(self.tokens_per_epoch // len(group), group.threads)
+        self._parts = WordParts.of(frequencies, len(group) * self._settings.partitions)
+        self._latest = LdaStart(vocabulary, self._parts, seeds, self._settings, plan.priors)
+        self._gather = gather
         self._seed_statistics = word_statistics(seeds.amounts, seeds.by_topic(n_topics), n_words)
-        self._log_likelihood: float | None = None
 
     def _start(self) -> None:
-        self._group.start(self._latest)
-        self._priors = self._latest.priors
-        statistics = self._exchange(SweepRequest(self._priors, None))
+        self._group.start(replace(self._latest, threads=self._group.threads))
+        self._go_round(None)
         if self._latest.reached is None:
-            priors = warm_up_priors(self._priors, self.tokens_per_epoch, self._shape[0])
-            # Stale counts slow the forming of topics the most, and more so with more workers.
-            for sweep in range(WARM_UP_SWEEPS * min(3, max(1, len(self._group) - 1))):
-                self._group.round(SweepRequest(priors, sweep))
-        self._log_likelihood = statistics.log_likelihood(self._priors) / self.tokens_per_epoch
+            self._warm_up()
+        self._use_priors(self._latest.priors, self._statistics())
+
+    def _warm_up(self) -> None:
+        priors = warm_up_priors(self._latest.priors, self.tokens_per_epoch, self._shape[0])
+        for number in range(WARM_UP_SWEEPS):
+            self._sweep(priors, random_stream(self._settings.seed, _WARM_UP_STREAM, number))
 
     def _run(self, number: int) -> int:
-        statistics = self._exchange(SweepRequest(self._priors, _FIRST_STREAM + number))
-        if self._latest.settings.learn_priors and learns_priors_after(number):
-            self._priors = statistics.better_priors(self._priors)
-        self._log_likelihood = statistics.log_likelihood(self._priors) / self.tokens_per_epoch
+        stream = random_stream(self._settings.seed, _SWEEP_STREAM, number)
+        self._log_likelihood += self._sweep(self._priors, stream)
+        if self._settings.learn_priors and learns_priors_after(number):
+            statistics = self._statistics()
+            self._use_priors(statistics.better_priors(self._priors), statistics)
         return self._n_sampled
 
-    def _exchange(self, request: SweepRequest) -> SufficientStatistics:
-        trained, merged = self._group.round(request)
-        self._n_sampled = sum(n_tokens for n_tokens, _ in trained)
-        cells = Histogram.joined([cells for cells, _ in merged])
-        totals = np.sum([totals for _, totals in merged], axis=0)
-        return SufficientStatistics(
-            CountStatistics.joined([documents for _, documents in trained]),
-            CountStatistics(cells, Histogram.of(totals), self._shape[0]),
-            self._seed_statistics,
-        )
+    def _sweep(self, priors: Priors, stream: int) -> float:
+        """Returns its gain in log-likelihood."""
+        before = self._totals
+        masses = self._parts.draw_masses(before, priors.eta, stream)
+        gain = self._go_round(SweepRequest(priors, masses, stream))
+        return gain + joint_gain(before, self._totals, self._parts, priors.eta)
+
+    def _go_round(self, request: SweepRequest | None) -> float:
+        """Returns the blocks' gains."""
+        totals, gains, n_tokens = zip(*self._group.ring(request), strict=True)
+        self._totals: Longs = np.sum(totals, axis=0)
+        self._n_sampled: int = sum(n_tokens)
+        return float(sum(gains))
+
+    def _shared_words(self) -> Packed:
+        return Packed.of_dense(self._totals[len(self._parts) :])
+
+    def _statistics(self) -> SufficientStatistics:
+        documents, shards = zip(*self._group.ask("statistics"), strict=True)
+        cells = Histogram.joined([*shards, Histogram.of(self._shared_words().counts)])
+        words = CountStatistics(cells, Histogram.of(self._totals.sum(axis=0)), self._shape[0])
+        return SufficientStatistics(CountStatistics.joined(documents), words, self._seed_statistics)
+
+    def _use_priors(self, priors: Priors, statistics: SufficientStatistics) -> None:
+        """Works the likelihood out in full. From here on the sweeps report its changes."""
+        self._priors, self._log_likelihood = priors, statistics.log_likelihood(priors)
 
     def _snapshot(self) -> None:
-        from scipy import sparse
-
-        words = np.argsort(np.arange(self._shape[0]) % len(self._group), kind="stable")
-        counts = sparse.vstack(self._group.ask("shard"), format="csr")[np.argsort(words)]
+        counts = Packed.joined([*self._group.ask("shard"), self._shared_words()])
         self._latest = replace(self._latest, reached=counts, priors=self._priors)
 
+    def _word_counts(self) -> Any:
+        """The snapshot's, as a CSR matrix."""
+        assert self._latest.reached is not None
+        return self._latest.reached.to_csr(self._shape[1], self._parts.rows)
+
     def _loss(self, epoch: int) -> float:
-        assert self._log_likelihood is not None
-        return -self._log_likelihood
+        return -self._log_likelihood / self.tokens_per_epoch
 
     def store(self, contents: Contents) -> None:
         super().store(contents)
-        store_counts(contents, "word_counts", self._latest.reached)
+        store_counts(contents, "word_counts", self._word_counts())
         self._latest.priors.store(contents)
 
     def restore(self, contents: Contents) -> None:
@@ -104,7 +135,8 @@ class LdaRounds(Rounds):
         if not (counts.has_canonical_format and sums_agree):
             raise InputError("its word counts do not add up to those of the corpus")
         priors = Priors.from_contents(contents, self._shape[1])
-        self._latest = replace(self._latest, reached=counts.copy(), priors=priors)
+        by_row = Packed.of(counts[np.argsort(self._parts.rows)])
+        self._latest = replace(self._latest, reached=by_row, priors=priors)
 
     def result(self, epoch: int, *, is_last: bool) -> Sample:
         self.keep()
@@ -117,11 +149,11 @@ class LdaRounds(Rounds):
         return Sample(
             assignments,
             count_matrix(topics, np.float32),
-            self._latest.reached.astype(np.float32),
+            self._word_counts().astype(np.float32),
             self._latest.priors,
-            self._latest.settings,
+            self._settings,
             gathered=corpus,
-            log_likelihood=self._log_likelihood,
+            log_likelihood=-self._loss(epoch) if self._is_started else None,
         )
 
     def _fetch_documents(self) -> list[tuple[Corpus, TopicIds]]:

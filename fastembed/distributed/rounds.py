@@ -40,6 +40,9 @@ class Rounds(Run):
     Whatever a round found is kept under its number, so a round that is run again counts once.
     """
 
+    _LEAST_ROUNDS_APART = 1
+    """Of the snapshots that nothing asks for."""
+
     def __init__(
         self, group: WorkerGroup, survey: Survey, n_tokens: int, rounds_per_epoch: int
     ) -> None:
@@ -69,7 +72,7 @@ class Rounds(Run):
         while self._wanted < (number + 1) * self._per_epoch:
             tokens = self._surviving(lambda: self._run(self._done))
             self._wanted = self._done = self._done + 1
-            if time.perf_counter() >= self._due:
+            if self._is_snapshot_due():
                 self.keep()
             advance(tokens)
             if self._wanted % self._per_epoch:
@@ -82,6 +85,11 @@ class Rounds(Run):
             seconds = self._surviving(self._timed_snapshot)
             self._kept, self._n_losses = self._wanted, 0
             self._due = time.perf_counter() + WORK_PER_SAVE * seconds
+
+    def _is_snapshot_due(self) -> bool:
+        """At once after the start or a loss, and later when enough work would be lost."""
+        is_far = self._wanted - self._kept >= self._LEAST_ROUNDS_APART
+        return not self._due or (is_far and time.perf_counter() >= self._due)
 
     def _timed_snapshot(self) -> float:
         start = time.perf_counter()

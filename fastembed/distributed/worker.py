@@ -1,7 +1,11 @@
-"""One process of the cluster. It holds a share of the documents and a copy of the model.
+"""One process of the cluster. It holds a share of the documents, and a learner.
 
-A round has two steps. Every worker trains, and cuts its changes by rows into a shard for each
-worker. Then each merges the changes to its own shard, and all take the results into the next round.
+A round takes one of two forms:
+
+- Merging. Every worker trains, and cuts its changes by rows into a shard for each worker. Then each
+  merges the changes to its own shard, and all take the results into the next round.
+- A ring. Every worker trains one shard, which no other has meanwhile, and passes it on. The round
+  ends when each has its own shard back.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -20,7 +24,7 @@ Update = Any
 
 
 class Learner(Protocol):
-    """A model's part in a worker."""
+    """A model's part in a worker, for rounds that merge."""
 
     def take(self, merged: Sequence[Update]) -> None:
         """Applies the last round's result for each shard."""
@@ -38,6 +42,29 @@ class Learner(Protocol):
         """This worker's rows of the model, as they were last merged."""
 
 
+class RingLearner(Protocol):
+    """A model's part in a worker, for rounds in a ring. Between them it has its own shard."""
+
+    def begin(self, request: Any) -> None:
+        """Prepares for the round that the driver asks for."""
+
+    def stages(self) -> Iterable[Stage]:
+        """The training of the shard that it has."""
+
+    def release(self) -> Update:
+        """Gives that shard up."""
+
+    def take(self, shard: Update) -> None:
+        """From the worker with the next number."""
+
+    def report(self) -> Any:
+        """For the driver, when the round ends."""
+
+
+MakeLearner = Callable[[Corpus, int], Learner | RingLearner]
+"""From a worker's documents and its number."""
+
+
 class Worker:
     def __init__(self, threads: int) -> None:
         self._threads, self._pool = threads, Workers(threads)
@@ -49,16 +76,14 @@ class Worker:
         self._corpus = share.read(options, rules, self._threads)
         return Survey.of(self._corpus)
 
-    def start(self, make: Callable[[Corpus, int], Learner], number: int) -> None:
-        self._learner = make(self._corpus, number)
+    def start(self, make: MakeLearner, number: int) -> None:
+        self._learner: Any = make(self._corpus, number)
         del self._corpus  # the learner may keep less of it
 
     def train(self, request: Any, *merged: Update) -> tuple[Any, ...]:
         if merged:
             self._learner.take(merged)
-        for stage in self._learner.stages(request):
-            if stage is not None:
-                self._pool.run(stage)
+        self._run(self._learner.stages(request))
         updates, report = self._learner.changes()
         return *updates, (report, list(map(_size, updates)))
 
@@ -66,8 +91,32 @@ class Worker:
         merged, report = self._learner.merge(updates)
         return merged, (report, _size(merged))
 
+    def begin_ring(self, request: Any) -> Update:
+        self._learner.begin(request)
+        self._bytes_sent = 0
+        return self._train_shard()
+
+    def hop(self, shard: Update) -> Update:
+        self._learner.take(shard)
+        return self._train_shard()
+
+    def end_ring(self, shard: Update) -> tuple[Any, int]:
+        self._learner.take(shard)
+        return self._learner.report(), self._bytes_sent
+
     def ask(self, question: str) -> Any:
         return getattr(self._learner, question)()
+
+    def _train_shard(self) -> Update:
+        self._run(self._learner.stages())
+        shard = self._learner.release()
+        self._bytes_sent += _size(shard)
+        return shard
+
+    def _run(self, stages: Iterable[Stage]) -> None:
+        for stage in stages:
+            if stage is not None:
+                self._pool.run(stage)
 
 
 def _size(update: Update) -> int:

@@ -15,6 +15,7 @@ import fastembed as fe
 from fastembed import distributed
 from fastembed.distributed.cluster import WorkerGroup
 from fastembed.models.model import fitted_of
+from fastembed.topics.gibbs.start import WARM_UP_SWEEPS
 from tests.helpers import (
     assert_groups_are_recovered,
     group_of,
@@ -29,6 +30,7 @@ from tests.twins.lda import log_likelihood
 DOCUMENTS = [*planted_documents(n_groups=4, n_documents=400), []]
 TEXT = "".join(" ".join(document) + "\n" for document in DOCUMENTS)
 N_TOKENS = 8000
+STARTING_ROUNDS = 1 + WARM_UP_SWEEPS  # of LDA, before its first sweep
 
 
 @pytest.fixture
@@ -109,11 +111,13 @@ distributed.fit(model, {str(path)!r}, workers=2, address={cluster.address!r})
     ]
 
 
-@pytest.mark.parametrize("sampler", ["dense", "sparse"])
+@pytest.mark.parametrize(
+    ("sampler", "last_round"), [("dense", STARTING_ROUNDS - 1), ("sparse", STARTING_ROUNDS + 25)]
+)
 def test_lda_stays_exact_when_a_worker_is_killed(
-    path, after_rounds, kill_a_worker, sampler, caplog
+    path, after_rounds, kill_a_worker, sampler, last_round, caplog
 ):
-    after_rounds(lambda n: n == 25 and kill_a_worker())
+    after_rounds(lambda n: n == last_round and kill_a_worker())
     model = small_lda(sampler=sampler, partitions=2)
     assert_exact(distributed.fit(model, path, workers=3, gather=True))
     assert "will be replaced" in caplog.text
@@ -126,9 +130,10 @@ def test_lda_resumes_from_a_checkpoint_and_keeps_the_order_of_dealt_rows(
     rows = "".join(f"d{n},{' '.join(words)}\n" for n, words in enumerate(DOCUMENTS))
     path = write(gzip.compress(f"id,text\n{rows}".encode()), "table.csv.gz")
     fit = partial(distributed.fit, source=path, workers=2, column="text", id_column="id")
-    after_rounds(lambda n: 1 / (n - 30))
+    after_rounds(lambda n: 1 / (n - STARTING_ROUNDS - 15))
     with pytest.raises(ZeroDivisionError):
         fit(small_lda(checkpoint=tmp_path / "run"))
+    assert (tmp_path / "run").exists()
     model = fit(small_lda(checkpoint=tmp_path / "run"), gather=True)
     assert_exact(model)
     assert list(model.document_table()["id"]) == [f"d{n}" for n in range(401)]
@@ -172,7 +177,7 @@ def test_lda_from_urls_leaves_its_documents_behind(write, cluster, tmp_path):
 
 def test_a_lost_machine_leaves_the_workers_fewer_threads(path, cluster, after_rounds):
     extra = cluster.add_node(num_cpus=2, resources={"TPU": 0}, object_store_memory=2**28)
-    after_rounds(lambda n: n == 25 and cluster.remove_node(extra))
+    after_rounds(lambda n: n == STARTING_ROUNDS + 5 and cluster.remove_node(extra))
     assert_exact(distributed.fit(small_lda(threads=None), path, workers=3, gather=True))
 
 

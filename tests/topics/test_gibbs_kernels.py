@@ -1,29 +1,15 @@
 """Both samplers draw from the exact conditional, on every instruction set."""
 
-from itertools import product
-
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.special import comb, poch
 
 import fastembed as fe
-from fastembed.corpus.corpus import encoded_of
 from fastembed.models.model import fitted_of
-from fastembed.runtime.random import random_stream
-from fastembed.topics.gibbs.job import GibbsJob, Settings
-from fastembed.topics.gibbs.layout import Partition
-from fastembed.topics.gibbs.seeds import Seeds
-from fastembed.topics.priors import Priors
 from tests.helpers import fit_probability
+from tests.topics.chains import ALPHA, DRAWS, ETA, TINY, Sweeper, posterior_fit, samplers
 from tests.twins import lda as twin
-from tests.twins.random import random_bits
-
-samplers = pytest.mark.parametrize("sampler", ["dense", "sparse"])
-
-TINY = fe.Corpus(["a a b", "b c"])
-ALPHA, ETA = np.array([0.9, 0.4, 0.2]), 0.5
-STATES = np.array(list(product(range(3), repeat=5)))
-DRAWS, THINNING = 12_000, 6
 
 
 @pytest.fixture(autouse=True)
@@ -32,57 +18,9 @@ def _short_warm_up(monkeypatch):
     monkeypatch.setattr("fastembed.topics.gibbs.plan.WARM_UP_SWEEPS", 2)
 
 
-def job_for(corpus, sampler, alpha, eta, seed_words=None):
-    start = np.random.default_rng(0).integers(len(alpha), size=corpus.n_tokens, dtype=np.uint16)
-    seeds = Seeds.of(seed_words, 1, corpus.vocabulary)
-    return GibbsJob(
-        encoded_of(corpus),
-        start,
-        Priors(alpha, eta),
-        seeds,
-        Settings(sampler, 1, False, range(0), 0),
-    )
-
-
-def sweep(job, stream):
-    job._kernel.sample(0, job.tokens_per_epoch, stream, job._totals)
-
-
-def visiting_order(job):
-    return np.argsort(job._layout.restore(np.arange(job.tokens_per_epoch)))
-
-
-def posterior_fit(states, eta=ETA):
-    """The p-value of sampled states of TINY against its enumerated posterior."""
-    posterior = np.exp([twin.log_likelihood(TINY, state, ALPHA, eta) for state in STATES])
-    posterior /= posterior.sum()
-    observed = np.bincount(np.ravel_multi_index(np.transpose(states), [3] * 5), minlength=243)
-    groups = np.where(posterior * len(states) < 8, 0, 1 + np.arange(243))  # pools the rare ones
-    return fit_probability(np.bincount(groups, observed), np.bincount(groups, posterior))
-
-
-def sampled_states(job):
-    states = np.empty((DRAWS, 5), int)
-    order = visiting_order(job)
-    for draw in range(DRAWS):
-        for step in range(THINNING):
-            sweep(job, random_bits(draw, step))
-        states[draw, order] = job._assignments
-    return states
-
-
 @samplers
 def test_states_follow_the_enumerated_posterior(isa, sampler):
-    assert posterior_fit(sampled_states(job_for(TINY, sampler, ALPHA, ETA))) > 1e-3
-
-
-@samplers
-def test_seed_words_are_exactly_a_prior(sampler):
-    eta = np.full((3, 3), ETA)
-    eta[TINY.vocabulary.index("c"), 2] += 1
-    states = sampled_states(job_for(TINY, sampler, ALPHA, ETA, {2: ["c"]}))
-    assert posterior_fit(states, eta) > 1e-3
-    assert posterior_fit(states) < 1e-9
+    assert posterior_fit(Sweeper(TINY, sampler, ALPHA, ETA).states()) > 1e-3
 
 
 @pytest.mark.parametrize("stale_total", [False, True])
@@ -102,37 +40,83 @@ def test_the_posterior_test_catches_a_sampler_that_is_slightly_wrong(stale_total
     assert posterior_fit(states) < 1e-9 if stale_total else posterior_fit(states) > 1e-3
 
 
+def mixed_corpus(generator):
+    lengths = [0, 1, 2, 400, *generator.integers(60, size=40)]
+    return fe.Corpus([generator.zipf(1.5, length) % 50 for length in lengths])
+
+
+def assert_draws_are_exact(sweeper, generator, n_sweeps=6):
+    exact, before, after = map(
+        np.concatenate, zip(*map(sweeper.replayed_sweep, range(n_sweeps)), strict=True)
+    )
+    tokens = np.arange(len(after))
+    assert exact[tokens, after].min() > 0
+
+    # Tokens stay as often as they should, and their new topics are as likely as they should be.
+    logs = np.log(exact.clip(min=1e-300))
+    for score in (np.arange(exact.shape[1]) == before[:, None], logs):
+        mean, square = (exact * score).sum(axis=1), (exact * score**2).sum(axis=1)
+        assert abs((score[tokens, after] - mean).sum()) < 4.5 * (square - mean**2).sum() ** 0.5
+
+    # Where they go is uniform after the probability integral transform, in any order of topics.
+    exact[tokens, before] = 0
+    weights, topics = exact[after != before], after[after != before]
+    weights /= weights.sum(axis=1, keepdims=True)
+    chosen = weights[np.arange(len(topics)), topics]
+    for earlier in (np.arange(exact.shape[1]) < topics[:, None], weights < chosen[:, None]):
+        uniform = (weights * earlier).sum(axis=1) + chosen * generator.random(len(topics))
+        assert stats.kstest(uniform, "uniform").pvalue > 1e-4
+
+
 @samplers
 @pytest.mark.parametrize("n_topics", [2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 48, 65, 100, 257])
 def test_every_draw_follows_its_conditional(isa, sampler, n_topics):
     generator = np.random.default_rng(n_topics)
-    lengths = [0, 1, 2, 400, *generator.integers(60, size=40)]
-    corpus = fe.Corpus([generator.zipf(1.5, length) % 50 for length in lengths])
-    alpha, eta = generator.uniform(0.02, 1, n_topics), 0.1
-    job = job_for(corpus, sampler, alpha, eta)
-    order, moves = visiting_order(job), []
-    for number in range(6):
-        before, stream = job.assignments(), random_stream(number)
-        sweep(job, stream)
-        after = job.assignments()
-        exact = twin.conditionals(corpus, before, after, order, alpha, eta)
+    alpha = generator.uniform(0.02, 1, n_topics)
+    assert_draws_are_exact(Sweeper(mixed_corpus(generator), sampler, alpha, 0.1), generator)
 
-        # Whether a token stays is decided by a draw that the twin can repeat.
-        draws = np.empty(len(order))
-        draws[order] = [(random_bits(stream, step) >> 40) / 2**24 for step in range(len(order))]
-        own = exact[np.arange(len(order)), before]
-        clear = np.abs(draws - own) > 1e-5
-        assert np.array_equal((after == before)[clear], (draws < own)[clear])
-        exact[np.arange(len(order)), before] = 0
-        moves.append((exact[after != before], after[after != before]))
 
-    # Where it goes is uniform after the probability integral transform, in any order of topics.
-    weights, topics = map(np.concatenate, zip(*moves, strict=True))
-    weights /= weights.sum(axis=1, keepdims=True)
-    chosen = weights[np.arange(len(topics)), topics]
-    for earlier in (np.arange(n_topics) < topics[:, None], weights < chosen[:, None]):
-        uniform = (weights * earlier).sum(axis=1) + chosen * generator.random(len(topics))
-        assert stats.kstest(uniform, "uniform").pvalue > 1e-4
+@samplers
+@pytest.mark.parametrize("n_topics", [3, 40])
+@pytest.mark.parametrize("has_priors", [False, True])
+def test_so_do_those_of_parts_tiles_and_shared_words(
+    isa, sampler, n_topics, has_priors, monkeypatch
+):
+    monkeypatch.setattr("fastembed.topics.gibbs.word_parts._MIN_SHARED_TOKENS", 100)
+    monkeypatch.setattr("fastembed.topics.gibbs.layout._MAX_TILE_TOKENS", 400)
+    generator = np.random.default_rng(n_topics)
+    corpus = mixed_corpus(generator)
+    alpha = generator.gamma(0.5, 1, (len(corpus), n_topics) if has_priors else n_topics) + 0.01
+    sweeper = Sweeper(corpus, sampler, alpha, 0.1, partitions=2)
+    assert sweeper.chain.parts.n_shared > 1
+    assert len(sweeper.chain.layout.tiles) > 2
+    assert_draws_are_exact(sweeper, generator)
+
+
+@samplers
+def test_a_topic_with_no_prior_stays_out_of_its_document(isa, sampler):
+    generator = np.random.default_rng(0)
+    corpus = mixed_corpus(generator)
+    is_allowed = generator.random((len(corpus), 20)) < 0.2
+    is_allowed[:, 0] = True
+    start = np.zeros(corpus.n_tokens, np.uint16)
+    sweeper = Sweeper(corpus, sampler, is_allowed * 1.0, 0.5, start=start)
+    for number in range(30):
+        sweeper.sweep(number)
+    counts, _ = twin.counts(corpus, sweeper.topics(), 20)
+    assert not counts[~is_allowed].any()
+    assert counts[:, 1:].any(axis=0).all()
+
+
+def test_rejections_make_up_for_the_dense_samplers_floors(isa):
+    """Words of one token have no say, so the topics' sizes follow a simple law."""
+    n_tokens, eta = 16, 0.25
+    sweeper = Sweeper(fe.Corpus([[word] for word in range(n_tokens)]), "dense", np.ones(2), eta)
+    sizes = sweeper.states(thinning=2).sum(axis=1)
+    first = np.arange(n_tokens + 1)
+    law = comb(n_tokens, first) / poch(n_tokens * eta, first) / poch(n_tokens * eta, first[::-1])
+    groups = first.clip(5, 11) - 5  # pools the rare ones
+    assert fit_probability(np.bincount(groups[sizes]), np.bincount(groups, law)) > 1e-3
 
 
 @samplers
@@ -164,13 +148,3 @@ def test_extreme_counts_and_priors(isa, sampler, alpha, eta):
     exact = twin.log_likelihood(corpus, lda.assignments_, lda.alpha_, eta)
     assert lda.log_likelihood_ == pytest.approx(exact / corpus.n_tokens, abs=1e-5)
     assert lda.transform(corpus).sum(axis=1) == pytest.approx(1)
-
-
-@pytest.mark.parametrize("n_parts", [1, 2, 7, 16, 64])
-def test_no_part_is_heavier_than_it_must_be(n_parts):
-    sizes = 10**6 // np.arange(1, 50_001)
-    partition = Partition.of(sizes, n_parts)
-    assert np.bincount(partition.parts, sizes).max() <= 1.02 * max(sizes[0], sizes.sum() / n_parts)
-    assert np.array_equal(
-        partition.by_row(partition.parts), np.repeat(range(n_parts), np.diff(partition.bounds))
-    )

@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline, make_union
 
 import fastembed as fe
 from fastembed.storage import read_contents, write_contents
-from fastembed.topics.gibbs.job import choose_partitions
+from fastembed.topics.gibbs.settings import choose_partitions
 from tests.helpers import group_of, planted_documents, refused
 from tests.twins import lda as twin
 
@@ -76,11 +76,20 @@ def test_priors_stay_as_given_when_not_learned():
 
 
 @pytest.mark.parametrize(
-    ("n_tokens", "threads", "expected"),
-    [(1000, 8, 1), (70_000, 8, 2), (9_000_000, 64, 16), (540_000_000, 64, 64), (10**9, 6, 6)],
+    ("n_tokens", "n_topics", "threads", "expected"),
+    [
+        (1000, 20, 8, 1),
+        (70_000, 20, 8, 2),
+        (2_000_000, 20, 64, 31),
+        (9_000_000, 1000, 64, 64),
+        (9_000_000, 10_000, 64, 21),
+        (10**9, 20, 6, 6),
+    ],
 )
-def test_partitions_follow_the_threads_as_far_as_the_corpus_allows(n_tokens, threads, expected):
-    assert choose_partitions(n_tokens, threads) == expected
+def test_partitions_follow_the_threads_as_far_as_the_corpus_allows(
+    n_tokens, n_topics, threads, expected
+):
+    assert choose_partitions(n_tokens, n_topics, threads) == expected
 
 
 @samplers

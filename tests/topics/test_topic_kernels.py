@@ -29,8 +29,8 @@ def test_lists_of_counts_take_amounts_of_either_sign():
     starts, lengths = np.arange(3) * LINE_FLOATS, np.zeros(2, np.int32)
     lists = TopicCounts(5, counts, topics, starts, lengths)
 
-    lists.add_runs(np.uint16([4, 2, 4, 0]), np.int64([0, 3, 4]), np.int32([1, 0]))
-    lists.add_runs(np.uint16([4, 3, 2]), np.int64([0, 3]), np.int32([1]), np.int32([-2, 7, 30]))
+    lists.add_runs(np.uint16([0, 4, 2, 4]), np.int64([0, 1, 4]), 0)
+    lists.add_runs(np.uint16([4, 3, 2]), np.int64([0, 3]), 1, np.int32([-2, 7, 30]))
 
     assert lengths.tolist() == [1, 2]
     entries = list(zip(topics.tolist(), counts.tolist(), strict=True))

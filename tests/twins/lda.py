@@ -18,8 +18,8 @@ def document_of_tokens(corpus):
 
 
 def log_likelihood(corpus, assignments, alpha, eta):
-    """log p(words, topics). `eta` is a number, or words by topics."""
-    documents, words = counts(corpus, assignments, len(alpha))
+    """log p(words, topics). `alpha` may be documents by topics, and `eta` words by topics."""
+    documents, words = counts(corpus, assignments, alpha.shape[-1])
     return _polya(documents, alpha) + _polya(words.T, np.broadcast_to(eta, words.shape).T)
 
 
@@ -29,10 +29,13 @@ def _polya(counts, prior):
     return cells.sum() + (gammaln(total) - gammaln(counts.sum(axis=1) + total)).sum()
 
 
-def conditionals(corpus, before, after, order, alpha, eta):
-    """Replays a sweep that went from `before` to `after`: each token's exact distribution."""
-    documents, words = counts(corpus, before, len(alpha))
-    old, new = np.eye(len(alpha))[[before[order], after[order]]]
+def conditionals(corpus, before, after, order, alpha, eta, parts, masses):
+    """Replays a sweep that went from `before` to `after`: each token's exact distribution.
+
+    `alpha` is by topics or documents by topics. `parts` gives each word its row of `masses`.
+    """
+    documents, words = counts(corpus, before, masses.shape[1])
+    old, new = np.eye(masses.shape[1])[[before[order], after[order]]]
 
     def at_each_turn(table, owners):
         """The owner's counts, after the moves of its earlier tokens and without this one."""
@@ -42,8 +45,31 @@ def conditionals(corpus, before, after, order, alpha, eta):
             rows[turns[1:]] += (new[turns] - old[turns]).cumsum(axis=0)[:-1]
         return rows
 
-    in_document = at_each_turn(documents, document_of_tokens(corpus)[order])
-    in_word = at_each_turn(words, corpus.tokens[order])
-    totals = at_each_turn(words.sum(axis=0, keepdims=True), np.zeros(len(order), int))
-    weights = (in_document + alpha) * (in_word + eta) / (totals + eta * len(words))
+    document, word = document_of_tokens(corpus)[order], corpus.tokens[order]
+    totals, part = np.zeros(masses.shape), parts[word]
+    np.add.at(totals, parts, words)
+    weights = (
+        (at_each_turn(documents, document) + np.broadcast_to(alpha, documents.shape)[document])
+        * (at_each_turn(words, word) + eta)
+        * masses[part]
+        / (at_each_turn(totals, part) + eta * np.bincount(parts)[part, None])
+    )
     return (weights / weights.sum(axis=1, keepdims=True))[np.argsort(order)]
+
+
+def order_in_slots(words, documents, is_shared, n_slots=16):
+    """The order in which the dense sampler takes the tokens of a block."""
+    slots, begin = [], 0
+    while begin < len(words):
+        end = begin + 1 + (len(words) - begin - 1) // (n_slots - len(slots))
+        while not is_shared and end < len(words) and words[end] == words[end - 1]:
+            end += 1
+        slots.append(list(range(begin, end))[::-1])
+        begin = end
+    order = []
+    while slots := [slot for slot in slots if slot]:
+        first_at = {}
+        for slot in slots:
+            first_at.setdefault(documents[slot[-1]], slot)
+        order += [slot.pop() for slot in first_at.values()]
+    return order

@@ -1,117 +1,95 @@
 """Arranges tokens into blocks of documents by words, so that threads never share a count.
 
-Documents are split into P parts, and so are words. A sweep has P rounds. In round r, task p samples
-the block of document part p and word part (p + r) mod P.
+Documents are cut into tiles, whose counts fit the cache, and each tile belongs to one of P parts.
+A tile's tokens are sorted by word, which gives it a block for each part of the words.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from itertools import pairwise
 
 import numpy as np
 
-from ..._native.gibbs import take_places
-from ...basics.arrays import Array, Ids, Longs, TopicIds, assign, offsets_of, slices
+from ..._native.gibbs import Tokens
+from ...basics.arrays import Longs, TopicIds, padded_width, positions_of, slices
 from ...corpus.encoding import Encoded
+from ...runtime.threads import Workers
+from .word_parts import WordParts
 
-_STEP_TOKENS = 2**16
-_SMALL_OWNERS = 64  # an owner is small if this many fit into a part
+BEGIN, END, FIRST_DOCUMENT, PART = range(4)
+"""The columns of an array of blocks."""
 
-
-@dataclass(frozen=True)
-class Partition:
-    """Owners (documents or words) split into parts of nearly equal size, and renumbered by part."""
-
-    parts: Longs
-    """Each owner's part."""
-    rows: Ids
-    """Each owner's new number."""
-    bounds: Longs
-    """The rows at which the parts start."""
-
-    @classmethod
-    def of(cls, sizes: Longs, n_parts: int) -> "Partition":
-        # The largest go one by one to the lightest part, and the rest fill all parts to one level.
-        parts, loads = np.empty(len(sizes), np.int64), np.zeros(n_parts)
-        is_large = sizes * (n_parts * _SMALL_OWNERS) > sizes.sum()
-        large = np.flatnonzero(is_large)
-        for owner in large[np.argsort(-sizes[large], kind="stable")]:
-            parts[owner] = lightest = loads.argmin()
-            loads[lightest] += sizes[owner]
-        rest = np.random.default_rng(0).permutation(np.flatnonzero(~is_large))
-        level = ((sizes[rest].sum() + np.sort(loads).cumsum()) / np.arange(1, n_parts + 1)).min()
-        ends = (level - loads).clip(min=0).cumsum()[:-1]
-        parts[rest] = np.searchsorted(ends, offsets_of(sizes[rest])[:-1], side="right")
-        rows = np.empty(len(sizes), np.int32)
-        rows[np.argsort(parts, kind="stable")] = np.arange(len(sizes))
-        return cls(parts, rows, offsets_of(np.bincount(parts, minlength=n_parts)))
-
-    def by_row(self, values: Array) -> Array:
-        moved = np.empty_like(values)
-        moved[self.rows] = values
-        return moved
+_TILE_BYTES = 2**20
+# A word's counts are fetched once for each tile, which a small one does not repay.
+_MIN_TILE_TOKENS, _MAX_TILE_TOKENS = 2**17, 2**22
+_BLOCK_COST = 2**28  # tokens times topics, for the sake of Ctrl-C
 
 
 class Layout:
-    """Within a block, tokens lie in runs by their owner: the word if `by_word`, else the document.
-
-    The runs of all owners against part 0 of the other side come first, then part 1, and so on.
-    """
-
     def __init__(
-        self, corpus: Encoded, documents: Partition, words: Partition, by_word: bool
+        self, corpus: Encoded, words: WordParts, n_parts: int, n_topics: int, count_bytes: int
     ) -> None:
-        self._corpus, self._by_word = corpus, by_word
-        self._owners, self._others = (words, documents) if by_word else (documents, words)
-        self.n_owners, self.n_parts = len(self._owners.rows), len(words.bounds) - 1
-        lengths = np.zeros(self.n_parts * self.n_owners, np.int64)
-        for _, _, runs in self._steps():
-            np.add.at(lengths, runs, 1)
-        self.offsets = offsets_of(lengths)
+        """`count_bytes` is what a sweep reads of all the documents' counts."""
+        self._offsets, self.words, self.n_parts = corpus.offsets, words, n_parts
+        self.most_tokens = _BLOCK_COST // (padded_width(n_topics) + 64)
+        """In a block."""
+        self._document_bits = 32 - max(1, (len(words.rows) - 1).bit_length())
+        # The dense sampler finds a count within its tile by 31 bits.
+        self._most_documents = min(2**self._document_bits, 2**31 // padded_width(n_topics))
+        self._keys = np.empty(len(corpus.tokens), np.uint32)
+        self._topics = np.empty(len(corpus.tokens), np.uint16)
+        self.tokens = Tokens(
+            corpus.tokens, words.rows, self._keys, self._topics, self._document_bits
+        )
+        self.tiles, self._tile_parts = self._cut_tiles(count_bytes)
 
-    def arrange(self, assignments: TopicIds) -> tuple[Ids, TopicIds]:
-        """For each token in this order: the row of what is not its owner, and its topic."""
-        others, arranged = np.empty(len(assignments), np.int32), np.empty_like(assignments)
-        for array in (others, arranged):
-            assign(array, 0)  # or the first steps would wait for all their pages
-        for span, other, places in self._places():
-            others[places], arranged[places] = self._others.rows[other], assignments[span]
-        return others, arranged
+    def arrange(self, topics: TopicIds, workers: Workers) -> None:
+        """Takes the topics in corpus order."""
+        first_keys = self.words.starts << self._document_bits
 
-    def restore(self, arranged: TopicIds) -> TopicIds:
+        def arrange_tile(tile: slice) -> Longs:
+            offsets = self.offsets_of(tile)
+            self.tokens.arrange(offsets, topics)
+            keys = self._keys[offsets[0] : offsets[-1]]
+            starts = np.searchsorted(keys, first_keys[first_keys < 2**32].astype(np.uint32))
+            ends = np.full(len(first_keys) + 1 - len(starts), len(keys))
+            return np.asarray(offsets[0] + np.append(starts, ends))
+
+        bounds = np.array(list(workers.map(arrange_tile, self.tiles)), np.int64)
+        self.blocks, self.document_parts = self._cut_blocks(bounds)
+        """The blocks, and the part of the documents that each belongs to."""
+
+    def restore(self, workers: Workers) -> TopicIds:
         """The topics in corpus order."""
-        assignments = np.empty_like(arranged)
-        for span, _, places in self._places():
-            assignments[span] = arranged[places]
-        return assignments
+        topics = np.empty_like(self._topics)
+        workers.each(lambda tile: self.tokens.restore(self.offsets_of(tile), topics), self.tiles)
+        return topics
 
-    def round(self, number: int) -> list[slice]:
-        """The tokens of blocks that share no document and no word."""
-        blocks = []
-        for part in range(self.n_parts):
-            first_run = (part + number) % self.n_parts * self.n_owners
-            begin, end = self.offsets[first_run + self._owners.bounds[part : part + 2]].tolist()
-            blocks.append(slice(begin, end))
-        return blocks
+    def offsets_of(self, tile: slice) -> Longs:
+        return self._offsets[tile.start : tile.stop + 1]
 
-    def _places(self) -> Iterator[tuple[slice, Array, Longs]]:
-        """Works the places out again, since keeping them would double the memory."""
-        cursors = self.offsets.copy()
-        for span, other, runs in self._steps():
-            take_places(runs, cursors)
-            yield span, other, runs
+    def _cut_tiles(self, count_bytes: int) -> tuple[list[slice], Longs]:
+        """Of equal tokens. Parts take them in turn, since documents are often sorted by kind."""
+        n_tokens = len(self._keys)
+        wanted = min(count_bytes / _TILE_BYTES, n_tokens / _MIN_TILE_TOKENS)
+        wanted = max(wanted, n_tokens / _MAX_TILE_TOKENS, 1)
+        n_tiles = math.ceil(wanted / self.n_parts) * self.n_parts
+        middles = (self._offsets[:-1] + self._offsets[1:]) / 2
+        cuts = np.searchsorted(middles, np.arange(1, n_tiles) * (n_tokens / n_tiles)).tolist()
+        tiles, parts = [], []
+        for number, (first, last) in enumerate(pairwise([0, *cuts, len(middles)])):
+            for piece in slices(last - first, self._most_documents):
+                tiles.append(slice(first + piece.start, first + piece.stop))
+                parts.append(number % self.n_parts)
+        return tiles, np.array(parts, np.int64)
 
-    def _steps(self) -> Iterator[tuple[slice, Array, Longs]]:
-        """For a few tokens at a time: what is not their owner, and their run."""
-        first_runs = self._others.parts * self.n_owners
-        for span, documents, words in tokens_by_step(self._corpus):
-            owner, other = (words, documents) if self._by_word else (documents, words)
-            yield span, other, first_runs[other] + self._owners.rows[owner]
-
-
-def tokens_by_step(corpus: Encoded) -> Iterator[tuple[slice, Longs, Longs]]:
-    """The document and the word of every token, a few tokens at a time."""
-    for span in slices(len(corpus.tokens), _STEP_TOKENS):
-        first, last = np.searchsorted(corpus.offsets, [span.start, span.stop - 1], side="right") - 1
-        lengths = np.diff(corpus.offsets[first : last + 2].clip(span.start, span.stop))
-        documents = np.repeat(np.arange(first, last + 1), lengths)
-        yield span, documents, corpus.tokens[span].astype(np.int64)
+    def _cut_blocks(self, bounds: Longs) -> tuple[Longs, Longs]:
+        """From each tile's bounds between word parts: the blocks, and their document parts."""
+        bounds = bounds.reshape(len(self.tiles), len(self.words) + 2)
+        begins, ends = bounds[:, :-1].ravel(), bounds[:, 1:].ravel()
+        n_pieces = -((begins - ends) // self.most_tokens)
+        whole = np.repeat(np.arange(len(begins)), n_pieces)
+        begins = begins[whole] + self.most_tokens * positions_of(np.zeros_like(n_pieces), n_pieces)
+        tiles, parts = np.divmod(whole, len(self.words) + 1)
+        first_documents = np.array([tile.start for tile in self.tiles], np.int64)[tiles]
+        ends = np.minimum(ends[whole], begins + self.most_tokens)
+        return np.column_stack([begins, ends, first_documents, parts]), self._tile_parts[tiles]

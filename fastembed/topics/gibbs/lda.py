@@ -16,11 +16,9 @@ from ..mixture_model import Sweep
 from ..priors import Priors
 from ..topic_model import with_documents
 from ..training_words import unnamed_columns
-from .job import (
-    MAX_PARTITIONS,
-)
 from .plan import FittedGibbs, GibbsPlan
 from .seeds import SEED_WORDS, Seeds, SeedWords, check_seed_topics
+from .settings import MAX_PARTITIONS
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...basics.arrays import Array, Doubles, Longs
 from ..priors import MAX_PRIOR, MIN_PRIOR, Priors
+from .word_parts import WordParts
 
 _FIXED_POINT_ROUNDS = 20
 
@@ -106,17 +107,26 @@ class SufficientStatistics:
         return Priors(self.documents.better_prior(priors.alpha), eta)
 
 
-def document_statistics(topics: Array, counts: Array, lengths: Longs) -> CountStatistics:
-    return CountStatistics(Histogram.of(counts, topics), Histogram.of(lengths), 1)
-
-
 def word_statistics(counts: Array, totals: Longs, n_words: int) -> CountStatistics:
     return CountStatistics(Histogram.of(counts), Histogram.of(totals), n_words)
 
 
-def totals_term(totals: Longs, eta_sum: float) -> float:
-    """The part of the log-likelihood that depends on the topics' sizes."""
-    return -float(_log_gamma(totals + eta_sum).sum())
+def joint_gain(before: Longs, after: Longs, parts: WordParts, eta: float) -> float:
+    """What a sweep adds to the log-likelihood beyond its blocks' gains, from the parts' totals.
+
+    These are the terms in the topics' sizes and the shared words' counts, which all blocks change.
+    """
+
+    def terms(totals: Longs) -> float:
+        sizes = _log_gamma_sum(totals.sum(axis=0), eta * len(parts.rows))
+        return _log_gamma_sum(totals[len(parts) :], eta) - sizes
+
+    return terms(after) - terms(before)
+
+
+def _log_gamma_sum(counts: Array, prior: float) -> float:
+    distinct, repeats = np.unique(counts, return_counts=True)
+    return float((_log_gamma(distinct + prior) * repeats).sum())
 
 
 def _log_gamma(values: Array) -> Doubles:

@@ -16,16 +16,9 @@ from ...training.plan import Plan, Threads
 from ..fitted import FittedTopics
 from ..priors import Priors
 from ..topics import Topics
-from .job import (
-    START_STREAM,
-    GibbsJob,
-    Sample,
-    Settings,
-    choose_partitions,
-    choose_sampler,
-    resumed_start,
-)
+from .job import START_STREAM, GibbsJob, Sample, resumed_start
 from .seeds import Seeds
+from .settings import Settings, choose_partitions, choose_sampler
 from .start import WARM_UP_SWEEPS, random_topics
 
 
@@ -74,12 +67,12 @@ class GibbsPlan(Plan[FittedGibbs]):
 
     def settings(self, n_tokens: int, threads: int) -> Settings:
         """For a process that samples so many of the tokens."""
-        sampler = self.sampler
+        sampler, n_topics = self.sampler, len(self.priors.alpha)
         if sampler == "auto":
-            sampler = choose_sampler(self.documents.typical_length(), len(self.priors.alpha))
+            sampler = choose_sampler(self.documents.typical_length(), n_topics)
         return Settings(
             sampler=sampler,
-            partitions=int(self.partitions or choose_partitions(n_tokens, threads)),
+            partitions=int(self.partitions or choose_partitions(n_tokens, n_topics, threads)),
             learn_priors=self.learn_priors,
             averaged=self.epochs[-self.average_last :],
             seed=self.seed,
