@@ -4,6 +4,7 @@ python -m bench.distributed word2vec CORPUS --analogies FILE
 python -m bench.distributed lda CORPUS [--column NAME]
 
 Each worker has one thread. Times run from the file to the model, and leave out Ray's own start.
+Speed is that of the whole fit, as a share of the one process's.
 """
 
 import argparse
@@ -107,7 +108,7 @@ def main():
     logger.setLevel(logging.INFO)
     start_local_cluster(max(arguments.workers))
 
-    rows = []
+    rows, alone = [], None
     with tempfile.TemporaryDirectory() as folder:
         path = plain_copy(arguments.corpus, folder)
         if arguments.column:
@@ -118,15 +119,18 @@ def main():
             exchanges.sizes = []
             try:
                 seconds, model = timed(fit)
-                passes = sum(epoch.seconds for epoch in model.history_)
-                cells = [f"{seconds:.1f}", f"{passes:.1f}", f"{quality(model, arguments):.3f}"]
+                alone = alone or seconds
+                a_pass = median(epoch.seconds for epoch in model.history_)
+                cells = [f"{seconds:.1f}", f"{alone / seconds:.0%}", f"{a_pass:.3f}"]
+                cells.append(f"{quality(model, arguments):.3f}")
             except fe.FastembedError as error:
-                cells = ["", "", str(error)]
+                cells = ["", "", "", str(error)]
             size = f"{median(exchanges.sizes) / 1e6:.1f}" if exchanges.sizes else ""
             rows.append([name, *cells, len(exchanges.sizes) or "", size])
             log(rows[-1])
     print(describe_machine(fe.cpu_info().threads))
-    print_table(["", "seconds", "of which passes", "quality", "rounds", "MB in a round"], rows)
+    header = ["", "seconds", "speed", "seconds in a pass", "quality", "rounds", "MB in a round"]
+    print_table(header, rows)
 
 
 if __name__ == "__main__":

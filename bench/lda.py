@@ -1,4 +1,4 @@
-"""Races fastembed's Gibbs LDA against tomotopy and MALLET, to the same likelihood.
+"""Races Gibbs LDA against tomotopy and MALLET: for the same sweeps, and to their quality.
 
 python -m bench.lda CORPUS [--column NAME] [--mallet PATH]
 """
@@ -16,10 +16,10 @@ from fastembed.corpus.corpus import encoded_of
 from fastembed.corpus.vocabulary import find_keys
 
 from .harness import describe_machine, isolated, log, print_table, record
-from .lda_contenders import ETA, alpha_for, run_fastembed, run_mallet, run_tomotopy
+from .lda_contenders import ETA, alpha_for, fastembed_model, run_fastembed, run_mallet, run_tomotopy
 
-TOLERANCE = 0.02
-PEERS = ["tomotopy", "mallet", "one-thread", "64-threads"]
+TOLERANCES = {"log_likelihood": 0.02, "npmi": 0.005}
+PEERS = ["tomotopy", "mallet", "one-thread"]
 
 
 def write_corpus(arguments, folder):
@@ -65,26 +65,43 @@ def quality(run, corpus, held_out, threads):
     }
 
 
-def race(path, n_topics, seed, arguments):
+def sweeps_to_match(peer, corpus, model):
+    """The fewest after which both measures are near the peer's, or None. Runs repeat exactly."""
+    targets = {measure: peer[measure] - margin for measure, margin in TOLERANCES.items()}
+
+    def matches(model):
+        return bool(
+            model.log_likelihood_ >= targets["log_likelihood"]
+            and model.coherence(measure="npmi", topn=10) >= targets["npmi"]
+        )
+
+    model.set_params(callback=matches).fit(corpus)
+    return len(model.history_) if matches(model) else None
+
+
+def race(path, corpus, held_out, n_topics, seed, arguments):
     """Each contender's run. Ours runs twice: for as many sweeps as the peers, and to the target."""
-    setup = path, n_topics, arguments.threads, seed
-    runs = {"fastembed": isolated(run_fastembed, *setup, arguments.sweeps)}
+    threads, sweeps = arguments.threads, arguments.sweeps
+
+    def judged(run):
+        return run | quality(run, corpus, held_out, threads)
+
+    setup, peers = (path, n_topics, threads, seed), {}
     if "tomotopy" in arguments.peers:
-        runs["tomotopy"] = isolated(run_tomotopy, *setup, arguments.sweeps)
+        peers["tomotopy"] = judged(isolated(run_tomotopy, *setup, sweeps))
     if "mallet" in arguments.peers and arguments.mallet:
-        runs["MALLET"] = run_mallet(*setup, arguments.sweeps, arguments.mallet)
-    peer = min(list(runs.values())[1:], key=lambda run: run["seconds"])
-    target, trace = peer["log_likelihood"] - TOLERANCE, runs["fastembed"]["trace"]
-    if max(trace) < target:
-        trace = isolated(run_fastembed, *setup, 3 * arguments.sweeps)["trace"]
-    # A run repeats exactly, so the trace says how many sweeps the timed one needs.
-    sweeps = next((n for n, value in enumerate(trace, 1) if value >= target), len(trace))
-    for name, threads in {"one-thread": 1, "64-threads": 64}.items():
-        if name in arguments.peers:
-            runs[name] = isolated(run_fastembed, path, n_topics, threads, seed, arguments.sweeps)
-    timed = runs["fastembed, to the target"] = isolated(run_fastembed, *setup, sweeps)
-    timed["ratio"] = peer["seconds"] / timed["seconds"] if timed["log_likelihood"] >= target else 0
-    return runs
+        peers["MALLET"] = judged(run_mallet(*setup, sweeps, arguments.mallet))
+    peer = min(peers.values(), key=lambda run: run["seconds"])
+
+    ours = {"fastembed": judged(isolated(run_fastembed, *setup, sweeps))}
+    if "one-thread" in arguments.peers:
+        ours["one thread"] = judged(isolated(run_fastembed, path, n_topics, 1, seed, sweeps))
+    model = fastembed_model(n_topics, threads, seed, arguments.most_sweeps)
+    if arguments.most_sweeps and (needed := sweeps_to_match(peer, corpus, model)):
+        ours["to the target"] = judged(isolated(run_fastembed, *setup, needed))
+    return peers | {
+        name: run | {"ratio": peer["seconds"] / run["seconds"]} for name, run in ours.items()
+    }
 
 
 def main():
@@ -100,6 +117,7 @@ def main():
     parser.add_argument("--peers", nargs="+", default=PEERS[:2], choices=PEERS)
     parser.add_argument("--mallet", help="its command")
     parser.add_argument("--sweeps", type=int, default=100)
+    parser.add_argument("--most-sweeps", type=int, default=200, help="of ours, to the target")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--record", help="a file to add the runs to, for bench.chart")
@@ -114,8 +132,7 @@ def main():
         for n_topics in arguments.topics:
             results = {}
             for seed in range(1, arguments.seeds + 1):
-                for name, run in race(path, n_topics, seed, arguments).items():
-                    run |= quality(run, corpus, held_out, arguments.threads)
+                for name, run in race(path, corpus, held_out, n_topics, seed, arguments).items():
                     results.setdefault(name, []).append({c: run[c] for c in columns if c in run})
                     record(arguments.record, case=f"lda:{n_topics}", name=name, **results[name][-1])
                     log(f"{time.strftime('%X')} {n_topics} {name}: {results[name][-1]}")
@@ -124,9 +141,9 @@ def main():
                     format(median(r[c] for r in runs), f) if c in runs[0] else ""
                     for c, f in columns.items()
                 ]
-                rows.append([n_topics, name, *cells])
-    print(f"{describe_machine(arguments.threads)}; {corpus}; medians of {arguments.seeds}")
-    print_table(["topics", "", *columns], rows)
+                rows.append([n_topics, name, len(runs), *cells])
+    print(f"{describe_machine(arguments.threads)}; {corpus}; medians")
+    print_table(["topics", "", "runs", *columns], rows)
 
 
 if __name__ == "__main__":

@@ -17,21 +17,21 @@ def alpha_for(n_topics):
     return min(0.1, 10 / n_topics)
 
 
+def fastembed_model(n_topics, threads, seed, sweeps):
+    import fastembed as fe
+
+    priors = {"alpha": alpha_for(n_topics), "eta": ETA, "learn_priors": False}
+    return fe.LDA(
+        n_topics=n_topics, **priors, iterations=sweeps, threads=threads, seed=seed, progress=False
+    )
+
+
 def run_fastembed(path, n_topics, threads, seed, sweeps):
     import fastembed as fe
     from fastembed.models.model import fitted_of
 
     corpus = fe.Corpus(path, threads=threads, progress=False)
-    lda = fe.LDA(
-        n_topics=n_topics,
-        alpha=alpha_for(n_topics),
-        eta=ETA,
-        learn_priors=False,
-        iterations=sweeps,
-        threads=threads,
-        seed=seed,
-        progress=False,
-    )
+    lda = fastembed_model(n_topics, threads, seed, sweeps)
     start = time.perf_counter()
     lda.fit(corpus)
     return {
@@ -39,7 +39,6 @@ def run_fastembed(path, n_topics, threads, seed, sweeps):
         "megabytes": peak_megabytes(),
         "sweeps": sweeps,
         "log_likelihood": lda.log_likelihood_,
-        "trace": [sweep.log_likelihood for sweep in lda.history_],
         "words": list(lda.vocabulary_),
         "word_counts": fitted_of(lda).learned.topics.word_counts,
     }
