@@ -45,19 +45,26 @@ def test_parts_follow_the_enumerated_posterior(sampler, rows, starts, monkeypatc
 SMALL = fe.Corpus(np.random.default_rng(0).zipf(1.4, (30, 12)) % 25)
 
 
+def statistics_of(topics, alpha, eta):
+    """The likelihood, how unequal the topics' sizes are, and how much their words differ."""
+    _, words = twin.counts(SMALL, topics, len(alpha))
+    sizes = words.sum(axis=0)
+    spread = (words / sizes.clip(1)).std(axis=1).sum()
+    return twin.log_likelihood(SMALL, topics, alpha, eta), sizes.std(), spread
+
+
 def posterior_statistics(sampler, partitions):
-    """For each of many runs: the likelihood, and how unequal the topics' sizes are."""
-    statistics, alpha, eta = [], np.full(3, 0.5), 0.3
+    """For each of many runs, their means over its later sweeps."""
+    runs, alpha, eta = [], np.full(3, 0.5), 0.3
     for seed in range(40):
         start = np.random.default_rng(seed).integers(3, size=SMALL.n_tokens, dtype=np.uint16)
-        sweeper = Sweeper(SMALL, sampler, alpha, eta, partitions, start)
-        for number in range(60):
-            sweeper.sweep(100 * seed + number)
-        topics = sweeper.topics()
-        statistics.append(
-            [twin.log_likelihood(SMALL, topics, alpha, eta), np.bincount(topics).std()]
-        )
-    return np.array(statistics)
+        sweeper, run = Sweeper(SMALL, sampler, alpha, eta, partitions, start), []
+        for number in range(100):
+            sweeper.sweep(1000 * seed + number)
+            if number >= 40 and number % 10 == 9:
+                run.append(statistics_of(sweeper.topics(), alpha, eta))
+        runs.append(np.mean(run, axis=0))
+    return np.array(runs)
 
 
 @samplers
@@ -68,7 +75,7 @@ def test_many_seeds_give_the_statistics_of_one_partition(sampler, monkeypatch):
 
     # A planted bug: the masses are drawn once, and then go stale.
     monkeypatch.setattr(Sweeper, "_draw_masses", lambda *_: None)
-    assert stats.ttest_ind(exact, posterior_statistics(sampler, 4)).pvalue.min() < 1e-4
+    assert stats.ttest_ind(exact, posterior_statistics(sampler, 4)).pvalue.min() < 1e-9
 
 
 @pytest.mark.parametrize("eta", [1e-6, 0.5])

@@ -55,7 +55,7 @@ def browse(tmp_path):
 
 @pytest.fixture(scope="module")
 def lda():
-    return fe.LDA(n_topics=4, iterations=50, seed_words={3: MARKUP[:1]}).fit(DOCUMENTS)
+    return fe.LDA(n_topics=4, iterations=50, seed_words={3: MARKUP}).fit(DOCUMENTS)
 
 
 def test_topics_words_and_documents_are_the_models(browse):
