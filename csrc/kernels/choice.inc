@@ -50,8 +50,12 @@ SPECIALISED int choose_weight(const float *sums, int n_rows, float target) {
     const int column = __builtin_ctz(~mask_bits(across <= target));
     if (UNLIKELY(column == LANES))
         return NO_CHOICE;
-    const int row = (int)choose_row(sums + column, n_rows, LANES, target - before[column]);
-    return UNLIKELY(row == NO_CHOICE) ? NO_CHOICE : row * LANES + column;
+    const float rest = target - before[column];
+    int row = 0; /* a lone choice waits less for a count than for a search */
+    NOT_UNROLLED
+    for (int i = 0; i < n_rows; i++)
+        row += sums[i * LANES + column] <= rest;
+    return UNLIKELY(row == n_rows) ? NO_CHOICE : row * LANES + column;
 }
 
 /* For LANES sets of weights at once, given the last row of each. Lane i is then of set i. */

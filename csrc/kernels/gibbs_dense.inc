@@ -136,28 +136,29 @@ SPECIALISED proposals propose(dense_sampler *d, bool has_priors) {
 }
 
 /* Returns whether the other slots' weights still hold. */
-SPECIALISED bool move(dense_sampler *d, int64_t i, int64_t new, int64_t new_cell, bool has_priors) {
+SPECIALISED bool move(dense_sampler *d, int64_t i, int64_t chosen, int64_t chosen_cell,
+                      bool has_priors) {
     slots *s = &d->slots;
     const int64_t old = s->topic[i], old_cell = d->own_cell[i];
     const float *alpha = has_priors ? alpha_of(&s->block, s->document[i]) : s->block.alpha;
     int32_t *document = s->documents + d->start[i];
-    s->block.tokens.topics[s->token[i]] = (uint16_t)new;
+    s->block.tokens.topics[s->token[i]] = (uint16_t)chosen;
     document[old]--;
-    const float in_document = (float)document[new]++ + alpha[new];
+    const float in_document = (float)document[chosen]++ + alpha[chosen];
     const float lowered = (float)--s->counts[old_cell] + s->block.eta;
-    const float in_word = (float)s->counts[new_cell]++ + s->block.eta;
+    const float in_word = (float)s->counts[chosen_cell]++ + s->block.eta;
     if (UNLIKELY(s->block.is_shared)) {
         d->to[i] = in_document;
         return true;
     }
-    topic_floor *left = s->floors + old, *joined = s->floors + new;
+    topic_floor *left = s->floors + old, *joined = s->floors + chosen;
     d->to[i] = in_document * in_word;
     s->phi[old_cell] = lowered * left->scale;
-    s->phi[new_cell] = (in_word + 1) * joined->scale;
+    s->phi[chosen_cell] = (in_word + 1) * joined->scale;
     left->excess--, joined->excess++;
     if (LIKELY((int32_t)left->excess >= 0 && joined->excess <= joined->room))
         return true;
-    renew_floor(s, (int)old), renew_floor(s, (int)new);
+    renew_floor(s, (int)old), renew_floor(s, (int)chosen);
     return false;
 }
 
@@ -170,17 +171,17 @@ SPECIALISED uint32_t move_in_turn(dense_sampler *d, uint32_t pending, proposals 
     FOR_EACH_SLOT(i, pending & (all.leaving | all.doubtful)) {
         const int64_t column = d->column[i], top = i * LANES + column;
         const int64_t row = choose_row(d->sums + top, n_rows, ROW_CELLS, d->rest[i]);
-        const int64_t new = row *LANES + column;
+        const int64_t chosen = row * LANES + column;
         if (UNLIKELY(all.doubtful >> i & 1)) {
             const bool stays = !(all.leaving >> i & 1) || row == NO_CHOICE;
-            const int64_t topic = stays ? s->topic[i] : new;
+            const int64_t topic = stays ? s->topic[i] : chosen;
             if (is_rejected(&s->block, topic, s->floors[topic], stays, d->chance[i]))
                 return pending & ~0u << i;
             if (stays)
                 continue;
         }
         if (LIKELY(row != NO_CHOICE) &&
-            UNLIKELY(!move(d, i, new, top + row * ROW_CELLS, has_priors)))
+            UNLIKELY(!move(d, i, chosen, top + row * ROW_CELLS, has_priors)))
             return pending & ~1u << i;
     }
     return 0;

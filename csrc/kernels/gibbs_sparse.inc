@@ -90,27 +90,32 @@ static inline int place_of(topic_list list, int topic) {
     return place;
 }
 
-/* The sum of n_dk phi_k over a document's topics but `own`, whose place it finds on the way. */
-SPECIALISED float weigh_list(const sparse_sampler *s, topic_list list, int own, int *own_place,
-                             bool is_repeat) {
+typedef struct {
+    float others;              /* the sum of n_dk phi_k over a document's topics but the token's */
+    ivec own_count, own_place; /* of the token's topic, in one lane; the others are zero */
+} weighed_list;
+
+SPECIALISED float only_lane(ivec v) { return vec_sum(vec_of_counts(v)); }
+
+SPECIALISED weighed_list weigh_list(const sparse_sampler *s, topic_list list, int own,
+                                    bool is_repeat) {
     const int64_t length = *list.length;
     const float *all_phi = s->phi;
     float *listed_phi = s->listed_phi, *running = s->sums;
     vec sums = vec_zero();
-    uint32_t found = 0;
-    int64_t i = 0, found_at = 0;
+    ivec own_count = {0}, own_place = {0}, places = lane_numbers();
+    int64_t i = 0;
     do {
-        const ivec is_own = ivec_load(list.topics + i) == own;
+        const ivec is_own = ivec_load(list.topics + i) == own, counts = ivec_load(list.counts + i);
         const vec phi = is_repeat ? vec_load(listed_phi + i) : vec_gather(all_phi, list.topics + i);
         if (!is_repeat)
             vec_store(listed_phi + i, phi);
-        sums = vec_fma(vec_where(~is_own, vec_load_counts(list.counts + i)), phi, sums);
+        const ivec in_own = counts & is_own;
+        sums = vec_fma(vec_of_counts(counts ^ in_own), phi, sums);
         vec_store(running + i, sums);
-        found_at = found ? found_at : i;
-        found |= mask_bits(is_own);
+        own_count |= in_own, own_place |= places & is_own, places += LANES;
     } while ((i += LANES) < length);
-    *own_place = (int)found_at + __builtin_ctz(found);
-    return vec_sum(sums);
+    return (weighed_list){vec_sum(sums), own_count, own_place};
 }
 
 /* Returns the token's new factor in p(words, topics). */
@@ -149,22 +154,27 @@ SPECIALISED void sample_token(sparse_sampler *s, int64_t token, bool is_repeat) 
     if (UNLIKELY(block->alpha_rows))
         sum_smoothing(&s->smoothing, alpha = alpha_of(block, number), s->phi);
     const int old = block->tokens.topics[token];
-    int old_place;
-    const float listed = is_repeat ? weigh_list(s, document, old, &old_place, true)
-                                   : weigh_list(s, document, old, &old_place, false);
-    const float others = listed + (float)(s->smoothing.all - (double)alpha[old] * s->phi[old]);
-    float joint = (float)(document.counts[old_place] - 1) + alpha[old], scale = s->phi[old];
+
+    /* What needs no list is done first, so that it is ready when the loop's end is mispredicted.
+     * `volatile` keeps the compiler from putting it off. */
+    float in_word = 1, scale = s->phi[old];
     if (LIKELY(!block->is_shared)) {
-        joint *= (float)(s->word.counts[old] - 1) + block->eta;
+        in_word = (float)(s->word.counts[old] - 1) + block->eta;
         scale = block->masses[old] / ((float)(block->totals[old] - 1) + block->eta_sum);
     }
-    const float own = joint * scale;
-    if (s->stay_draws[in_batch] * (own + others) < own)
+    const volatile float smoothed = (float)(s->smoothing.all - (double)alpha[old] * s->phi[old]);
+    const float draw = s->stay_draws[in_batch];
+    const volatile float staying = (1 - draw) * in_word * scale;
+    const weighed_list list =
+        is_repeat ? weigh_list(s, document, old, true) : weigh_list(s, document, old, false);
+    const float others = list.others + smoothed;
+    const float in_document = only_lane(list.own_count) - 1 + alpha[old];
+    if (draw * others < in_document * staying)
         return;
 
     const float target = s->move_draws[in_batch] * others;
     int place;
-    if (target < listed) {
+    if (target < list.others) {
         place = choose_weight(s->sums, (*document.length + LANES - 1) / LANES, target);
     } else {
         const vec draws = vec_random(&s->generator);
@@ -173,8 +183,8 @@ SPECIALISED void sample_token(sparse_sampler *s, int64_t token, bool is_repeat) 
     }
     if (LIKELY(place != NO_CHOICE)) {
         block->tokens.topics[token] = (uint16_t)document.topics[place];
-        s->from[in_batch] = joint;
-        s->to[in_batch] = sparse_move(s, document, alpha, old_place, place);
+        s->from[in_batch] = in_document * in_word;
+        s->to[in_batch] = sparse_move(s, document, alpha, (int)only_lane(list.own_place), place);
     }
 }
 
