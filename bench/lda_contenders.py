@@ -1,4 +1,4 @@
-"""One run of each Gibbs sampler, with fixed priors. Reading the corpus is outside every time."""
+"""One run of each Gibbs sampler, with fixed priors. Imports and reading are outside every time."""
 
 import re
 import subprocess
@@ -27,6 +27,8 @@ def fastembed_model(n_topics, threads, seed, sweeps):
 
 
 def run_fastembed(path, n_topics, threads, seed, sweeps):
+    import scipy.sparse  # noqa: F401  (`fit` would import it)
+
     import fastembed as fe
     from fastembed.models.model import fitted_of
 

@@ -10,6 +10,7 @@ import time
 from unittest.mock import patch
 
 import numpy as np
+import scipy.sparse  # noqa: F401  (the first `fit` would import it)
 
 import fastembed as fe
 from fastembed.runtime.threads import Workers

@@ -21,8 +21,8 @@ from ..topics.gibbs.job import Sample
 from ..topics.gibbs.likelihood import (
     CountStatistics,
     Histogram,
+    JointTerms,
     SufficientStatistics,
-    joint_gain,
     word_statistics,
 )
 from ..topics.gibbs.plan import GibbsPlan
@@ -59,6 +59,7 @@ class LdaRounds(Rounds):
         super().__init__(group, survey, int(frequencies.sum()), 1)
         self._settings = plan.settings(self.tokens_per_epoch // len(group), group.threads)
         self._parts = WordParts.of(frequencies, len(group) * self._settings.partitions)
+        self._joint_terms = JointTerms(self._parts)
         self._latest = LdaStart(vocabulary, self._parts, seeds, self._settings, plan.priors)
         self._gather = gather
         self._seed_statistics = word_statistics(seeds.amounts, seeds.by_topic(n_topics), n_words)
@@ -88,7 +89,7 @@ class LdaRounds(Rounds):
         before = self._totals
         masses = self._parts.draw_masses(before, priors.eta, stream)
         gain = self._go_round(SweepRequest(priors, masses, stream))
-        return gain + joint_gain(before, self._totals, self._parts, priors.eta)
+        return gain + self._joint_terms.gain(before, self._totals, priors.eta)
 
     def _go_round(self, request: SweepRequest | None) -> float:
         """Returns the blocks' gains."""

@@ -124,7 +124,7 @@ class LdaLearner:
 
     def _random_chain(self, start: LdaStart, corpus: Encoded, stream: int) -> Chain:
         n_topics = len(start.priors.alpha)
-        topics = random_topics(corpus, n_topics, stream)
+        topics = random_topics(corpus, n_topics, stream, self._workers)
         start.seeds.assign(corpus.tokens, topics)
         most_counts = counts_of(start.vocabulary) + start.seeds.by_word(len(start.vocabulary))
         if start.reached is not None:

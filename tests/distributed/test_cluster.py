@@ -156,7 +156,7 @@ def test_lda_from_urls_leaves_its_documents_behind(write, cluster, tmp_path):
         threading.Thread(target=server.serve_forever).start()
         urls = [f"http://127.0.0.1:{server.server_port}/{name}.txt" for name in "ab"]
         try:
-            model = small_lda(seed_words={2: ["g1w1"]}, stop_words=["g0w0"])
+            model = small_lda(seed_words={2: ["g1w1", "g1w4", "g1w5"]}, stop_words=["g0w0"])
             distributed.fit(model, urls, workers=2).save(tmp_path / "model")
         finally:
             server.shutdown()

@@ -20,7 +20,7 @@ from ..fitted import restore_counts, store_counts
 from ..priors import Priors
 from .chain import Chain
 from .count_tables import CountTable, Packed, SparseCounts
-from .likelihood import SufficientStatistics, joint_gain, word_statistics
+from .likelihood import JointTerms, SufficientStatistics, word_statistics
 from .schedule import Schedule
 from .seeds import Seeds
 from .settings import MAX_PARTITIONS, Settings, learns_priors_after
@@ -90,6 +90,7 @@ class GibbsJob(Job):
         if len(seeds.words):
             self._chain.add_word_counts(seeds.to_csr(self._n_words, self._n_topics))
         self._schedule = Schedule(self._chain.layout, range(settings.partitions), with_shared=True)
+        self._joint_terms = JointTerms(self._chain.parts)
         self._sums: list[Any] = [0, 0]
         self._use_priors(priors, self._statistics())
 
@@ -112,7 +113,7 @@ class GibbsJob(Job):
         kernel = chain.kernel(masses, priors.alpha, priors.eta)
         sweep = self._schedule.sweep(kernel, random_stream(seed, _SWEEP_STREAM, epoch))
         yield self._schedule.tasks(sweep, self.threads)
-        joint = joint_gain(totals, chain.totals(), chain.parts, priors.eta)
+        joint = self._joint_terms.gain(totals, chain.totals(), priors.eta)
         self._log_likelihood += sweep.gain() + joint
 
     def finish(self, epoch: int) -> float:

@@ -111,17 +111,27 @@ def word_statistics(counts: Array, totals: Longs, n_words: int) -> CountStatisti
     return CountStatistics(Histogram.of(counts), Histogram.of(totals), n_words)
 
 
-def joint_gain(before: Longs, after: Longs, parts: WordParts, eta: float) -> float:
-    """What a sweep adds to the log-likelihood beyond its blocks' gains, from the parts' totals.
+class JointTerms:
+    """The log-likelihood's terms in the topics' sizes and the shared words' counts.
 
-    These are the terms in the topics' sizes and the shared words' counts, which all blocks change.
+    All blocks change those, so no block's gain covers them.
     """
 
-    def terms(totals: Longs) -> float:
-        sizes = _log_gamma_sum(totals.sum(axis=0), eta * len(parts.rows))
-        return _log_gamma_sum(totals[len(parts) :], eta) - sizes
+    def __init__(self, parts: WordParts) -> None:
+        self._parts = parts
+        self._latest: tuple[Longs, float, float] = np.zeros(0, np.int64), 0, 0
 
-    return terms(after) - terms(before)
+    def gain(self, before: Longs, after: Longs, eta: float) -> float:
+        """Of a sweep, from the parts' totals. Threads wait for this, so it reuses what it can."""
+        latest, latest_eta, terms = self._latest
+        if eta != latest_eta or not np.array_equal(before, latest):
+            terms = self._of(before, eta)
+        self._latest = after, eta, self._of(after, eta)
+        return self._latest[2] - terms
+
+    def _of(self, totals: Longs, eta: float) -> float:
+        sizes = _log_gamma_sum(totals.sum(axis=0), eta * len(self._parts.rows))
+        return _log_gamma_sum(totals[len(self._parts) :], eta) - sizes
 
 
 def _log_gamma_sum(counts: Array, prior: float) -> float:

@@ -9,6 +9,7 @@ from ...basics.errors import InputError
 from ...corpus.corpus import encoded_of
 from ...corpus.vocabulary import counts_of
 from ...runtime.random import random_stream
+from ...runtime.threads import Workers
 from ...storage import Contents
 from ...training.history import Epoch
 from ...training.loop import train
@@ -84,7 +85,8 @@ class GibbsPlan(Plan[FittedGibbs]):
         if saved:  # perhaps on a machine with other CPUs
             settings, known = resumed_start(saved, settings, n_topics, len(corpus.tokens))
         stream = random_stream(self.seed, START_STREAM, self.epochs.start)
-        start = random_topics(corpus, n_topics, stream)
+        with Workers(min(threads.count, settings.partitions)) as workers:
+            start = random_topics(corpus, n_topics, stream, workers)
         self.seeds.assign(corpus.tokens, start)
         start[: len(known)] = known
         job = GibbsJob(corpus, start, self.priors, self.seeds, settings, threads=threads.count)

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...basics.arrays import TopicIds, slices
 from ...corpus.encoding import Encoded
+from ...runtime.threads import Workers
 from ..priors import Priors
 
 WARM_UP_SWEEPS = 15
@@ -12,19 +13,23 @@ _TOPICS_IN_DOCUMENT = 3
 _STEP_TOKENS = 2**16
 
 
-def random_topics(corpus: Encoded, n_topics: int, stream: int) -> TopicIds:
+def random_topics(corpus: Encoded, n_topics: int, stream: int, workers: Workers) -> TopicIds:
     """Each token takes one of a few topics drawn for its document, so topics differ at once."""
-    generator, offsets = np.random.default_rng(stream), corpus.offsets
-    choices = generator.integers(
+    offsets = corpus.offsets
+    choices = np.random.default_rng(stream).integers(
         n_topics, size=(len(offsets) - 1) * _TOPICS_IN_DOCUMENT, dtype="u2"
     )
     topics = np.empty(len(corpus.tokens), np.uint16)
-    for span in slices(len(topics), _STEP_TOKENS):
+
+    def draw(span: slice) -> None:
+        generator = np.random.default_rng([stream, span.stop])
         first, last = np.searchsorted(offsets, [span.start, span.stop - 1], side="right") - 1
         lengths = np.diff(offsets[first : last + 2].clip(span.start, span.stop))
         places = np.repeat(np.arange(first, last + 1) * _TOPICS_IN_DOCUMENT, lengths)
         places += generator.integers(_TOPICS_IN_DOCUMENT, size=len(places), dtype=np.uint16)
         topics[span] = choices.take(places)
+
+    workers.each(draw, slices(len(topics), _STEP_TOKENS))
     return topics
 
 
