@@ -60,6 +60,8 @@ def resumed_start(
 
 
 class GibbsJob(Job):
+    _priors: Priors
+
     def __init__(
         self,
         corpus: Encoded,
