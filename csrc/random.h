@@ -1,7 +1,7 @@
 /* Counter-based random numbers (SplitMix64).
  *
  * A draw is a function of a stream and an index, such as an epoch and a token's position. Threads
- * therefore share no state, and no result depends on how the work was cut into ranges. */
+ * therefore share no state. */
 #pragma once
 
 #include "common.h"

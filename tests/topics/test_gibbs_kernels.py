@@ -110,12 +110,12 @@ def test_a_topic_with_no_prior_stays_out_of_its_document(isa, sampler):
 
 def test_rejections_make_up_for_the_dense_samplers_floors(isa):
     """Words of one token have no say, so the topics' sizes follow a simple law."""
-    n_tokens, eta = 16, 0.25
+    n_tokens, eta = 32, 0.05
     sweeper = Sweeper(fe.Corpus([[word] for word in range(n_tokens)]), "dense", np.ones(2), eta)
     sizes = sweeper.states(thinning=2).sum(axis=1)
     first = np.arange(n_tokens + 1)
     law = comb(n_tokens, first) / poch(n_tokens * eta, first) / poch(n_tokens * eta, first[::-1])
-    groups = first.clip(5, 11) - 5  # pools the rare ones
+    groups = first.clip(12, 20) - 12  # pools the rare ones
     assert fit_probability(np.bincount(groups[sizes]), np.bincount(groups, law)) > 1e-3
 
 
