@@ -191,7 +191,7 @@ static void fold_in_sparse(const fe_topics *model, fe_bag bag, float tolerance, 
         vec moved = vec_zero();
         for (int64_t i = 0; i < bag.size; i++)
             moved += renew_sparse_belief(&document, beliefs + i, false);
-        /* Renewed only between rounds, it goes half as far in one as dense beliefs would. */
+        /* The background is renewed once a round, so it moves half as far as dense beliefs. */
         moved += 2 * background_moved(&document, old_tokens, model->n_topics);
         if (vec_sum(moved) / 2 <= tolerance)
             break;

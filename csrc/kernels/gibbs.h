@@ -21,8 +21,8 @@ typedef struct {
     int32_t *shared_words;
     const int64_t *part_starts;
     int64_t n_parts;
-    /* These have a row of topics for each part, padded to whole lines with zeros. In `masses` the
-     * shared words follow. */
+    /* `totals` and `masses` have a row of topics for each part, padded to whole lines with zeros.
+     * In `masses` the shared words follow. */
     int64_t *totals;
     const float *masses;
     /* Document d has the padded row `alpha_rows[d]`; or the only one, if that is NULL. */

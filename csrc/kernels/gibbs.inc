@@ -11,7 +11,7 @@ typedef struct {
     int32_t n_tokens;
     int32_t n_topics, stride;
     bool is_shared;
-    const float *masses; /* those of the first shared word, if the block has the shared words */
+    const float *masses; /* the part's row; or the rows of all shared words */
     int64_t *totals;
     float eta, eta_sum;
     const float *alpha;
@@ -52,7 +52,7 @@ static inline const float *shared_phi(const block_view *block, int64_t word) {
     return block->masses + (word - block->first_shared) * block->stride;
 }
 
-/* Other threads change the same counts, but none reads them during a sweep. */
+/* Other threads change the same counts. None reads them during a sweep, so any order will do. */
 static inline void add_to_shared(const block_view *block, int64_t word, int topic, int32_t change) {
     int32_t *counts = block->shared_words + (word - block->first_shared) * block->stride;
     if (change)

@@ -13,21 +13,22 @@ typedef struct {
     float own_scale;       /* m_k / (floor - 1 + V eta), for a token that has this topic */
 } topic_floor;
 
-/* A chance of rejection that no proposal of the block exceeds, given the rooms that it leads to.
+/* The doubt is a bound on the chance that a proposal is rejected, and sets each topic's room.
  *
- * With less doubt the totals leave their rooms sooner. They wander at random, so the moves that
- * this takes go as the square of the room. The cube root balances the two costs. */
+ * Less doubt means fewer rejections, but a smaller room, whose floor must be renewed sooner. A
+ * total wanders at random, so it stays within for about room^2 moves. The cube root balances the
+ * two. */
 static inline float best_doubt(const block_view *block) {
-    float n_tokens = 1, leaving = 0;
+    float n_tokens = 1, renewals = 0;
     for (int k = 0; k < block->n_topics; k++) {
         const float total = (float)block->totals[k], size = total + block->eta_sum;
         n_tokens += total;
-        leaving += total / (size * size);
+        renewals += total / (size * size);
     }
-    return __builtin_fminf(0.25f, 2 * __builtin_cbrtf(leaving / n_tokens));
+    return __builtin_fminf(0.25f, 2 * __builtin_cbrtf(renewals / n_tokens));
 }
 
-/* Until `raise_to_total`, the block's total is the floor. */
+/* Overwrites the topic's total with its floor, until `raise_to_total`. */
 static inline topic_floor lower_to_floor(const block_view *block, int topic, float doubt) {
     const float most = doubt * ((float)(block->totals[topic] - 1) + block->eta_sum);
     const uint32_t room = most < 1 ? 0 : most < 0x1p30f ? (uint32_t)most : 1u << 30;

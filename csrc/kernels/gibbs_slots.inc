@@ -19,7 +19,7 @@ enum { TOKENS_AHEAD = 48 };
 
 typedef struct {
     block_view block;
-    int32_t *documents, *words; /* the first from the tile's first document on */
+    int32_t *documents, *words; /* `documents` starts at the tile's first */
     topic_floor *floors;
     float *scales; /* those of `floors` again, for vectors to read */
     float doubt;
@@ -28,7 +28,7 @@ typedef struct {
     int32_t *counts; /* of the slot's word; or the changes to them, if it is shared */
     float *phi;      /* that word's factor in the weights */
 
-    /* By slot. One that is through stays at its last token. */
+    /* By slot. One that has finished stays at its last token. */
     int32_t token[SLOTS], last[SLOTS], word[SLOTS], document[SLOTS], topic[SLOTS];
     uint32_t active, n_steps;
 } slots;
@@ -139,7 +139,7 @@ SPECIALISED uint32_t read_tokens(slots *s) {
     UNROLLED
     for (int i = 0; i < SLOTS; i += LANES) {
         const ivec document = ivec_load(s->document + i);
-        uvec least = ~(uvec){0}; /* difference from an earlier slot's */
+        uvec least = ~(uvec){0}; /* zero if an earlier slot has the same document */
         UNROLLED
         for (int back = 1; back < i + LANES; back++)
             least = uvec_min(least, (uvec)(document ^ ivec_load(documents + SLOTS + i - back)));
@@ -150,13 +150,13 @@ SPECIALISED uint32_t read_tokens(slots *s) {
 
 /* Takes the given slots to their next token. */
 SPECIALISED void advance(slots *s, uint32_t done) {
-    uint32_t through = 0;
+    uint32_t finished = 0;
     UNROLLED
     for (int i = 0; i < SLOTS; i += LANES) {
         const ivec token = ivec_load(s->token + i), is_last = token == ivec_load(s->last + i);
         ivec_store(s->token + i, token - (mask_of_bits(done >> i) & ~is_last));
-        through |= mask_bits(is_last) << i;
+        finished |= mask_bits(is_last) << i;
     }
-    FOR_EACH_SLOT(i, done & through) { close_word(s, i); }
-    s->active &= ~(done & through);
+    FOR_EACH_SLOT(i, done & finished) { close_word(s, i); }
+    s->active &= ~(done & finished);
 }

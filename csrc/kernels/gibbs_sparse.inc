@@ -17,7 +17,7 @@ enum { BATCH = 64 };
 
 typedef struct {
     block_view block;
-    fe_topic_counts documents, words; /* the first from the tile's first document on */
+    fe_topic_counts documents, words; /* `documents` starts at the tile's first */
     open_list word;                   /* its counts; or the changes to them, if it is shared */
     float *phi;                       /* by topic, and a zero for the spare places of lists */
     float *scales;                    /* by topic: m_k / (n_k + V eta) */

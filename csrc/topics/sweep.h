@@ -5,7 +5,7 @@
 
 #include "../kernels/gibbs.h"
 
-/* The blocks of one part of the documents, which are sampled in order. It fills a cache line. */
+/* The blocks of one part of the documents, which are sampled in order. The size of a cache line. */
 typedef struct {
     int64_t next, end;
     int64_t is_taken;
@@ -22,7 +22,7 @@ typedef struct {
     double *seconds;      /* by block: how long it took */
     fe_queue *queues;
     int64_t n_queues;
-    int64_t *turns_taken; /* by word part, each at the start of a cache line */
+    int64_t *turns_taken; /* by word part, a cache line apart */
 } fe_sweep;
 
 /* Samples blocks until it has covered `most_tokens`, or no block is left to take. It prefers the

@@ -41,7 +41,7 @@ class Rounds(Run):
     """
 
     _LEAST_ROUNDS_APART = 1
-    """Of the snapshots that nothing asks for."""
+    """Between two snapshots, unless a checkpoint or a callback needs one."""
 
     def __init__(
         self, group: WorkerGroup, survey: Survey, n_tokens: int, rounds_per_epoch: int

@@ -7,7 +7,7 @@ from scipy import sparse, stats
 import fastembed as fe
 from fastembed.runtime.threads import Workers
 from fastembed.topics.gibbs.word_parts import WordParts
-from tests.helpers import planted_documents
+from tests.helpers import planted_documents, refused
 from tests.topics.chains import ALPHA, ETA, TINY, Sweeper, in_turn, posterior_fit, samplers
 from tests.twins import lda as twin
 
@@ -142,3 +142,9 @@ def test_a_large_vocabulary_leaves_a_key_few_bits_for_its_document(sampler):
     with Workers(1) as workers:
         found = sweeper.chain.documents.pack(workers).to_csr(3).toarray()
     assert np.array_equal(found, twin.counts(corpus, sweeper.topics(), 3)[0])
+
+
+def test_more_partitions_than_the_memory_holds_are_refused(monkeypatch):
+    monkeypatch.setattr("fastembed.runtime.machine._limits", lambda *_: [[2**30]])
+    with refused(MemoryError, "fewer partitions"):
+        fe.LDA(n_topics=65_535, partitions=1024, threads=1).fit(SMALL)

@@ -21,6 +21,7 @@ from .word_parts import WordParts
 MAX_TABLE_COUNT = 2**31 - 1
 
 _RUN_TOKENS = 2**22  # counted in one call, for the sake of Ctrl-C
+_PART_BYTES = 56  # for each topic: its totals, and what drawing its mass takes
 
 
 class DrainedPart(NamedTuple):
@@ -42,11 +43,12 @@ class Chain:
         is_sparse: bool,
         workers: Workers,
     ) -> None:
-        """There is room for `most_counts` of each word, its own tokens among them."""
+        """`most_counts` bounds each word's count: its tokens here, and any added later."""
         self.n_topics, self.parts, self.lengths = n_topics, parts, np.diff(corpus.offsets)
         self._isa = _choose_isa(is_sparse)
         sizes = self.lengths, parts.by_row(most_counts)[: parts.n_private]
         _require_room(self.lengths, most_counts, n_topics, is_sparse)
+        _require_room_for_parts(parts, n_topics)
         self.documents, self.words = (
             SparseCounts(most, n_topics) if is_sparse else DenseCounts(len(most), n_topics)
             for most in sizes
@@ -165,4 +167,12 @@ def _require_room(lengths: Longs, most_counts: Longs, n_topics: int, is_sparse: 
         counts + 10 * int(lengths.sum()),
         f"the {'sparse' if is_sparse else 'dense'} sampler for {n_topics:,} topics",
         "use a smaller corpus or fewer topics" if is_sparse else "use sampler='sparse'",
+    )
+
+
+def _require_room_for_parts(parts: WordParts, n_topics: int) -> None:
+    require_memory(
+        _PART_BYTES * (len(parts) + parts.n_shared) * n_topics,
+        f"{len(parts):,} partitions of {n_topics:,} topics",
+        "use fewer partitions",
     )

@@ -142,7 +142,7 @@ class GibbsJob(Job):
     def restore(self, contents: Contents) -> None:
         """Into a job that was made from `resumed_start`."""
         for number, (side, table) in enumerate(zip(_SIDES, self._tables(), strict=True)):
-            # Any order is valid, so a checkpoint of a release with other lists goes without.
+            # Any order is valid, so the `.order` of older checkpoints' lists is ignored.
             if isinstance(table, SparseCounts) and f"{side}.lists" in contents.tensors:
                 table.reorder(contents.ids(f"{side}.lists", np.uint16, self._n_topics))
             if f"{side}.sums.counts" in contents.tensors:

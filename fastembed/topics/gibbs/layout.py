@@ -1,4 +1,4 @@
-"""Arranges tokens into blocks of documents by words, so that threads never share a count.
+"""Arranges tokens into blocks of documents by words, which threads sample side by side.
 
 Documents are cut into tiles, whose counts fit the cache, and each tile belongs to one of P parts.
 A tile's tokens are sorted by word, which gives it a block for each part of the words.
