@@ -1,7 +1,8 @@
 """The state of the Gibbs sampler's Markov chain: each token's topic, and the counts of those."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from .word_parts import WordParts
 
 MAX_TABLE_COUNT = 2**31 - 1
 
-_RUN_TOKENS = 2**22  # counted in one call, for the sake of Ctrl-C
+_RUN_TOKENS = 2**20  # counted in one call, for the sake of Ctrl-C
 _PART_BYTES = 56  # for each topic: its totals, and what drawing its mass takes
 
 
@@ -62,7 +63,9 @@ class Chain:
         self.layout = Layout(corpus, parts, n_document_parts, n_topics, count_bytes)
         self.layout.arrange(topics, workers)
         workers.each(partial(self._count_tile, topics), self.layout.tiles)
-        workers.each(self._count_part, reversed(range(len(parts) + 1)))
+        # A part's calls change the same counts, so they go in turn.
+        for calls in zip_longest(*map(self._counting_calls, reversed(range(len(parts) + 1)))):
+            workers.each(lambda call: call(), filter(None, calls))
         unload(corpus.tokens)
 
     def totals(self) -> Longs:
@@ -128,7 +131,8 @@ class Chain:
     def _count_tile(self, topics: TopicIds, tile: slice) -> None:
         self.documents.native.add_runs(topics, self.layout.offsets_of(tile), tile.start)
 
-    def _count_part(self, part: int) -> None:
+    def _counting_calls(self, part: int) -> Iterator[Callable[[], None]]:
+        """Together they add the part's tokens to its words' counts."""
         blocks = self.layout.blocks[self.layout.blocks[:, PART] == part]
         if part < len(self.parts):
             table, first, totals = self.words, 0, self._totals[part]
@@ -136,7 +140,7 @@ class Chain:
             table, first = self.shared_words, self.parts.n_private
             totals = np.zeros(self.n_topics, np.int64)
         for run in runs_of(offsets_of(blocks[:, END] - blocks[:, BEGIN]), _RUN_TOKENS):
-            table.native.add_blocks(self.layout.tokens, blocks[run], first, totals)
+            yield partial(table.native.add_blocks, self.layout.tokens, blocks[run], first, totals)
 
 
 def _choose_isa(is_sparse: bool) -> str:
