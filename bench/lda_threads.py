@@ -46,14 +46,21 @@ class Stopwatch:
         self.threads, self.sweeps, self.other_work, self.other_chain = threads, [], 0, 0
 
     def fit(self, model, corpus):
-        tasks = Schedule.tasks
+        tasks, run = Schedule.tasks, Workers.run
 
         def timed_tasks(schedule, *arguments):
             yield from tasks(schedule, *arguments)
             self.schedule = schedule
             self.sweeps.append(schedule.seconds.copy())
 
-        with patch.object(Schedule, "tasks", timed_tasks), patch.object(Workers, "map", self.map):
+        def timed_run(workers, tasks, advance=None):
+            """Only sweeps report their progress, and their blocks time themselves."""
+            return run(workers, tasks, advance) if advance else self.map(list, tasks)
+
+        with (
+            patch.object(Schedule, "tasks", timed_tasks),
+            patch.multiple(Workers, map=self.map, run=timed_run),
+        ):
             start = time.perf_counter()
             model.fit(corpus)
             return time.perf_counter() - start

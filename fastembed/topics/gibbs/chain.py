@@ -1,8 +1,7 @@
 """The state of the Gibbs sampler's Markov chain: each token's topic, and the counts of those."""
 
-from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from ...basics.errors import InputError
 from ...corpus.encoding import Encoded
 from ...corpus.spool import unload
 from ...runtime.machine import current_isa, require_memory
-from ...runtime.threads import Workers
+from ...runtime.threads import Task, Workers
 from .count_tables import DenseCounts, Packed, SparseCounts
 from .layout import BEGIN, END, PART, Layout
 from .likelihood import CountStatistics, Histogram
@@ -63,9 +62,7 @@ class Chain:
         self.layout = Layout(corpus, parts, n_document_parts, n_topics, count_bytes)
         self.layout.arrange(topics, workers)
         workers.each(partial(self._count_tile, topics), self.layout.tiles)
-        # A part's calls change the same counts, so they go in turn.
-        for calls in zip_longest(*map(self._counting_calls, reversed(range(len(parts) + 1)))):
-            workers.each(lambda call: call(), filter(None, calls))
+        workers.run(map(self._count_part, reversed(range(len(parts) + 1))))
         unload(corpus.tokens)
 
     def totals(self) -> Longs:
@@ -131,16 +128,17 @@ class Chain:
     def _count_tile(self, topics: TopicIds, tile: slice) -> None:
         self.documents.native.add_runs(topics, self.layout.offsets_of(tile), tile.start)
 
-    def _counting_calls(self, part: int) -> Iterator[Callable[[], None]]:
-        """Together they add the part's tokens to its words' counts."""
+    def _count_part(self, part: int) -> Task:
         blocks = self.layout.blocks[self.layout.blocks[:, PART] == part]
         if part < len(self.parts):
             table, first, totals = self.words, 0, self._totals[part]
         else:  # a shared word's counts are its totals
             table, first = self.shared_words, self.parts.n_private
             totals = np.zeros(self.n_topics, np.int64)
-        for run in runs_of(offsets_of(blocks[:, END] - blocks[:, BEGIN]), _RUN_TOKENS):
-            yield partial(table.native.add_blocks, self.layout.tokens, blocks[run], first, totals)
+        sizes = blocks[:, END] - blocks[:, BEGIN]
+        for run in runs_of(offsets_of(sizes), _RUN_TOKENS):
+            table.native.add_blocks(self.layout.tokens, blocks[run], first, totals)
+            yield int(sizes[run].sum())
 
 
 def _choose_isa(is_sparse: bool) -> str:
