@@ -145,6 +145,7 @@ def test_no_call_can_see_two_fits(model, tmp_path):
             ["transform", "score", "perplexity", "coherence", "document_table"], (TEXTS,)
         ),
         **dict.fromkeys(["get_feature_names_out", "diversity", "report", "plot_loss"], ()),
+        "recommended": (),
         **dict.fromkeys(["top_words", "top_documents"], (0,)),
         **dict.fromkeys(["predict_word", "recommend"], ("g0w1",)),
         "prevalence": (LABELS, TEXTS),

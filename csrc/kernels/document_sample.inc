@@ -4,8 +4,9 @@
 #include "thread_rows.inc"
 #include "word2vec.h"
 
-/* A sample serves this many windows. That leaves the expected gradient as it is. */
-enum { SAMPLE_USES = 8 };
+/* A sample serves several windows, which leaves the expected gradient as it is. A large one serves
+ * more, so that a window costs about the same in a document of any length. */
+enum { SAMPLE_USES = 8, ROWS_PER_USE = 4 };
 
 /* A long document is sampled more thinly, to this many words on average. */
 enum { USUAL_SAMPLE = 256, MAX_SAMPLE = 2 * USUAL_SAMPLE };
@@ -14,12 +15,14 @@ typedef struct {
     float **rows, *mean, *gradient;
     int n_rows, uses_left;
     float weight; /* of each row, such that `mean` is unbiased */
+    float *factors;
     int64_t document;
 } document_sample;
 
 static inline document_sample document_sample_new(scratch *memory, int64_t stride) {
     document_sample sample = {0};
     sample.rows = scratch_zeros(memory, MAX_SAMPLE, sizeof *sample.rows);
+    sample.factors = scratch_ones(memory, MAX_SAMPLE);
     sample.mean = scratch_zeros(memory, stride, sizeof *sample.mean);
     sample.gradient = scratch_zeros(memory, stride, sizeof *sample.gradient);
     return sample;
@@ -27,7 +30,7 @@ static inline document_sample document_sample_new(scratch *memory, int64_t strid
 
 static inline void end_sample(document_sample *sample, int64_t width) {
     scale_row(sample->gradient, sample->weight, width);
-    spend_gradient(sample->gradient, width, sample->rows, sample->n_rows);
+    spend_gradient(sample->gradient, width, (sinks){sample->rows, sample->factors}, sample->n_rows);
     sample->n_rows = sample->uses_left = 0;
 }
 
@@ -52,7 +55,7 @@ static void draw_sample(document_sample *sample, const fe_word2vec *model, threa
     }
     *words = fetch_due_rows(*words);
     sample->n_rows = count;
-    sample->uses_left = SAMPLE_USES;
+    sample->uses_left = (int)max_i64(SAMPLE_USES, count / ROWS_PER_USE);
     sample->weight = (float)(1 / (share * length));
     sample->document = document;
     sum_rows(sample->rows, count, sample->weight, width, sample->mean);

@@ -74,7 +74,7 @@ OUT_OF_LINE void share_out(const fe_em *model, int64_t owner, const float *weigh
         if (log_weight)
             *log_weight += vec_sum(logs);
         if (counts)
-            FOR_STRIPS(count_strip, width, &block, weights, counts);
+            FOR_STRIPS(STRIP, count_strip, width, &block, weights, counts);
     }
 }
 

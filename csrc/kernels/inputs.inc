@@ -1,7 +1,6 @@
 /* The input rows of a batch of windows. */
 #pragma once
 
-#include "order.h"
 #include "subwords.inc"
 
 /* The uses of a hot row between two merges. One use serves several windows. */
@@ -12,23 +11,24 @@ typedef struct {
     composed_words composed;
     float **rows;          /* as the batch's rows; the padding row comes at `padding` */
     float **sinks;         /* where each one's update goes: to itself, or if frozen to `discard` */
-    float **document_rows; /* by window */
+    float *factors;        /* of each one's rate */
+    float **document_rows; /* by window; NULL if the model has none */
     float *discard;
     int64_t padding, width;
 } input_rows;
 
-/* Others may use up to `extra_uses` rows of `words` at a time. */
-static inline input_rows input_rows_new(scratch *memory, const fe_word2vec *model,
-                                        int64_t extra_uses) {
-    const int64_t capacity = ORDER_RUN + 2 * model->source.window;
+/* A batch has up to `capacity` rows. Others may use `extra_uses` rows of `words` at a time. */
+static inline input_rows input_rows_new(scratch *memory, const fe_word2vec *model, int64_t capacity,
+                                        int64_t n_windows, int64_t extra_uses) {
     input_rows in = {.padding = capacity, .width = round_up(model->vector_size, LANES)};
     in.words = thread_rows_new(memory, model->inputs, INPUT_PERIOD, capacity + 1 + extra_uses);
-    in.documents = thread_rows_new(memory, model->documents, INPUT_PERIOD, ORDER_RUN);
+    in.documents = thread_rows_new(memory, model->documents, INPUT_PERIOD, n_windows);
     if (model->ngrams.rows)
         in.composed = composed_words_new(memory, model, capacity);
     in.rows = scratch_zeros(memory, capacity + 1, sizeof *in.rows);
     in.sinks = model->frozen ? scratch_zeros(memory, capacity + 1, sizeof *in.sinks) : in.rows;
-    in.document_rows = scratch_zeros(memory, ORDER_RUN, sizeof *in.document_rows);
+    in.factors = scratch_ones(memory, capacity + 1);
+    in.document_rows = scratch_zeros(memory, n_windows, sizeof *in.document_rows);
     in.discard = scratch_zeros(memory, model->inputs.stride, sizeof *in.discard);
     return in;
 }
@@ -36,22 +36,26 @@ static inline input_rows input_rows_new(scratch *memory, const fe_word2vec *mode
 static void find_inputs(input_rows *in, const fe_word2vec *model, const fe_window_batch *batch) {
     const int32_t last_row = model->inputs.count - 1;
     if (model->ngrams.rows) {
-        for (int i = batch->begin; i < batch->end; i++)
+        for (int i = 0; i < batch->n_rows; i++)
             in->rows[i] = use_composed_word(&in->composed, model->bags, &in->words, batch->rows[i]);
     } else {
         thread_rows words = in->words;
-        for (int i = batch->begin; i < batch->end; i++)
+        for (int i = 0; i < batch->n_rows; i++)
             in->rows[i] = use_row(&words, batch->rows[i], 1);
         in->words = words;
+        for (int i = 0; model->inputs.rate_factors && i < batch->n_rows; i++)
+            in->factors[i] = model->inputs.rate_factors[batch->rows[i]];
     }
-    if (model->combination == FE_CONCAT)
+    if (model->combination == FE_CONCAT) {
         in->rows[in->padding] = use_row(&in->words, last_row, 1);
+        in->factors[in->padding] = rate_factor(&model->inputs, last_row);
+    }
     in->words = fetch_due_rows(in->words);
     if (model->ngrams.rows)
         compose_words(&in->composed, in->width);
 
     if (model->frozen) {
-        for (int i = batch->begin; i < batch->end; i++)
+        for (int i = 0; i < batch->n_rows; i++)
             in->sinks[i] = model->frozen[batch->rows[i]] ? in->discard : in->rows[i];
         in->sinks[in->padding] = model->frozen[last_row] ? in->discard : in->rows[in->padding];
     }
@@ -60,6 +64,25 @@ static void find_inputs(input_rows *in, const fe_word2vec *model, const fe_windo
             in->document_rows[w] = use_row(&in->documents, (int32_t)batch->windows[w].document, 1);
         in->documents = fetch_due_rows(in->documents);
     }
+}
+
+typedef struct {
+    float *row, *sink;
+    float factor;
+} input;
+
+static inline input input_at(const input_rows *in, int64_t index) {
+    return (input){in->rows[index], in->sinks[index], in->factors[index]};
+}
+
+static inline void set_input(const input_rows *in, int64_t index, input value) {
+    in->rows[index] = value.row;
+    in->sinks[index] = value.sink;
+    in->factors[index] = value.factor;
+}
+
+static inline sinks input_sinks(const input_rows *in, int64_t first) {
+    return (sinks){in->sinks + first, in->factors + first};
 }
 
 static inline void close_inputs(const input_rows *in) {

@@ -5,18 +5,39 @@
  * lane is still read forwards, which keeps a mapped corpus that is larger than memory fast. */
 #pragma once
 
-#include "../common.h"
+#include "../random.h"
 
 enum { ORDER_LANES = 256, ORDER_RUN = 128 };
 
-/* The position of the token that an epoch visits at `step`. Positions follow one another until the
- * next multiple of ORDER_RUN steps. What does not fill a round of all lanes comes last, as it is.
- */
-static inline int64_t position_at(int64_t step, int64_t n_tokens) {
-    const int64_t n_runs = n_tokens / ORDER_RUN, run = step / ORDER_RUN;
-    const int64_t lanes = max_i64(1, min_i64(ORDER_LANES, (int64_t)__builtin_sqrt((double)n_runs)));
-    const int64_t rounds = n_runs / lanes;
-    if (run >= lanes * rounds)
+typedef struct {
+    int64_t n_tokens, n_lanes, n_rounds;
+    uint8_t lanes[ORDER_LANES]; /* in the order of their turns */
+} visiting_order;
+
+static inline void start_order(visiting_order *order, int64_t n_tokens) {
+    const int64_t n_runs = n_tokens / ORDER_RUN;
+    order->n_tokens = n_tokens;
+    order->n_lanes = max_i64(1, min_i64(ORDER_LANES, (int64_t)__builtin_sqrt((double)n_runs)));
+    order->n_rounds = n_runs / order->n_lanes;
+    for (int i = 0; i < order->n_lanes; i++)
+        order->lanes[i] = (uint8_t)i;
+}
+
+/* Then any few runs in a row are a fair sample of the corpus, however that is sorted. */
+static inline void shuffle_lanes(visiting_order *order, uint64_t stream) {
+    for (uint32_t i = 1; i < order->n_lanes; i++) {
+        const uint32_t other = random_below((uint32_t)random_bits(stream, i), i + 1);
+        order->lanes[i] = order->lanes[other];
+        order->lanes[other] = (uint8_t)i;
+    }
+}
+
+/* The position of the token that is visited at `step`. Positions follow one another until the next
+ * multiple of ORDER_RUN steps. What does not fill a round of all lanes comes last, as it is. */
+static inline int64_t position_at(const visiting_order *order, int64_t step) {
+    const int64_t run = step / ORDER_RUN, round = run / order->n_lanes;
+    if (round >= order->n_rounds)
         return step;
-    return (run % lanes * rounds + run / lanes) * ORDER_RUN + step % ORDER_RUN;
+    const int64_t lane = order->lanes[run % order->n_lanes];
+    return (lane * order->n_rounds + round) * ORDER_RUN + step % ORDER_RUN;
 }

@@ -21,11 +21,12 @@ static inline void score_rows(float *const *rows, int64_t n_rows, const float *h
     }
 }
 
-/* `rows` and `errors` are padded to a multiple of LANES. Of the block, only the settings are used.
- * Adds the hidden vector's gradient to `gradient`, and returns -log p(target). */
-OUT_OF_LINE double train_softmax(output_block block, float *const *rows, int64_t n_rows,
-                                 int64_t target, float *hidden, float *gradient, float *errors) {
+/* `outputs` and `errors` are padded to a multiple of LANES. Of the block, only the settings are
+ * used. Adds the hidden vector's gradient to `gradient`, and returns -log p(target). */
+OUT_OF_LINE double train_softmax(output_block block, sinks outputs, int64_t n_rows, int64_t target,
+                                 float *hidden, float *gradient, float *errors) {
     const int64_t padded = round_up(n_rows, LANES);
+    float *const *rows = outputs.rows;
     score_rows(rows, padded, hidden, block.width, errors);
     float highest = errors[0];
     for (int64_t r = 1; r < n_rows; r++)
@@ -45,6 +46,7 @@ OUT_OF_LINE double train_softmax(output_block block, float *const *rows, int64_t
 
     for (int64_t first = 0; first < n_rows; first += SOFTMAX_BLOCK) {
         block.rows = rows + first;
+        block.factors = outputs.factors + first;
         block.upcoming = rows + min_i64(first + SOFTMAX_BLOCK, padded - SOFTMAX_BLOCK);
         apply_hidden(block, SOFTMAX_BLOCK, true, errors + first, hidden, gradient);
     }

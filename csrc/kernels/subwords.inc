@@ -13,18 +13,21 @@ typedef struct {
     thread_rows ngrams;
     int32_t *places; /* by word: one more than its place among the batch's distinct words, or 0 */
     int32_t *words, count;
-    float **parts; /* the rows of word k are parts[starts[k] .. starts[k + 1]) */
+    float **parts;  /* the rows of word k are parts[starts[k] .. starts[k + 1]) */
+    float *factors; /* of the parts' rates */
     int64_t *starts;
     float *vectors, *before;
 } composed_words;
 
 static inline composed_words composed_words_new(scratch *memory, const fe_word2vec *model,
                                                 int64_t capacity) {
+    capacity = min_i64(capacity, model->inputs.count);
     const int64_t n_parts = capacity * (model->bags.longest + 1), stride = model->inputs.stride;
     composed_words c = {.ngrams = thread_rows_new(memory, model->ngrams, NGRAM_PERIOD, n_parts)};
     c.places = scratch_zeros(memory, model->inputs.count, sizeof *c.places);
     c.words = scratch_zeros(memory, capacity, sizeof *c.words);
     c.parts = scratch_zeros(memory, n_parts, sizeof *c.parts);
+    c.factors = scratch_ones(memory, n_parts);
     c.starts = scratch_zeros(memory, capacity + 1, sizeof *c.starts);
     c.vectors = scratch_zeros(memory, capacity * stride, sizeof *c.vectors);
     c.before = scratch_zeros(memory, capacity * stride, sizeof *c.before);
@@ -35,15 +38,18 @@ static inline composed_words composed_words_new(scratch *memory, const fe_word2v
 static inline float *use_composed_word(composed_words *c, fe_word_lists bags, thread_rows *own_rows,
                                        int32_t word) {
     if (!c->places[word]) {
-        float **part = c->parts + c->starts[c->count];
-        *part++ = use_row(own_rows, word, 1);
+        int64_t part = c->starts[c->count];
+        c->factors[part] = rate_factor(&own_rows->weights, word);
+        c->parts[part++] = use_row(own_rows, word, 1);
         thread_rows ngrams = c->ngrams;
-        for (int64_t i = bags.offsets[word]; i < bags.offsets[word + 1]; i++)
-            *part++ = use_row(&ngrams, bags.items[i], 1);
+        for (int64_t i = bags.offsets[word]; i < bags.offsets[word + 1]; i++) {
+            c->factors[part] = rate_factor(&ngrams.weights, bags.items[i]);
+            c->parts[part++] = use_row(&ngrams, bags.items[i], 1);
+        }
         c->ngrams = ngrams;
         c->words[c->count] = word;
         c->places[word] = ++c->count;
-        c->starts[c->count] = part - c->parts;
+        c->starts[c->count] = part;
     }
     return c->vectors + (c->places[word] - 1) * own_rows->weights.stride;
 }
@@ -67,7 +73,8 @@ static void spread_changes(composed_words *c, int64_t width) {
         const int k = --c->count, n_parts = (int)(c->starts[k + 1] - c->starts[k]);
         float *change = c->vectors + k * stride;
         add_row(change, c->before + k * stride, -1, width);
-        spend_gradient(change, width, c->parts + c->starts[k], n_parts);
+        spend_gradient(change, width, sinks_from((sinks){c->parts, c->factors}, c->starts[k]),
+                       n_parts);
         c->places[c->words[k]] = 0;
     }
 }

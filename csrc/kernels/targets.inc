@@ -23,20 +23,36 @@ typedef struct {
     thread_rows outputs;
     float **rows; /* window w has rows[starts[w] .. starts[w + 1]); for FE_SOFTMAX, each has all */
     int64_t *starts;
-    uint8_t
-        *positives;    /* for FE_HIERARCHICAL, at each block's first row: the labels of the block */
-    uint64_t *draws;   /* for the negatives of a group of runs */
-    float **negatives; /* and their rows */
+    float *factors;     /* of those rows' rates */
+    uint8_t *positives; /* for FE_HIERARCHICAL, at a block's first row: the block's labels */
+    int64_t group;      /* of runs, whose negatives follow; at first -1 */
+    uint64_t *draws;
+    float **negatives, *negative_factors;
 } target_rows;
 
-static inline target_rows target_rows_new(scratch *memory, const fe_word2vec *model) {
-    const int64_t longest = model->loss == FE_NEGATIVE ? model->negative + 1 : model->paths.longest;
-    const int64_t capacity = model->loss == FE_SOFTMAX ? round_up(model->outputs.count, LANES)
-                                                       : (ORDER_RUN + WINDOWS_AHEAD) * longest;
-    target_rows t = {.outputs = thread_rows_new(memory, model->outputs, OUTPUT_PERIOD, capacity)};
+static inline int64_t most_targets(const fe_word2vec *model, int64_t n_windows) {
+    switch (model->loss) {
+    case FE_NEGATIVE:
+        return n_windows * (model->negative + 1);
+    case FE_HIERARCHICAL:
+        return n_windows * model->paths.longest;
+    case FE_SOFTMAX:
+        return round_up(model->outputs.count, LANES);
+    default:
+        return n_windows;
+    }
+}
+
+static inline target_rows target_rows_new(scratch *memory, const fe_word2vec *model,
+                                          int64_t n_windows) {
+    const int64_t capacity = most_targets(model, n_windows + WINDOWS_AHEAD);
+    const int64_t n_due = max_i64(capacity, ORDER_RUN * model->negative);
+    target_rows t = {thread_rows_new(memory, model->outputs, OUTPUT_PERIOD, n_due), .group = -1};
+    t.factors = scratch_ones(memory, capacity);
+    t.negative_factors = scratch_ones(memory, ORDER_RUN * model->negative);
     t.rows = scratch_zeros(memory, capacity, sizeof *t.rows);
     t.positives = scratch_zeros(memory, capacity, sizeof *t.positives);
-    t.starts = scratch_zeros(memory, ORDER_RUN + WINDOWS_AHEAD, sizeof *t.starts);
+    t.starts = scratch_zeros(memory, n_windows + WINDOWS_AHEAD, sizeof *t.starts);
     t.draws = scratch_zeros(memory, ORDER_RUN * model->negative, sizeof *t.draws);
     t.negatives = scratch_zeros(memory, ORDER_RUN * model->negative, sizeof *t.negatives);
     float *spare = scratch_zeros(memory, model->outputs.stride, sizeof *spare);
@@ -48,6 +64,9 @@ static inline target_rows target_rows_new(scratch *memory, const fe_word2vec *mo
 /* One set of negatives for each place in a run. */
 static void draw_negatives(target_rows *t, const fe_word2vec *model, uint64_t stream,
                            int64_t group) {
+    if (group == t->group)
+        return;
+    t->group = group;
     const fe_alias_table noise = model->noise;
     const int64_t count = ORDER_RUN * model->negative;
     for (int64_t j = 0; j < count; j++) { /* on its own, so that the table's misses overlap */
@@ -55,8 +74,11 @@ static void draw_negatives(target_rows *t, const fe_word2vec *model, uint64_t st
         __builtin_prefetch(noise.columns + alias_column(noise, t->draws[j]));
     }
     thread_rows outputs = t->outputs;
-    for (int64_t j = 0; j < count; j++)
-        t->negatives[j] = use_row(&outputs, alias_draw(noise, t->draws[j]), NEGATIVE_USES);
+    for (int64_t j = 0; j < count; j++) {
+        const int32_t row = alias_draw(noise, t->draws[j]);
+        t->negatives[j] = use_row(&outputs, row, NEGATIVE_USES);
+        t->negative_factors[j] = rate_factor(&outputs.weights, row);
+    }
     t->outputs = fetch_due_rows(outputs);
 }
 
@@ -65,17 +87,18 @@ static void draw_negatives(target_rows *t, const fe_word2vec *model, uint64_t st
 static void find_samples(target_rows *t, int negative, const fe_window_batch *batch,
                          int64_t shift) {
     thread_rows outputs = t->outputs;
-    float **rows = t->rows;
+    float **rows = t->rows, *factors = t->factors;
     int64_t count = 0;
     for (int w = 0; w < batch->n_windows; w++) {
         const fe_window window = batch->windows[w];
         float *const centre = use_row(&outputs, batch->rows[window.centre], 1);
-        float *const *set =
-            t->negatives + (uint64_t)(window.position - shift) % ORDER_RUN * negative;
+        const int64_t first = (window.position - shift) % ORDER_RUN * negative;
+        factors[count] = rate_factor(&outputs.weights, batch->rows[window.centre]);
         rows[count++] = centre;
-        for (int j = 0; j < negative; j++) {
-            float *const row = set[j];
+        for (int64_t j = first; j < first + negative; j++) {
+            float *const row = t->negatives[j];
             rows[count] = row;
+            factors[count] = t->negative_factors[j];
             count += row != centre;
         }
         t->starts[w + 1] = count;
@@ -95,7 +118,9 @@ static void find_paths(target_rows *t, fe_word_lists paths, const fe_window_batc
             int positives = 0;
             for (int o = 0; o < size; o++) {
                 positives |= (paths.items[first + o] & 1) << o;
-                t->rows[count + o] = use_row(&outputs, paths.items[first + o] >> 1, 1);
+                const int32_t node = paths.items[first + o] >> 1;
+                t->rows[count + o] = use_row(&outputs, node, 1);
+                t->factors[count + o] = rate_factor(&outputs.weights, node);
             }
             t->positives[count] = (uint8_t)positives;
             count += size;
@@ -106,9 +131,23 @@ static void find_paths(target_rows *t, fe_word_lists paths, const fe_window_batc
 }
 
 static void find_all_words(target_rows *t) {
-    for (int32_t row = 0; row < t->outputs.weights.count; row++)
+    for (int32_t row = 0; row < t->outputs.weights.count; row++) {
         t->rows[row] = use_row(&t->outputs, row, OUTPUT_PERIOD);
+        t->factors[row] = rate_factor(&t->outputs.weights, row);
+    }
     t->outputs = fetch_due_rows(t->outputs);
+}
+
+/* The centres alone, which are each other's negatives (in_batch.inc). */
+static void find_centres(target_rows *t, const fe_window_batch *batch) {
+    thread_rows outputs = t->outputs;
+    for (int w = 0; w < batch->n_windows; w++) {
+        const int32_t word = batch->rows[batch->windows[w].centre];
+        t->rows[w] = use_row(&outputs, word, 1);
+        t->factors[w] = rate_factor(&outputs.weights, word);
+        t->starts[w + 1] = w + 1;
+    }
+    t->outputs = fetch_due_rows(outputs);
 }
 
 /* Points the block at window w's targets from `first` on. */
@@ -116,6 +155,7 @@ static inline void aim_block(output_block *block, const target_rows *t, fe_loss 
                              int64_t first) {
     const int64_t begin = t->starts[w], end = t->starts[w + 1];
     block->rows = t->rows + first;
+    block->factors = t->factors + first;
     block->upcoming = t->rows + t->starts[w + WINDOWS_AHEAD] + (first - begin);
     block->count = (int)min_i64(BLOCK_OUTPUTS, end - first);
     block->positives = loss == FE_NEGATIVE ? first == begin : t->positives[first];

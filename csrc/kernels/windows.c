@@ -44,31 +44,41 @@ static int32_t copy_centres(reader text, int64_t begin, int64_t end, int32_t *ro
     return count;
 }
 
-void fe_make_windows(const fe_window_source *source, uint64_t stream, int64_t begin, int64_t end,
-                     fe_window_batch *batch) {
+/* Puts the kept tokens before `position` in front of the `n_centres` rows. Returns their number. */
+static int32_t insert_margin(reader text, int64_t position, int64_t start, int32_t reach,
+                             int32_t *rows, int32_t n_centres) {
+    if (position == start)
+        return 0;
+    memmove(rows + reach, rows, (size_t)n_centres * sizeof *rows);
+    const int32_t count = copy_margin(text, position - 1, start - 1, -1, reach, rows + reach - 1);
+    if (count < reach)
+        memmove(rows, rows + reach - count, (size_t)(count + n_centres) * sizeof *rows);
+    return count;
+}
+
+void fe_add_windows(const fe_window_source *source, uint64_t stream, int64_t begin, int64_t end,
+                    fe_window_batch *batch) {
     const int64_t *offsets = source->documents.offsets;
     const int32_t reach = source->window;
-    int32_t *rows = batch->rows, centre = reach;
-    fe_window *window = batch->windows;
-    batch->begin = batch->end = centre;
+    int32_t *rows = batch->rows;
+    fe_window *window = batch->windows + batch->n_windows;
     for (int64_t visit = document_at(&source->documents, begin); begin < end;
          begin = offsets[++visit]) {
         const reader text = reader_of(source, stream, visit);
         const int64_t stop = min_i64(end, offsets[visit + 1]);
-        const int32_t end_centre = centre + copy_centres(text, begin, stop, rows + centre, window);
-        if (end_centre == centre) /* then margins could be sought through a whole long document */
+        const int32_t first_row = batch->n_rows;
+        const int32_t n_centres = copy_centres(text, begin, stop, rows + first_row, window);
+        if (!n_centres) /* then margins could be sought through a whole long document */
             continue;
         /* Only the first document can reach back, and only the last one forward. */
-        const int32_t first_row =
-            centre - copy_margin(text, begin - 1, offsets[visit] - 1, -1, reach, rows + centre - 1);
+        int32_t centre = first_row + insert_margin(text, begin, offsets[visit], reach,
+                                                   rows + first_row, n_centres);
+        const int32_t end_centre = centre + n_centres;
         const int32_t end_row =
             end_centre + copy_margin(text, stop, offsets[visit + 1], 1, reach, rows + end_centre);
-        batch->begin = (int32_t)min_i64(batch->begin, first_row);
-        batch->end = end_row;
-        if (end_row - first_row < 2 && !source->keep_lone) {
-            centre = end_centre;
+        if (end_row - first_row < 2 && !source->keep_lone)
             continue;
-        }
+        batch->n_rows = end_row;
         for (; centre < end_centre; centre++, window++) {
             const int64_t radius =
                 source->fixed ? reach : 1 + (int32_t)random_below(window->draw, (uint32_t)reach);

@@ -29,13 +29,12 @@ typedef struct {
 } fe_window;
 
 typedef struct {
-    int32_t *rows;      /* of the kept tokens; room for every position and both margins */
+    int32_t *rows;      /* of the kept tokens; each stretch needs room for both its margins too */
     fe_window *windows; /* room for every position */
-    int32_t n_windows;
-    int32_t begin, end; /* of the rows in use */
+    int32_t n_rows, n_windows;
 } fe_window_batch;
 
-/* Makes the windows centred on the positions begin..end-1. Windows reach past those bounds as far
+/* Adds the windows centred on the positions begin..end-1. Windows reach past those bounds as far
  * as the document goes, so cutting the corpus anywhere loses no pair. */
-void fe_make_windows(const fe_window_source *source, uint64_t stream, int64_t begin, int64_t end,
-                     fe_window_batch *batch);
+void fe_add_windows(const fe_window_source *source, uint64_t stream, int64_t begin, int64_t end,
+                    fe_window_batch *batch);

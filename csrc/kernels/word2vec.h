@@ -1,17 +1,22 @@
 /* Predicting a word from what surrounds it: word2vec, fastText, Paragraph Vector and Doc2VecC.
  *
- * They differ in what the inputs are (inputs.inc), how those are combined (word2vec.inc), and what
+ * They differ in what the inputs are (inputs.inc), how those are combined (trainer.inc), and what
  * they are scored against (targets.inc). Any number of threads may train at once (weights.h). */
 #pragma once
 
 #include "../corpus/alias.h"
+#include "order.h"
 #include "weights.h"
 #include "windows.h"
 
-/* Each input predicts on its own, as in skip-gram; or their mean does, or all side by side. */
-typedef enum { FE_EACH, FE_MEAN, FE_CONCAT } fe_combination;
+/* Each input predicts on its own, as in skip-gram; or their mean does, or all side by side, or
+ * their sum with a weight for each place (places.inc). */
+typedef enum { FE_EACH, FE_MEAN, FE_CONCAT, FE_WEIGHTED } fe_combination;
 
-typedef enum { FE_NEGATIVE, FE_HIERARCHICAL, FE_SOFTMAX } fe_loss;
+typedef enum { FE_NEGATIVE, FE_HIERARCHICAL, FE_SOFTMAX, FE_IN_BATCH } fe_loss;
+
+/* FE_IN_BATCH takes a span of steps at a time, and mixes windows from all its stretches. */
+enum { FE_STRETCHES = 32, FE_SPAN = FE_STRETCHES * ORDER_RUN };
 
 /* A list for each word. */
 typedef struct {
@@ -24,12 +29,15 @@ typedef struct {
     fe_window_source source;
     fe_combination combination;
     int64_t vector_size;
+    int32_t turn;       /* the most tokens in a row that join one batch; it divides ORDER_RUN */
+    float weight_decay; /* times the rate: how much each centre's rows shrink */
 
-    fe_weights inputs;     /* for FE_CONCAT, one more row pads the windows at a document's ends */
-    fe_weights ngrams;     /* if present, a word is the mean of its own row and its n-grams' */
-    fe_word_lists bags;    /* the rows of those */
-    fe_weights documents;  /* if present, a document's row is one more input in all its windows */
-    double sample_share;   /* if above 0, this share of a document's words adds to the mean */
+    fe_weights inputs;    /* for FE_CONCAT, one more row pads the windows at a document's ends */
+    fe_weights ngrams;    /* if present, a word is the mean of its own row and its n-grams' */
+    fe_word_lists bags;   /* the rows of those */
+    fe_weights documents; /* if present, a document's row is one more input in all its windows */
+    fe_weights places;    /* FE_WEIGHTED: a row for each place of the context, from left to right */
+    double sample_share;  /* if above 0, this share of a document's words adds to the mean */
     const uint8_t *frozen; /* NULL, or by input row, whether it must stay as it is */
 
     fe_loss loss;

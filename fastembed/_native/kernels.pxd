@@ -15,11 +15,17 @@ cdef extern from "simd/dispatch.h" nogil:
         FE_EACH
         FE_MEAN
         FE_CONCAT
+        FE_WEIGHTED
 
     ctypedef enum fe_loss:
         FE_NEGATIVE
         FE_HIERARCHICAL
         FE_SOFTMAX
+        FE_IN_BATCH
+
+    enum:
+        ORDER_RUN
+        FE_SPAN
 
     ctypedef struct fe_word_use:
         uint32_t keep
@@ -41,6 +47,7 @@ cdef extern from "simd/dispatch.h" nogil:
         int32_t n_hot
         float *copies
         int32_t *slots
+        const float *rate_factors
 
     ctypedef struct fe_word_lists:
         const int32_t *items
@@ -51,10 +58,13 @@ cdef extern from "simd/dispatch.h" nogil:
         fe_window_source source
         fe_combination combination
         int64_t vector_size
+        int32_t turn
+        float weight_decay
         fe_weights inputs
         fe_weights ngrams
         fe_word_lists bags
         fe_weights documents
+        fe_weights places
         double sample_share
         const uint8_t *frozen
         fe_loss loss

@@ -1,10 +1,20 @@
 from ..basics.arrays import Array, Floats, Ids, Longs
 
+RUN: int
+"""The tokens in a row that an epoch visits (csrc/kernels/order.h)."""
+SPAN: int
+"""The steps among which in-batch negatives are found."""
+
 class Matrix:
     """See csrc/kernels/weights.h. With `copies` and `slots` it is one thread's replica."""
 
     def __init__(
-        self, rows: Floats, n_hot: int = 0, copies: Floats | None = None, slots: Ids | None = None
+        self,
+        rows: Floats,
+        n_hot: int = 0,
+        copies: Floats | None = None,
+        slots: Ids | None = None,
+        rate_factors: Floats | None = None,
     ) -> None: ...
 
 class WordLists:
@@ -40,6 +50,7 @@ class Word2VecKernel:
         outputs: Matrix,
         ngrams: Matrix | None = None,
         documents: Matrix | None = None,
+        places: Matrix | None = None,
         bags: WordLists | None = None,
         paths: WordLists | None = None,
         noise: Array | None = None,
@@ -47,6 +58,8 @@ class Word2VecKernel:
         sample_share: float = 0,
         frozen: Array | None = None,
         frozen_outputs: bool = False,
+        turn: int = ...,
+        weight_decay: float = 0,
     ) -> None: ...
     def train(
         self, begin: int, end: int, stream: int, rate: float, rate_step: float

@@ -15,9 +15,13 @@ from .kernels cimport (
     FE_CONCAT,
     FE_EACH,
     FE_HIERARCHICAL,
+    FE_IN_BATCH,
     FE_MEAN,
     FE_NEGATIVE,
     FE_SOFTMAX,
+    FE_SPAN,
+    FE_WEIGHTED,
+    ORDER_RUN,
     fe_epoch,
     fe_kernels,
     fe_tally,
@@ -28,6 +32,16 @@ from .kernels cimport (
     fe_word_use,
     kernels_for,
 )
+
+RUN, SPAN = ORDER_RUN, FE_SPAN
+
+COMBINATIONS = {"each": FE_EACH, "mean": FE_MEAN, "concat": FE_CONCAT, "weighted": FE_WEIGHTED}
+LOSSES = {
+    "negative": FE_NEGATIVE,
+    "hierarchical": FE_HIERARCHICAL,
+    "softmax": FE_SOFTMAX,
+    "in_batch": FE_IN_BATCH,
+}
 
 
 cdef class Matrix:
@@ -40,11 +54,15 @@ cdef class Matrix:
         int32_t n_hot=0,
         float[:, ::1] copies=None,
         int32_t[::1] slots=None,
+        const float[::1] rate_factors=None,
     ):
         require(rows.shape[1] % LINE_FLOATS == 0 and rows.shape[0] < 2**31, "padded rows")
         require(0 <= n_hot <= rows.shape[0], "hot rows within the matrix")
-        self.buffers = (rows, copies, slots)
-        self.native = fe_weights(&rows[0, 0], rows.shape[1], rows.shape[0], n_hot, NULL, NULL)
+        self.buffers = (rows, copies, slots, rate_factors)
+        self.native = fe_weights(&rows[0, 0], rows.shape[1], rows.shape[0], n_hot, NULL, NULL, NULL)
+        if rate_factors is not None:
+            require(rate_factors.shape[0] == rows.shape[0], "a rate factor per row")
+            self.native.rate_factors = &rate_factors[0]
         if copies is not None:
             require(slots is not None and slots.shape[0] == rows.shape[0], "a slot per row")
             require(copies.shape[0] > rows.shape[0] and n_hot == 0, "room for a replica")
@@ -112,6 +130,7 @@ cdef class Word2VecKernel:
         Matrix outputs not None,
         Matrix ngrams=None,
         Matrix documents=None,
+        Matrix places=None,
         WordLists bags=None,
         WordLists paths=None,
         const uint32_t[:, ::1] noise=None,
@@ -119,19 +138,18 @@ cdef class Word2VecKernel:
         double sample_share=0,
         const uint8_t[::1] frozen=None,
         bint frozen_outputs=False,
+        int32_t turn=ORDER_RUN,
+        float weight_decay=0,
     ):
         cdef fe_word2vec *model = &self.model
         self.kernels = kernels_for(isa)
-        self.parts = (windows, inputs, outputs, ngrams, documents, bags, paths, noise, frozen)
+        self.parts = windows, inputs, outputs, ngrams, documents, places, bags, paths, noise, frozen
         model.source = windows.native
         model.source.keep_lone = documents is not None
-        model.combination = {"each": FE_EACH, "mean": FE_MEAN, "concat": FE_CONCAT}[combination]
-        model.loss = {
-            "negative": FE_NEGATIVE, "hierarchical": FE_HIERARCHICAL, "softmax": FE_SOFTMAX
-        }[loss]
+        model.combination, model.loss = COMBINATIONS[combination], LOSSES[loss]
         model.vector_size, model.sample_share = vector_size, sample_share
         model.inputs, model.outputs = inputs.native, outputs.native
-        model.frozen_outputs = frozen_outputs
+        model.frozen_outputs, model.turn, model.weight_decay = frozen_outputs, turn, weight_decay
 
         cdef int64_t stride = model.inputs.stride, n_places = 1
         cdef int64_t n_words = model.inputs.count - (model.combination == FE_CONCAT)
@@ -139,6 +157,15 @@ cdef class Word2VecKernel:
             require(model.source.fixed, "fixed windows to concatenate")
             n_places = 2 * model.source.window + (documents is not None)
         require(0 < vector_size <= stride and 0 <= sample_share <= 1, "positive sizes")
+        require(turn > 0 and ORDER_RUN % turn == 0 and weight_decay >= 0, "turns within runs")
+        if model.combination == FE_WEIGHTED:
+            require(model.source.fixed and places is not None, "fixed windows to weigh")
+            require(places.native.count == 2 * model.source.window, "a row per place")
+            require(places.native.stride == stride, "places as wide as words")
+            model.places = places.native
+        if model.combination == FE_WEIGHTED or model.loss == FE_IN_BATCH:
+            require(model.combination in (FE_MEAN, FE_WEIGHTED), "one vector for a context")
+            require(documents is None and sample_share == 0, "contexts of words alone")
         require(model.source.window > 0 or documents is not None, "an input")
         require(
             model.outputs.stride == n_places * stride + LINE_FLOATS * (model.loss == FE_SOFTMAX),

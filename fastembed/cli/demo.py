@@ -34,7 +34,7 @@ def _documentation() -> Iterator[str]:
 
 def _run(_: argparse.Namespace) -> Result:
     corpus = Corpus(list(dict.fromkeys(_documentation())), tokenizer="words")
-    word2vec = Word2Vec(vector_size=64, epochs=30, sample=3e-4, min_count=8).fit(corpus)
+    word2vec = Word2Vec.recommended(vector_size=64, epochs=30, min_count=8).fit(corpus)
     neighbours = {
         word: [key for key, _ in word2vec.vectors_.most_similar(word, topn=6)]
         for word in _QUERIES

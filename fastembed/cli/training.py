@@ -21,6 +21,9 @@ from .documents import declare_documents, read_documents
 def _declare(model_class: type[AnyModel], parser: argparse.ArgumentParser) -> None:
     declare_documents(parser)
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the file to write")
+    if model_class is Word2Vec:
+        help = "start from the best options known, in place of the defaults below"
+        parser.add_argument("--recommended", action="store_true", help=help)
     add_flags(parser, "training", options_of(model_class))
     if model_class in (Word2Vec, LDA):
         group = parser.add_argument_group("on a Ray cluster")
@@ -32,7 +35,8 @@ def _declare(model_class: type[AnyModel], parser: argparse.ArgumentParser) -> No
 
 def _run(model_class: type[AnyModel], arguments: argparse.Namespace) -> Result:
     start = time.perf_counter()
-    model = model_class(**given(arguments, options_of(model_class)))
+    make = Word2Vec.recommended if getattr(arguments, "recommended", False) else model_class
+    model = make(**given(arguments, options_of(model_class)))
     checked_rules(model)
     require_writable(arguments.output)
     on_cluster = getattr(arguments, "workers", None) is not None

@@ -6,14 +6,22 @@ from ..basics.arrays import Array, Doubles, Longs
 from .alias import AliasTable
 
 _ALWAYS = 2**31
+_LEAST_SAMPLE, _TIMES_THE_MEAN, _FEW_TOKENS = 1e-5, 4, 1_000
 
 
-def keep_probabilities(counts: Longs, sample: float, rule: str = "word2vec") -> Doubles:
+def keep_probabilities(counts: Longs, sample: float | str, rule: str = "word2vec") -> Doubles:
     """The paper keeps sqrt(t/f), and word2vec.c, gensim and fastText add t/f. Zero keeps all."""
+    if isinstance(sample, str):
+        sample = _automatic_sample(counts)
     if sample == 0:
         return np.ones(len(counts))
     ratio: Doubles = sample * counts.sum() / counts
     return np.minimum(1, np.sqrt(ratio) + (ratio if rule == "word2vec" else 0))
+
+
+def _automatic_sample(counts: Longs) -> float:
+    """It spares words that are near the mean count, as in a catalogue, or have few tokens."""
+    return float(max(_LEAST_SAMPLE, _TIMES_THE_MEAN / len(counts), _FEW_TOKENS / counts.sum()))
 
 
 def word_uses(rows: Longs, keep: Doubles) -> Array:

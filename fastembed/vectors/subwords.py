@@ -1,7 +1,7 @@
 """Vectors of character n-grams, from which any spelling gets a vector (Bojanowski et al. 2017)."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
@@ -43,6 +43,8 @@ class Subwords:
     matrix: Floats
     buckets: Ids | None
     """Each row's bucket, since only those that were trained have rows; None if all have."""
+    centre: Floats | None = None
+    """What was taken off the known words' vectors, and so is taken off those of unseen words."""
 
     def of_known(self, spellings: Sequence[bytes], own_rows: Floats) -> Floats:
         """For each word, the mean of its own row and its n-grams' rows."""
@@ -56,13 +58,21 @@ class Subwords:
         """For each word, the mean of its n-grams' rows, and how many of those there are."""
         vectors, sizes = self._sums(spell(words))
         vectors /= sizes[:, None].clip(min=1)
+        if self.centre is not None:
+            vectors[sizes > 0] -= self.centre
         return vectors, sizes
+
+    def rotated(self, rotation: Floats) -> "Subwords":
+        centre = None if self.centre is None else self.centre @ rotation
+        return replace(self, matrix=self.matrix @ rotation, centre=centre)
 
     def store(self, contents: Contents) -> None:
         contents.values["subwords"] = astuple(self.rule)
         contents.tensors["subwords.vectors"] = self.matrix
         if self.buckets is not None:
             contents.tensors["subwords.buckets"] = self.buckets
+        if self.centre is not None:
+            contents.tensors["subwords.centre"] = self.centre
 
     @classmethod
     def from_contents(cls, contents: Contents, size: int) -> "Subwords | None":
@@ -75,11 +85,14 @@ class Subwords:
             raise InputError(
                 "the lengths of its n-grams or the number of their buckets is out of range"
             )
-        buckets = None
+        buckets = centre = None
+        if "subwords.centre" in contents.tensors:
+            centre = contents.tensor("subwords.centre", np.float32, size)
         if "subwords.buckets" in contents.tensors:
             buckets = contents.ids("subwords.buckets", np.int32, rule.n_buckets)
         n_rows = rule.n_buckets if buckets is None else len(buckets)
-        return cls(rule, contents.tensor("subwords.vectors", np.float32, n_rows, size), buckets)
+        matrix = contents.tensor("subwords.vectors", np.float32, n_rows, size)
+        return cls(rule, matrix, buckets, centre)
 
     @lazy
     def _index(self) -> tuple[Ids, Longs]:

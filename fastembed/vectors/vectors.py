@@ -3,7 +3,7 @@
 import os
 import reprlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress
 from typing import Any, SupportsIndex
 
@@ -247,9 +247,7 @@ class Vectors:
                 "arbitrary, and with it the distances of all other keys"
             )
         rotation = best_rotation(unit_rows(self[chosen]), unit_rows(other[chosen]))
-        subwords = self._subwords and replace(
-            self._subwords, matrix=self._subwords.matrix @ rotation
-        )
+        subwords = self._subwords and self._subwords.rotated(rotation)
         turned = vectors_of(self._vocabulary, self._matrix @ rotation, subwords)
         cosines = np.einsum("ij,ij->i", unit_rows(turned[shared]), unit_rows(other[shared]))
         return Alignment(turned, rotation, shared, 1 - cosines.clip(-1, 1))

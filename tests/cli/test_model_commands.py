@@ -51,3 +51,11 @@ def test_phrases_write_text_that_the_other_commands_read(command, write):
     command("transform model city.txt -o joined.txt")
     assert Path("joined.txt").read_text() == "=in new_york\n\n" + "new_york\n" * 5
     assert command("transform model city.txt") == Path("joined.txt").read_text()
+
+
+def test_flags_override_the_recommended_options(command):
+    command("word2vec corpus.txt -o model --recommended --window 3 --epochs 1")
+    expected = fe.Word2Vec.recommended(window=3, epochs=1)
+    assert fe.load("model").get_params() == expected.get_params()
+    command("word2vec corpus.txt -o model --sample auto --word-vectors sum --epochs 1")
+    assert repr(fe.load("model")) == "Word2Vec(epochs=1, sample='auto', word_vectors='sum')"

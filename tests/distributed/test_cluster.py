@@ -85,6 +85,11 @@ def test_word2vec_on_both_nodes_is_an_ordinary_model(path, after_rounds, tmp_pat
     assert len(fe.load(tmp_path / "model").partial_fit(DOCUMENTS).history_) == 10
 
 
+def test_recommended_word2vec_trains_on_workers(path):
+    model = distributed.fit(fe.Word2Vec.recommended(vector_size=20, threads=1), path, workers=2)
+    assert_groups_are_recovered(model.vectors_)
+
+
 def test_word2vec_outlasts_a_killed_worker_and_a_killed_driver(
     path, cluster, after_rounds, kill_a_worker, tmp_path, caplog
 ):

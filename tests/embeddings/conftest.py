@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 import fastembed as fe
@@ -9,14 +11,17 @@ def planted():
     return fe.Corpus(planted_documents())
 
 
-@pytest.fixture(params=["skipgram", "cbow", "concat"])
-def architecture_options(request):
-    if request.param == "concat":
-        return {"architecture": "cbow", "combine": "concat", "window": 2}
-    return {"architecture": request.param}
+ARCHITECTURES = {
+    "skipgram": {"architecture": "skipgram"},
+    "cbow": {"architecture": "cbow"},
+    "concat": {"architecture": "cbow", "combine": "concat", "window": 2},
+    "weighted": {"architecture": "cbow", "combine": "weighted", "window": 2},
+}
+METHODS = [*product(ARCHITECTURES, ["negative", "hierarchical", "softmax"])]
+METHODS += [("cbow", "in_batch"), ("weighted", "in_batch")]
 
 
-@pytest.fixture(params=["negative", "hierarchical", "softmax"])
-def method(request, architecture_options):
-    """The options of every architecture with every loss."""
-    return architecture_options | {"loss": request.param}
+@pytest.fixture(params=METHODS, ids="-".join)
+def method(request):
+    """The options of every architecture with every loss that it can have."""
+    return ARCHITECTURES[request.param[0]] | {"loss": request.param[1]}

@@ -7,116 +7,27 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-import fastembed as fe
-from fastembed._native.word2vec import Matrix, Windows, Word2VecKernel, WordLists, combine
-from fastembed.basics.arrays import offsets_of, padded_matrix, padded_width
+from fastembed._native.word2vec import Matrix
 from fastembed.corpus.sampling import keep_probabilities, word_uses
-from fastembed.embeddings.predictive.tree import Tree
+from tests.embeddings.kernel_setups import (
+    STREAM,
+    assert_close,
+    assert_matches_twin,
+    assert_replicas_match_twin,
+    in_float64,
+    native,
+    random_setup,
+)
 from tests.helpers import fit_probability
 from tests.twins import scoring
 from tests.twins import word2vec as twin
+from tests.twins.windows import ORDER_LANES, ORDER_RUN, Window, visiting_order, windows
 
-STREAM = 2**63 + 12345
 LONG = (700, 1, 0, 1100)
 
 architectures = pytest.mark.parametrize("combination", ["each", "mean"])
 combinations = pytest.mark.parametrize("combination", ["each", "mean", "concat"])
 losses = pytest.mark.parametrize("loss", ["negative", "hierarchical", "softmax"])
-
-
-def random_setup(
-    combination,
-    size=5,
-    window=3,
-    negative=5,
-    words=9,
-    lengths=(40, 0, 1, 2, 37),
-    loss="negative",
-    parts=(),
-    **changes,
-):
-    """So few words that they repeat within windows and among negatives. One word has no row."""
-    generator = np.random.default_rng(size)
-    is_concat, stride = combination == "concat", padded_width(size)
-
-    def matrix(n_rows, n_places=1, biases=0):
-        values = np.zeros((n_rows, n_places, stride))
-        values[..., :size] = generator.normal(
-            0, (size * n_places) ** -0.25, (n_rows, n_places, size)
-        )
-        rows = padded_matrix(n_rows, n_places * stride + 16 * biases)
-        rows[:] = 0
-        rows[:, : n_places * stride] = values.reshape(n_rows, -1)
-        rows[:, n_places * stride :][:, :1] = generator.normal(size=(n_rows, int(biases)))
-        return rows
-
-    n_places = 2 * window + ("documents" in parts) if is_concat else 1
-    setup = twin.Setup(
-        combination=combination,
-        loss=loss,
-        vector_size=size,
-        tokens=generator.integers(words + 1, size=sum(lengths), dtype=np.int32),
-        offsets=np.cumsum([0, *lengths]),
-        uses=word_uses(generator.permutation(words + 1) - 1, generator.uniform(0.6, 1, words)),
-        window=window,
-        fixed=is_concat or window == 0,
-        noise=fe.AliasTable(generator.uniform(1, 3, words))._columns,
-        negative=negative,
-        matrices={
-            "inputs": matrix(words + is_concat),
-            "outputs": matrix(words - (loss == "hierarchical"), n_places, loss == "softmax"),
-        },
-    )
-    if loss == "hierarchical":  # counts that double give paths of up to three blocks
-        setup.paths = Tree.of(2 ** (np.arange(words) % 16)).paths
-    if "ngrams" in parts:
-        offsets = offsets_of(generator.integers(6, size=words))
-        setup.bags = generator.integers(7, size=offsets[-1], dtype=np.int32), offsets
-        setup.matrices["ngrams"] = matrix(7)
-    if "documents" in parts:
-        setup.matrices["documents"] = matrix(len(lengths))
-    return replace(setup, **changes)
-
-
-def native(isa, setup, matrices=None, n_hot=0):
-    order = setup.order
-    windows = Windows(
-        **{name: getattr(setup, name) for name in ("tokens", "offsets", "uses", "window", "fixed")},
-        order=order,
-        ordered_offsets=None if order is None else offsets_of(np.diff(setup.offsets)[order]),
-    )
-    plain = "combination loss vector_size noise negative sample_share frozen frozen_outputs"
-    return Word2VecKernel(
-        isa=isa,
-        windows=windows,
-        bags=setup.bags and WordLists(*setup.bags),
-        paths=setup.paths and WordLists(*setup.paths),
-        **{name: getattr(setup, name) for name in plain.split()},
-        **(matrices or {n: Matrix(m, min(n_hot, len(m))) for n, m in setup.matrices.items()}),
-    )
-
-
-def in_float64(setup):
-    return replace(setup, matrices={n: m.astype(np.float64) for n, m in setup.matrices.items()})
-
-
-def assert_close(setup, matrices):
-    for name, expected in matrices.items():
-        np.testing.assert_allclose(setup.matrices[name], expected, atol=2e-5)
-        assert not setup.matrices[name][expected == 0].any()  # the padding
-
-
-def assert_matches_twin(isa, setup, rate=0.03, n_hot=0):
-    n_tokens = len(setup.tokens)
-    schedule = STREAM, rate, -rate / 2 / n_tokens
-    expected = in_float64(setup)
-    loss, predictions = twin.train(expected, *schedule)
-    assert predictions > 0
-
-    result = native(isa, setup, n_hot=n_hot).train(0, n_tokens, *schedule)
-
-    assert result == (pytest.approx(loss, rel=1e-5), predictions)
-    assert_close(setup, expected.matrices)
 
 
 @architectures
@@ -148,12 +59,21 @@ def test_every_input_matches_the_twin_with_every_loss(isa, combination, loss, si
 @pytest.mark.parametrize("what", ["some", "inputs", "outputs"])
 def test_frozen_rows_stay_exactly_as_they_are(isa, combination, loss, what):
     setup = random_setup(combination, 19, loss=loss, frozen_outputs=what == "outputs")
+    setup.weight_decay = 0.5
     inputs, outputs = (setup.matrices[name].copy() for name in ("inputs", "outputs"))
     flags = {"some": np.arange(len(inputs)) % 2, "inputs": 1, "outputs": 0}[what]
     setup.frozen = np.full(len(inputs), flags, np.uint8)
     assert_matches_twin(isa, setup, n_hot=3)
     assert np.array_equal((setup.matrices["inputs"] == inputs).all(axis=1), setup.frozen)
     assert np.array_equal(setup.matrices["outputs"], outputs) == (what == "outputs")
+
+
+@combinations
+@losses
+@pytest.mark.parametrize("parts", [[], ["ngrams"]], ids=str)
+def test_rate_factors_and_weight_decay_match_the_twin(isa, combination, loss, parts):
+    setup = random_setup(combination, 19, loss=loss, parts=["factors", *parts], weight_decay=0.5)
+    assert_matches_twin(isa, setup, rate=0.01, n_hot=3)
 
 
 @architectures
@@ -194,25 +114,7 @@ def test_inference_is_training_on_one_document(isa, combination):
 @losses
 def test_replicas_are_combined_as_in_the_twin(isa, combination, loss):
     setup = random_setup(combination, 19, words=300, lengths=[384], loss=loss, parts=["ngrams"])
-    replicas = [
-        {
-            name: Matrix(m, 0, padded_matrix(len(m) + 1, m.shape[1]), np.zeros(len(m), np.int32))
-            for name, m in setup.matrices.items()
-        }
-        for _ in range(3)
-    ]
-    setup.matrices["outputs"] /= (
-        2  # hundreds of tiny steps on a large bias would mostly be rounding
-    )
-    for _ in range(2):  # the second round shows that the first has freed its slots
-        base, twins = in_float64(setup), [in_float64(setup) for _ in replicas]
-        for first, replica, expected in zip((0, 128, 256), replicas, twins, strict=True):
-            native(isa, setup, replica).train(first, first + 128, STREAM, 0.003, 0)
-            twin.train(expected, STREAM, 0.003, 0, range(first, first + 128))
-        assert all(np.array_equal(m, base.matrices[name]) for name, m in setup.matrices.items())
-        for name, matrix in base.matrices.items():
-            combine(isa, [replica[name] for replica in replicas], 0, len(matrix))
-            assert_close(setup, {name: twin.combine(matrix, [t.matrices[name] for t in twins])})
+    assert_replicas_match_twin(isa, setup)
 
 
 @architectures
@@ -245,7 +147,7 @@ def test_limited_steps_match_the_twin(isa, combination):
 @architectures
 def test_interleaved_runs_match_the_twin(isa, combination):
     setup = random_setup(combination, negative=2, words=200, lengths=[700, 3, 0, 2100, 600])
-    assert twin.visiting_order(len(setup.tokens))[twin.ORDER_RUN] > twin.ORDER_RUN
+    assert visiting_order(len(setup.tokens))[ORDER_RUN] > ORDER_RUN
     assert_matches_twin(isa, setup)
 
 
@@ -264,15 +166,15 @@ def test_nor_by_copies_of_hot_ngrams_nodes_and_biases(isa, loss):
 def test_a_merge_leaves_out_what_others_have_done_in_the_same_direction(isa):
     """One matrix is both the inputs, which are hot, and the outputs, which are not. So the outputs
     change the shared rows behind the copies, as other threads would, but the same on every run."""
-    setup = random_setup("each", 19, window=2, negative=1, words=4, lengths=[6 * twin.ORDER_RUN])
+    setup = random_setup("each", 19, window=2, negative=1, words=4, lengths=[6 * ORDER_RUN])
     setup.tokens = np.resize(np.int32([0, 0, 0, 1, 2, 3, 1, 2, 3]), len(setup.tokens))
     setup.uses = word_uses(np.arange(4), np.ones(4))  # each often enough to merge after every run
     shared = setup.matrices["inputs"]
     expected, shares = shared.astype(np.float64), []
-    for first in range(0, len(setup.tokens), twin.ORDER_RUN):
+    for first in range(0, len(setup.tokens), ORDER_RUN):
         base, own = expected.copy(), expected.copy()
         apart = replace(setup, matrices={"inputs": own, "outputs": expected})
-        twin.train(apart, STREAM, 0.01, 0, range(first, first + twin.ORDER_RUN))
+        twin.train(apart, STREAM, 0.01, 0, range(first, first + ORDER_RUN))
         shares.append(twin.share_left(own - base, expected - base))
         expected += shares[-1] * (own - base)
     assert {0, 1} < set(np.ravel(shares))
@@ -296,19 +198,19 @@ def test_cutting_the_work_anywhere_changes_nothing(isa, combination):
 
 @pytest.mark.parametrize("n_tokens", [1, 511, 2048, 5000, 123_457])
 def test_an_epoch_visits_every_token_once(n_tokens):
-    assert sorted(twin.visiting_order(n_tokens)) == list(range(n_tokens))
+    assert sorted(visiting_order(n_tokens)) == list(range(n_tokens))
 
 
 def test_a_large_corpus_is_read_in_no_more_lanes_than_the_limit():
-    n_runs = (twin.ORDER_LANES + 1) ** 2
-    begin = n_runs // twin.ORDER_LANES * twin.ORDER_RUN
-    offsets = np.array([0, begin, begin + twin.ORDER_RUN, n_runs * twin.ORDER_RUN])
+    n_runs = (ORDER_LANES + 1) ** 2
+    begin = n_runs // ORDER_LANES * ORDER_RUN
+    offsets = np.array([0, begin, begin + ORDER_RUN, n_runs * ORDER_RUN])
     tokens = np.zeros(offsets[-1], np.int32)
     tokens[offsets[1] : offsets[2]] = 1  # the only ones with a row start the second lane
     uses = word_uses(np.array([-1, 0]), np.ones(1))
     setup = random_setup("mean", words=1, tokens=tokens, offsets=offsets, uses=uses)
-    _, kept = native("portable", setup).train(twin.ORDER_RUN, 2 * twin.ORDER_RUN, STREAM, 0, 0)
-    assert kept == twin.ORDER_RUN
+    _, kept = native("portable", setup).train(ORDER_RUN, 2 * ORDER_RUN, STREAM, 0, 0)
+    assert kept == ORDER_RUN
 
 
 @combinations
@@ -337,7 +239,7 @@ def test_the_twin_steps_down_the_gradient(combination, loss):
         gradients[0] *= len(context)  # each word gets the undivided gradient
 
     before, expected = [inputs.copy(), outputs.copy()], objective()
-    window = twin.Window(0, context[:2], 2, context[2:])
+    window = Window(0, context[:2], 2, context[2:])
     assert twin.train_window(setup, inputs, window, targets, 1e-7)[0] == pytest.approx(expected)
     for old, new, gradient in zip(before, (inputs, outputs), gradients, strict=True):
         np.testing.assert_allclose((old - new) / 1e-7, gradient, atol=1e-5)
@@ -375,7 +277,7 @@ def test_the_kernel_keeps_tokens_at_the_given_rate(keep):
 
 
 def test_the_radius_is_uniform_and_independent_of_subsampling():
-    found = twin.windows(one_word(30_000, 0.3, window=7), STREAM)
+    found = windows(one_word(30_000, 0.3, window=7), STREAM)
     radii = Counter(len(window.before) for window in list(found.values())[7:])
     assert sorted(radii) == [1, 2, 3, 4, 5, 6, 7]
     assert fit_probability(list(radii.values()), np.ones(7)) > 1e-3

@@ -31,6 +31,9 @@ MAKERS = {
     "word2vec.concat": lambda: fe.Word2Vec(
         **SMALL, architecture="cbow", combine="concat", window=1, loss="softmax"
     ).fit(TEXTS),
+    "word2vec.recommended": lambda: fe.Word2Vec.recommended(**SMALL, window=1, subwords=(2, 3)).fit(
+        TEXTS
+    ),
     "lda": lambda: fe.LDA(n_topics=2, iterations=30, seed_words={1: ["tea"]}, **TEXT_RULES).fit(
         TEXTS
     ),

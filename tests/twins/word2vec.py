@@ -2,18 +2,19 @@
 
 import math
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import count, pairwise, takewhile
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from itertools import chain, takewhile
 
 import numpy as np
 
 from .cache import cached
 from .random import alias_draw, mix_bits, random_bits
-from .scoring import step_each, step_logistic, step_softmax
+from .scoring import step_each, step_logistic, step_softmax, step_square
+from .windows import ORDER_RUN, batches, squares
 
-ORDER_LANES, ORDER_RUN, SHARING_RUNS = 256, 128, 16
-SAMPLE_USES, USUAL_SAMPLE, LINE_FLOATS = 8, 256, 16
+SHARING_RUNS, LINE_FLOATS = 16, 16
+SAMPLE_USES, ROWS_PER_USE, USUAL_SAMPLE = 8, 4, 256
+PLACE_RATE, PLACE_SAMPLE, PLACE_PULL = 0.2, 16, 0.0002
 
 
 @dataclass
@@ -37,37 +38,13 @@ class Setup:
     sample_share: float = 0
     frozen: np.ndarray | None = None
     frozen_outputs: bool = False
+    turn: int = ORDER_RUN
+    weight_decay: float = 0
+    rate_factors: dict = field(default_factory=dict)
 
-
-class Window(NamedTuple):
-    document: int
-    before: list
-    centre: int
-    after: list
-
-
-def visiting_order(n_tokens):
-    lanes = max(1, min(ORDER_LANES, math.isqrt(n_tokens // ORDER_RUN)))
-    whole = n_tokens - n_tokens % (lanes * ORDER_RUN)
-    interleaved = np.arange(whole).reshape(lanes, whole // lanes // ORDER_RUN, ORDER_RUN)
-    return [*interleaved.swapaxes(0, 1).ravel().tolist(), *range(whole, n_tokens)]
-
-
-def windows(setup, stream):
-    """By position, in the documents as they are visited."""
-    documents = [setup.tokens[begin:end] for begin, end in pairwise(setup.offsets)]
-    found, positions = {}, count()
-    for document in range(len(documents)) if setup.order is None else setup.order:
-        tokens = [(next(positions), *setup.uses[token].tolist()) for token in documents[document]]
-        kept = [(at, row) for at, keep, row in tokens if random_bits(stream, at) >> 33 < keep]
-        rows = [row for _, row in kept]
-        for i, (position, row) in enumerate(kept):
-            drawn = 1 + (random_bits(stream, position) % 2**32 * setup.window >> 32)
-            radius = setup.window if setup.fixed else drawn
-            if len(kept) > 1 or "documents" in setup.matrices:
-                before, after = rows[max(0, i - radius) : i], rows[i + 1 : i + 1 + radius]
-                found[position] = Window(document, before, row, after)
-    return found
+    def factors(self, name):
+        learns = not (name == "outputs" and self.frozen_outputs)
+        return learns * self.rate_factors.get(name, np.ones(len(self.matrices[name])))
 
 
 def train(setup, stream, rate, rate_step, steps=None):
@@ -80,53 +57,116 @@ def train(setup, stream, rate, rate_step, steps=None):
 
 @cached
 def _trained(setup, stream, rate, rate_step, steps):
-    examples, order, tally = windows(setup, stream), visiting_order(len(setup.tokens)), np.zeros(2)
-    for first in (steps or range(len(order)))[::ORDER_RUN]:
+    tally = np.zeros(2)
+    together = setup.combination == "weighted" or setup.loss == "in_batch"
+    for passages in batches(setup, stream, steps):
         with _word_rows(setup) as words:
-            sample = _Sample(setup, words, 2**64 - 1 - stream)
-            for step, position in enumerate(order[first : first + ORDER_RUN], first):
-                if window := examples.get(position):
-                    sample.use(window.document, position)
-                    targets = _targets(setup, window.centre, stream, step)
-                    now = rate + step * rate_step
-                    tally += train_window(setup, words, window, targets, now, sample)
-            sample.end()
+            tally += (train_together if together else _train_in_turn)(
+                setup, words, passages, stream, lambda window: rate + window.step * rate_step
+            )
     return tuple(tally), setup.matrices
+
+
+def _train_in_turn(setup, words, passages, stream, rate_of):
+    sample, tally = _Sample(setup, words, 2**64 - 1 - stream), np.zeros(2)
+    for window in chain(*passages):
+        sample.use(window.document, window.position)
+        targets, rate = _targets(setup, window, stream), rate_of(window)
+        tally += train_window(setup, words, window, targets, rate, sample)
+        _decay_output(setup, window.centre, rate)
+        _decay_input(setup, words, window.centre, rate)
+    sample.end()
+    return tally
 
 
 def train_window(setup, words, window, targets, rate, sample=None):
     """Its loss, and the number of predictions in that."""
     inputs, sinks = _inputs(setup, words, window)
-    outputs, learns = setup.matrices["outputs"], not setup.frozen_outputs
-
-    def predict(combined, n_sharing):
-        if setup.loss != "softmax":
-            return step_logistic(combined, outputs, targets, rate, n_sharing, learns)
-        hidden = np.concatenate([combined, np.eye(LINE_FLOATS)[0]])
-        loss, gradient = step_softmax(hidden, outputs, window.centre, rate, learns)
-        return loss, gradient[: len(combined)]
-
     if setup.combination == "each" and setup.loss != "softmax":
-        return step_each(inputs, sinks, outputs, targets, rate, learns), len(inputs)
+        outputs, factors = setup.matrices["outputs"], setup.factors("outputs")
+        return step_each(inputs, sinks, outputs, targets, rate, factors), len(inputs)
     if setup.combination == "each":
         total = 0
         for row, sink in zip(inputs, sinks, strict=True):
-            loss, gradient = predict(row.copy(), 1)
-            total, sink[:] = total + loss, sink + gradient
+            loss, gradient = _predict(setup, row.copy(), window, targets, rate)
+            total += loss
+            _spend([sink], [gradient])
         return total, len(inputs)
     if setup.combination == "concat":
-        loss, gradient = predict(np.concatenate(inputs), 1)
-        steps = np.split(gradient, len(inputs))
-    else:
-        loss, gradient = predict(
-            np.mean(inputs, axis=0) + (sample.mean if sample else 0), len(inputs)
-        )
-        steps = [gradient] * len(inputs)
-        if sample:
-            sample.gradient = sample.gradient + gradient
-    for sink, step in zip(sinks, steps, strict=True):
-        sink += step
+        loss, gradient = _predict(setup, np.concatenate(inputs), window, targets, rate)
+        _spend(sinks, np.split(gradient, len(inputs)))
+        return loss, 1
+    hidden = np.mean(inputs, axis=0) + (sample.mean if sample else 0)
+    loss, gradient = _predict(setup, hidden, window, targets, rate, len(inputs))
+    _spend(sinks, [gradient] * len(inputs))
+    if sample:
+        sample.gradient = sample.gradient + gradient
     return loss, 1
+
+
+def train_together(setup, words, passages, stream, rate_of):
+    """All contexts are combined first, then all are scored, and then their words learn."""
+    windows = list(chain(*passages))
+    if setup.combination == "mean":
+        hidden = [np.mean(_inputs(setup, words, window)[0], axis=0) for window in windows]
+        loss, gradients = _predict_all(setup, np.array(hidden), windows, stream, rate_of)
+        for window, gradient in zip(windows, gradients, strict=True):
+            sinks = _inputs(setup, words, window)[1]
+            _spend(sinks, [gradient] * len(sinks))
+            _decay_input(setup, words, window.centre, rate_of(window))
+        return loss, len(windows)
+
+    places = setup.matrices["places"]
+    taps, contexts = places.copy(), [placed_words(setup, window) for window in windows]
+    scales = np.array([[len(ids) ** -0.5] for _, ids in contexts])
+    hidden = scales * [(taps[at] * words[ids]).sum(axis=0) for at, ids in contexts]
+    loss, gradients = _predict_all(setup, hidden, windows, stream, rate_of)
+    results = zip(windows, contexts, scales * gradients, strict=True)
+    for passage in passages:
+        own = [next(results) for _ in passage]
+        for _, (at, ids), gradient in own:
+            _spend([_sink(setup, words, word) for word in ids], taps[at] * gradient)
+        for window, (at, ids), gradient in own:
+            if random_bits(stream, window.position) % PLACE_SAMPLE == 0:
+                places[at] /= 1 + PLACE_PULL * ((places[at] ** 2).mean(axis=0) - 1)
+                places[at] += PLACE_RATE * PLACE_SAMPLE * gradient * words[ids]
+        for window in passage:
+            _decay_input(setup, words, window.centre, rate_of(window))
+    return loss, len(windows)
+
+
+def placed_words(setup, window):
+    """The places that the context fills, and the words there."""
+    at = slice(setup.window - len(window.before), setup.window + len(window.after))
+    return at, window.before + window.after
+
+
+def _predict(setup, hidden, window, targets, rate, n_sharing=1):
+    outputs, factors = setup.matrices["outputs"], setup.factors("outputs")
+    if setup.loss != "softmax":
+        return step_logistic(hidden, outputs, targets, rate, n_sharing, factors)
+    with_one = np.concatenate([hidden, np.eye(LINE_FLOATS)[0]])
+    loss, gradient = step_softmax(with_one, outputs, window.centre, rate, factors)
+    return loss, gradient[: len(hidden)]
+
+
+def _predict_all(setup, hidden, windows, stream, rate_of):
+    total, gradients = 0, np.empty_like(hidden)
+    in_batch = setup.loss == "in_batch"
+    for members in squares(len(windows)) if in_batch else np.arange(len(windows))[:, None]:
+        window, centres = windows[members[0]], [windows[w].centre for w in members]
+        rate = rate_of(window)
+        if in_batch:
+            outputs, factors = setup.matrices["outputs"], setup.factors("outputs")
+            step = step_square(hidden[members], outputs, centres, rate, factors)
+        else:
+            step = _predict(
+                setup, hidden[members[0]], window, _targets(setup, window, stream), rate
+            )
+        total, gradients[members] = total + step[0], step[1]
+        for centre in centres:
+            _decay_output(setup, centre, rate)
+    return total, gradients
 
 
 def combine(base, replicas):
@@ -146,7 +186,7 @@ def share_left(own, others):
 
 def _inputs(setup, words, window):
     """In the kernel's order, with where their updates go."""
-    document, before, _, after = window
+    document, before, _, after = window[:4]
     own = [None] if "documents" in setup.matrices else []
     if setup.combination == "concat":
         padding = [len(words) - 1] * setup.window
@@ -154,11 +194,39 @@ def _inputs(setup, words, window):
     else:
         ids = before + own + after if own else before + after[-1:] + after[:-1]
     rows = [setup.matrices["documents"][document] if i is None else words[i] for i in ids]
-    frozen = [i is not None and setup.frozen is not None and setup.frozen[i] for i in ids]
-    return rows, [row.copy() if flag else row for row, flag in zip(rows, frozen, strict=True)]
+    sinks = [
+        (row, 1) if i is None else _sink(setup, words, i) for i, row in zip(ids, rows, strict=True)
+    ]
+    return rows, sinks
 
 
-def _targets(setup, centre, stream, step):
+def _sink(setup, words, word):
+    """A composed word trains at the plain rate, since its parts have their own factors."""
+    is_frozen = setup.frozen is not None and setup.frozen[word]
+    is_composed = setup.bags and word < len(setup.bags[1]) - 1  # unlike the padding row
+    factor = 1 if is_composed else setup.factors("inputs")[word]
+    return words[word].copy() if is_frozen else words[word], factor
+
+
+def _spend(sinks, steps):
+    for (sink, factor), step in zip(sinks, steps, strict=True):
+        sink += factor * step
+
+
+def _decay_input(setup, words, word, rate):
+    sink, factor = _sink(setup, words, word)
+    sink /= 1 + setup.weight_decay * rate * factor
+
+
+def _decay_output(setup, word, rate):
+    if setup.loss != "hierarchical":
+        setup.matrices["outputs"][word] /= (
+            1 + setup.weight_decay * rate * setup.factors("outputs")[word]
+        )
+
+
+def _targets(setup, window, stream):
+    centre, step = window.centre, window.step
     if setup.loss == "hierarchical":
         branches, offsets = setup.paths
         return [divmod(branch, 2) for branch in branches[offsets[centre] : offsets[centre + 1]]]
@@ -180,9 +248,10 @@ def _word_rows(setup):
     for word, bag in enumerate(bags):
         before[word] = np.vstack([own[word], ngrams[bag]]).mean(axis=0)
     yield (words := before.copy())
-    own += words - before
+    own[: len(bags)] += (setup.factors("inputs")[:, None] * (words - before))[: len(bags)]
+    own[len(bags) :] = words[len(bags) :]
     for bag, change in zip(bags, words - before, strict=False):
-        np.add.at(ngrams, bag, change)
+        np.add.at(ngrams, bag, np.outer(setup.factors("ngrams")[bag], change))
 
 
 class _Sample:
@@ -194,7 +263,8 @@ class _Sample:
         self.weight = self.mean = self.gradient = 0
 
     def use(self, document, position):
-        if self.setup.sample_share and (document != self.document or self.uses == SAMPLE_USES):
+        is_spent = self.uses == max(SAMPLE_USES, len(self.rows) // ROWS_PER_USE)
+        if self.setup.sample_share and (document != self.document or is_spent):
             self.end()
             self.draw(document, random_bits(self.stream, position))
         self.uses += 1

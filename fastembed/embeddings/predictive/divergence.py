@@ -7,6 +7,7 @@ from ...training.run import diverged, warn_if_rate_is_too_high
 from ..options import MOST_USEFUL_RATE
 from .settings import Settings
 from .weights import Weights
+from .workload import negatives_of
 
 
 class DivergenceCheck:
@@ -36,6 +37,6 @@ class DivergenceCheck:
             )
 
     def _loss_of_guessing(self) -> float:
-        if self._weights.shape.loss == "negative":
-            return (self._settings.negative + 1) * math.log(2)
+        if n_negatives := negatives_of(self._weights.shape, self._settings):
+            return (n_negatives + 1) * math.log(2)
         return math.log(2 * len(self._weights.vocabulary))

@@ -38,7 +38,7 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
     architecture: str = option("dbow", one_of("dm", "dbow"), "dm or dbow")
     combine: str = option("mean", one_of("mean", "concat"), "dm's context: mean or concat")
     train_words: bool = option(False, SWITCH, "dbow learns word vectors too, by skip-gram")
-    sample: float = with_default(PredictiveModel, "sample", 1e-3)
+    sample: float | str = with_default(PredictiveModel, "sample", 1e-3)
     epochs: int = with_default(PredictiveModel, "epochs", 20)
 
     _KIND = "doc2vec"

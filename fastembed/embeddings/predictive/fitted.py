@@ -43,8 +43,10 @@ class FittedWords:
         contents.values["learning_rate"] = self.learning_rate
 
     @classmethod
-    def from_contents(cls, contents: Contents, shape: Shape) -> "FittedWords":
-        network = Network.from_contents(contents, shape)
+    def from_contents(
+        cls, contents: Contents, shape: Shape, is_summed: bool = False
+    ) -> "FittedWords":
+        network = Network.from_contents(contents, shape, is_summed)
         frequencies = Frequencies.from_contents(contents, len(network.vectors))
         return cls(network, frequencies, float(contents.values["learning_rate"]))
 

@@ -19,9 +19,10 @@ from ...training.run import Job, Stage
 from .divergence import DivergenceCheck
 from .kernels import Frozen, Kernels
 from .network import Network
+from .rates import rate_factors
 from .settings import Settings
 from .weights import Weights
-from .workload import count_hot_rows, range_size, replica_bytes, use_rates
+from .workload import count_hot_rows, range_size, replica_bytes, turn_size, use_rates
 
 FINAL_RATE_SHARE = 1e-4
 WEIGHTS_STREAM, EPOCH_STREAM, _ORDER_STREAM = 0, 1, 2
@@ -46,7 +47,11 @@ class Word2VecJob(Job):
         self._kernels, self.threads = Kernels(weights, settings, frozen), threads
         counts, known = counts_of(corpus.vocabulary), rows >= 0
         counts = np.bincount(rows[known], counts[known], len(weights.vocabulary))
-        rates = use_rates(weights, counts * self._kernels.keep / corpus.n_tokens)
+        shares = counts * self._kernels.keep / corpus.n_tokens
+        rates = use_rates(weights, shares)
+        learned = counts_of(weights.vocabulary) * self._kernels.keep  # in earlier runs too
+        self._factors = rate_factors(weights, learned, settings)
+        self._turn = turn_size(weights, shares, self._factors)
         self._range_size = range_size(corpus, weights, settings, rates, threads)
         self._in_rounds = settings.deterministic and threads > 1
         if self._in_rounds:
@@ -59,7 +64,12 @@ class Word2VecJob(Job):
             self._stage_size = self._range_size * threads
         else:
             n_hot = count_hot_rows(weights, rates, self._range_size) if threads > 1 else {}
-            self._matrices = [{n: Matrix(m, n_hot.get(n, 0)) for n, m in weights.matrices.items()}]
+            self._matrices = [
+                {
+                    name: Matrix(matrix, n_hot.get(name, 0), rate_factors=self._factors.get(name))
+                    for name, matrix in weights.matrices.items()
+                }
+            ]
             self._stage_size = self._range_size * threads * _RANGES_BETWEEN_SAVE_POINTS
         self._step, self._loss, self._predictions = 0, 0.0, 0  # of the current epoch
         self._check = DivergenceCheck(weights, settings)
@@ -74,7 +84,7 @@ class Word2VecJob(Job):
         step = -settings.learning_rate * (1 - FINAL_RATE_SHARE) / (len(settings.epochs) * n_tokens)
         rate = settings.learning_rate + step * (epoch - settings.epochs.start) * n_tokens
         windows = self._kernels.windows(self._corpus, self._rows, self._order(epoch))
-        kernels = [self._kernels.make(windows, matrices) for matrices in self._matrices]
+        kernels = [self._kernels.make(windows, matrices, self._turn) for matrices in self._matrices]
         tallies: list[tuple[float, int]] = []
 
         def task(number: int, begin: int) -> Task:
@@ -139,7 +149,13 @@ class Word2VecJob(Job):
     def _replicas(self) -> dict[str, Matrix]:
         """Copies fill from the front, so memory is taken only for the rows that one round uses."""
         return {
-            name: Matrix(m, 0, padded_matrix(len(m) + 1, m.shape[1]), np.zeros(len(m), np.int32))
+            name: Matrix(
+                m,
+                0,
+                padded_matrix(len(m) + 1, m.shape[1]),
+                np.zeros(len(m), np.int32),
+                self._factors.get(name),
+            )
             for name, m in self._weights.matrices.items()
         }
 

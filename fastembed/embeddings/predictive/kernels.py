@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._native.word2vec import Matrix, Windows, Word2VecKernel, WordLists
+from ..._native.word2vec import RUN, Matrix, Windows, Word2VecKernel, WordLists
 from ...basics.arrays import Array, Longs, offsets_of
 from ...corpus import Corpus
 from ...corpus.alias import columns_of
@@ -41,6 +41,7 @@ class Kernels:
             "noise": columns_of(noise_table(counts, settings.ns_exponent)),
             "negative": settings.negative,
             "sample_share": settings.document_sample,
+            "weight_decay": settings.weight_decay,
             "frozen": frozen.inputs,
             "frozen_outputs": frozen.outputs,
         }
@@ -57,6 +58,8 @@ class Kernels:
             ordered_offsets=None if order is None else offsets_of(np.diff(corpus.offsets)[order]),
         )
 
-    def make(self, windows: Windows, matrices: dict[str, Matrix]) -> Word2VecKernel:
+    def make(
+        self, windows: Windows, matrices: dict[str, Matrix], turn: int = RUN
+    ) -> Word2VecKernel:
         arguments: dict[str, Any] = {**self._arguments, **matrices}
-        return Word2VecKernel(isa=current_isa(), windows=windows, **arguments)
+        return Word2VecKernel(isa=current_isa(), windows=windows, turn=turn, **arguments)

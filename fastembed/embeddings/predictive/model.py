@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ...basics.arrays import Floats
-from ...basics.options import SWITCH, integer, option, real
+from ...basics.options import SWITCH, Rule, integer, option, real
 from ...corpus import Key, Vocabulary
 from ...models.model import Model
 from ...runtime.random import random_stream
@@ -28,6 +28,14 @@ from .workload import warn_if_slow
 
 _Learned = TypeVar("_Learned", FittedWords, FittedDocuments)
 
+_SHARE = real(0, 1)
+_SAMPLE = Rule(
+    f"{_SHARE.expects}, or 'auto'",
+    (*_SHARE.types, str),
+    lambda value: value == "auto" if isinstance(value, str) else _SHARE.allows(value),
+    lambda text: text if text == "auto" else float(text),
+)
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class PredictiveModel(Model[_Learned, Floats]):
@@ -40,8 +48,8 @@ class PredictiveModel(Model[_Learned, Floats]):
     window: int | None = option(5, integer(1, MAX_WINDOW), "the furthest context word, either side")
     negative: int = option(5, integer(1, 1_000), "noise words drawn against each true word")
     ns_exponent: float = option(0.75, real(), "noise words are drawn by count to this power")
-    sample: float = option(
-        1e-4, real(0, 1), "thin out words above this share of the corpus; 0 keeps all"
+    sample: float | str = option(
+        1e-4, _SAMPLE, "thin out words above this share of the corpus; 0 keeps all; or auto"
     )
     shuffle: bool = option(False, SWITCH, "visit the documents in a new order in each epoch")
     deterministic: bool = option(False, SWITCH, "the same result on every run, on threads too")
@@ -59,10 +67,10 @@ class PredictiveModel(Model[_Learned, Floats]):
     def _settings(self, first_epoch: int = 0) -> Settings:
         return Settings(
             window=int(self.window or MAX_WINDOW),
-            fixed_window=self.window is None or self._shape().is_padded,
+            fixed_window=self.window is None or self._shape().is_ordered,
             negative=int(self.negative),
             ns_exponent=float(self.ns_exponent),
-            sample=float(self.sample),
+            sample=self.sample if isinstance(self.sample, str) else float(self.sample),
             epochs=range(first_epoch, first_epoch + self.epochs),
             learning_rate=float(self.learning_rate or self._default_rate()),
             shuffle=bool(self.shuffle),

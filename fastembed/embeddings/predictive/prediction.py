@@ -6,16 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from ...basics.arrays import Doubles
+from ...basics.arrays import Doubles, Floats
 from ...basics.errors import InputError, UnknownKeyError
 from ...corpus import Key, Vocabulary
-from ...corpus.vocabulary import keys_at
+from ...corpus.sampling import keep_probabilities
+from ...corpus.vocabulary import counts_of, keys_at
 from ...vectors.vectors import has_vector
 from .network import Network
 
 
-def word_probabilities(network: Network, context: list[Any], ns_exponent: float) -> Doubles:
-    vectors, shape = network.vectors, network.shape
+def word_probabilities(network: Network, context: list[Any], options: dict[str, Any]) -> Doubles:
+    """`options` are those of the fit."""
+    vectors, shape = network.input_vectors, network.shape
+    log_noise = _log_noise(network, options)
+    if shape.combination == "each":
+        inputs = vectors[_known(network, context)]
+        return np.asarray(
+            sum(network.probabilities(row, log_noise) for row in inputs) / len(inputs)
+        )
     if shape.combination == "concat":
         if len(context) != shape.n_places:
             raise InputError(
@@ -23,17 +31,37 @@ def word_probabilities(network: Network, context: list[Any], ns_exponent: float)
                 "right; fill those beyond the document with None"
             )
         rows = [vectors[word] if has_vector(vectors, word) else network.padding for word in context]
-        return network.probabilities(np.ravel(rows), ns_exponent)  # type: ignore[arg-type]
-    inputs = vectors[_known(network, context)]
-    if shape.combination == "mean":
-        return network.probabilities(inputs.mean(axis=0), ns_exponent)
-    return np.asarray(sum(network.probabilities(row, ns_exponent) for row in inputs) / len(inputs))
+        return network.probabilities(np.ravel(rows), log_noise)  # type: ignore[arg-type]
+    if network.places is not None and len(context) == len(network.places):
+        filled = [has_vector(vectors, word) for word in context]
+        inputs = vectors[_known(network, context)] * network.places[filled]
+        return network.probabilities(inputs.sum(axis=0) / len(inputs) ** 0.5, log_noise)
+    return network.probabilities(_unordered(network, context), log_noise)
 
 
 def item_scores(network: Network, items: list[Any]) -> Doubles:
     if network.shape.combination == "concat":
         raise InputError("with combine='concat' a word's place matters; use predict_word")
-    return network.scores(network.vectors[_known(network, items)].mean(axis=0))
+    return network.scores(_unordered(network, items))
+
+
+def _unordered(network: Network, words: list[Any]) -> Floats:
+    """The context of words whose places are not known."""
+    inputs = network.input_vectors[_known(network, words)]
+    if network.places is None:
+        return np.asarray(inputs.mean(axis=0))
+    return np.asarray(inputs.sum(axis=0) * network.places.mean(axis=0) / len(inputs) ** 0.5)
+
+
+def _log_noise(network: Network, options: dict[str, Any]) -> Doubles | float:
+    """With negatives, a score is the log of a word's odds against its share of them."""
+    counts = counts_of(network.vectors.vocabulary).clip(min=1)
+    if network.shape.loss == "negative":
+        return np.asarray(options["ns_exponent"] * np.log(counts))
+    if network.shape.loss == "in_batch":
+        kept = counts * keep_probabilities(counts, options["sample"], options["sample_rule"])
+        return np.asarray(np.log(kept))
+    return 0
 
 
 def ranking(

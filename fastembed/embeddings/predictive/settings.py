@@ -10,12 +10,20 @@ class Shape:
     """What decides which weights there are, and so cannot change while they train on."""
 
     combination: str
-    """How the inputs of a window predict: "each" on its own, their "mean", or "concat"."""
+    """How the inputs of a window predict: "each" on its own, their "mean", "concat", or their
+    "weighted" sum."""
     vector_size: int
     loss: str = "negative"
     n_places: int = 1
     """The vectors in a concatenation."""
     ngrams: NgramRule | None = None
+    n_weighted: int = 0
+    """The places of a weighted sum."""
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether a word's place in the window matters, so that the window cannot shrink."""
+        return self.combination in ("concat", "weighted")
 
     @property
     def is_padded(self) -> bool:
@@ -28,7 +36,7 @@ class Settings:
     window: int
     negative: int
     ns_exponent: float
-    sample: float
+    sample: float | str
     epochs: range
     learning_rate: float
     shuffle: bool
@@ -38,3 +46,5 @@ class Settings:
     sample_rule: str = "word2vec"
     document_sample: float = 0
     """The share of a document's words that adds to the mean of the context."""
+    rate_exponent: float = 0
+    weight_decay: float = 0

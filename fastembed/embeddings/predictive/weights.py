@@ -57,6 +57,8 @@ class Weights:
         if shape.ngrams:
             self._buckets, self.bags = self._number_ngrams(shape.ngrams)
             sizes["ngrams"] = len(self._buckets), stride
+        if shape.n_weighted:
+            sizes["places"] = shape.n_weighted, stride
         if n_documents is not None:
             sizes["documents"] = n_documents, stride
         require_memory(
@@ -72,16 +74,19 @@ class Weights:
         """Uniform noise: within 1/size of zero for inputs, and within 1/sqrt(size) for outputs.
 
         Other tools start outputs at zero, a saddle point that takes part of the first epoch to
-        leave. Inputs stay small, because a rare word's vector keeps much of its start.
+        leave. Inputs stay small, because a rare word's vector keeps much of its start; but
+        those of a weighted sum end up no longer than outputs, and start alike. Its weights are 1.
         """
         size = self.shape.vector_size
         bounds = {"outputs": (size * self.shape.n_places) ** -0.5, "documents": 0}
+        if self.shape.n_weighted:
+            bounds["inputs"] = bounds["outputs"]
 
         def fill(work: tuple[int, str, slice]) -> None:
             number, name, rows = work
             generator = np.random.default_rng(random_stream(stream, number, rows.start))
             self.matrices[name][rows] = 0
-            places = self._places(name)[rows]
+            places = self._unpadded(name)[rows]
             noise = generator.random(places.shape, np.float32) - 0.5
             np.multiply(noise, 2 * bounds.get(name, 1 / size), out=places)
 
@@ -92,11 +97,13 @@ class Weights:
         ]
         with Workers(threads) as workers:
             workers.each(fill, blocks)
+        if self.shape.n_weighted:
+            self._unpadded("places")[:] = 1
         if self._earlier:
             self._take_over(self._earlier)
 
     def set_inputs(self, rows: Longs, vectors: Floats) -> None:
-        self._places("inputs")[rows, 0] = vectors
+        self._unpadded("inputs")[rows, 0] = vectors
 
     def are_finite(self) -> bool:
         """With no copy, and not by BLAS, whose threads would spin on into the next epoch."""
@@ -123,16 +130,17 @@ class Weights:
             biases=biases,
             tree=self.tree,
             documents=packed.get("documents"),
+            places=packed.get("places"),
         )
 
-    def _places(self, name: str) -> Floats:
+    def _unpadded(self, name: str) -> Floats:
         """A view without the padding: rows by places by vector_size."""
         matrix, size = self.matrices[name], self.shape.vector_size
         n_places, stride = self.shape.n_places if name == "outputs" else 1, padded_width(size)
         return matrix[:, : n_places * stride].reshape(len(matrix), n_places, stride)[..., :size]
 
     def _packed(self, name: str, in_place: bool) -> Floats:
-        places = self._places(name)
+        places = self._unpadded(name)
         n_rows, n_places, size = places.shape
         if in_place and n_places == 1:
             return squeeze_padding(self.matrices[name], size)
@@ -140,12 +148,13 @@ class Weights:
 
     def _take_over(self, earlier: Network) -> None:
         subwords = subwords_of(earlier.vectors)
-        learned = {"inputs": earlier.inputs, "outputs": earlier.outputs}
-        for name, rows in (learned | ({"ngrams": subwords.matrix} if subwords else {})).items():
-            places = self._places(name)[: len(rows)]
-            assign(places, rows.reshape(places.shape))
+        learned = {"inputs": earlier.inputs, "outputs": earlier.outputs, "places": earlier.places}
+        for name, rows in (learned | {"ngrams": subwords.matrix if subwords else None}).items():
+            if rows is not None:
+                own = self._unpadded(name)[: len(rows)]
+                assign(own, rows.reshape(own.shape))
         if earlier.padding is not None:
-            self._places("inputs")[-1] = earlier.padding
+            self._unpadded("inputs")[-1] = earlier.padding
         if earlier.biases is not None:
             self.matrices["outputs"][: len(earlier.biases), -LINE_FLOATS] = earlier.biases
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from numbers import Integral
+from typing import Any, TypeVar
 
 from ...basics.arrays import Floats, read_only
 from ...basics.errors import InputError, InputTypeError, NotLearnedError
-from ...basics.options import SWITCH, Rule, integer, one_of, option
+from ...basics.options import SWITCH, Rule, integer, one_of, option, real
 from ...corpus import Key, Source, Vocabulary
 from ...corpus.vocabulary import key_type_of
 from ...models.fitted import FittedState
@@ -21,8 +22,10 @@ from ..pooling import Frequencies
 from ..word_choice import choose_words, require_pairs
 from .fitted import FittedWords
 from .model import PredictiveModel
+from .network import Network
 from .plan import PredictivePlan
 from .prediction import item_scores, ranking, word_probabilities
+from .recommended import allows_in_batch, obstacle_to_sum, recommended_options
 from .settings import Settings, Shape
 from .start import (
     FREEZE,
@@ -33,6 +36,8 @@ from .start import (
     open_initial_vectors,
     start_from,
 )
+
+_Self = TypeVar("_Self", bound="Word2Vec")
 
 _WINDOW = replace(
     integer(1, MAX_WINDOW).or_none(), parse=lambda text: None if text == "none" else int(text)
@@ -67,16 +72,27 @@ class Word2Vec(PredictiveModel[FittedWords]):
     architecture: str = option("skipgram", one_of("skipgram", "cbow"), "skipgram or cbow")
     loss: str = option(
         "negative",
-        one_of("negative", "hierarchical", "softmax"),
-        "negative, hierarchical or softmax",
+        one_of("negative", "in_batch", "hierarchical", "softmax"),
+        "negative, in_batch, hierarchical or softmax",
     )
-    combine: str = option("mean", one_of("mean", "concat"), "CBOW's context: mean or concat")
+    combine: str = option(
+        "mean", one_of("mean", "weighted", "concat"), "CBOW's context: mean, weighted or concat"
+    )
     window: int | None = option(
         5, _WINDOW, "the furthest context word; none for the whole document"
     )
     fixed_window: bool = option(False, SWITCH, "never shrink the window")
     sample_rule: str = option(
         "word2vec", one_of("word2vec", "paper"), "word2vec (as its program) or paper (drops more)"
+    )
+    rate_exponent: float = option(
+        0.0, real(0, 1), "rare words learn faster, by their count to minus this power"
+    )
+    weight_decay: float = option(
+        0.0, real(0, 1), "shrinks a word's vectors each time it is trained"
+    )
+    word_vectors: str = option(
+        "input", one_of("input", "sum"), "the input vectors, or their sum with the output vectors"
     )
     subwords: tuple[int, ...] | None = option(None, _SUBWORDS, "lengths of character n-grams: 3,6")
     initial_vectors: InitialVectors = option(
@@ -87,6 +103,17 @@ class Word2Vec(PredictiveModel[FittedWords]):
     )
 
     _KIND = "word2vec"
+
+    @classmethod
+    def recommended(cls: type[_Self], **overrides: Any) -> _Self:
+        """A model with the best options known, which may change in later releases.
+
+        Any option can be overridden. Those that could not work with an override give way to it.
+
+        >>> Word2Vec.recommended(vector_size=50).combine
+        'weighted'
+        """
+        return cls(**recommended_options(cls(**overrides), overrides))
 
     @property
     def vectors_(self) -> Vectors:
@@ -124,13 +151,12 @@ class Word2Vec(PredictiveModel[FittedWords]):
     ) -> list[tuple[Key, float]]:
         """The likeliest words amid the context, with their probabilities; all for `topn=None`.
 
-        Those of `loss="negative"` are estimates. Unknown words in the context are left out.
+        With negatives these are estimates. Unknown words in the context are left out.
         """
         fitted = self._fitted()
         integer(0).or_none().check("topn", topn)
-        learned, exponent = fitted.learned, fitted.options["ns_exponent"]
-        probabilities = word_probabilities(learned.network, listed(context), exponent)
-        return ranking(learned.vocabulary, probabilities, topn)
+        probabilities = word_probabilities(fitted.learned.network, listed(context), fitted.options)
+        return ranking(fitted.learned.vocabulary, probabilities, topn)
 
     def recommend(
         self, items: Key | Iterable[Key], topn: int = 10, *, exclude: Key | Iterable[Key] = ()
@@ -144,8 +170,14 @@ class Word2Vec(PredictiveModel[FittedWords]):
 
     def _check_options(self) -> None:
         super()._check_options()
-        if self.combine == "concat" and (self.architecture != "cbow" or self.window is None):
-            raise InputError("combine='concat' needs architecture='cbow' and a number for window")
+        if self.combine != "mean" and (self.architecture != "cbow" or self.window is None):
+            raise InputError(
+                f"combine={self.combine!r} needs architecture='cbow' and a number for window"
+            )
+        if self.loss == "in_batch" and not allows_in_batch(self):
+            raise InputError("loss='in_batch' needs architecture='cbow', and not combine='concat'")
+        if self.word_vectors == "sum" and (obstacle := obstacle_to_sum(self)):
+            raise InputError(f"{obstacle}; set word_vectors='input'")
         freezes_words = not isinstance(self.freeze, str | None)
         if self.subwords and (freezes_words or self.initial_vectors is not None):
             raise InputError(
@@ -154,16 +186,19 @@ class Word2Vec(PredictiveModel[FittedWords]):
             )
 
     def _shape(self) -> Shape:
-        is_concat = self.combine == "concat"
+        n_places = 2 * int(self.window or 0)
         return Shape(
             combination="each" if self.architecture == "skipgram" else str(self.combine),
             vector_size=int(self.vector_size),
             loss=str(self.loss),
-            n_places=2 * int(self.window or 0) if is_concat else 1,
+            n_places=n_places if self.combine == "concat" else 1,
+            n_weighted=n_places if self.combine == "weighted" else 0,
             ngrams=NgramRule(*map(int, self.subwords)) if self.subwords else None,
         )
 
     def _default_rate(self) -> float:
+        if self.loss == "in_batch":
+            return 0.06
         is_tree_skipgram = self.loss == "hierarchical" and self.architecture == "skipgram"
         return 0.025 if is_tree_skipgram or self.loss == "softmax" else 0.05
 
@@ -178,6 +213,11 @@ class Word2Vec(PredictiveModel[FittedWords]):
         weights = self._start_weights(vocabulary, settings, earlier.network if earlier else None)
         n_known, counted = len(known or ()), earlier.frequencies if earlier else None
         frequencies = Frequencies.of(documents, rows, len(vocabulary), counted)
+
+        def fitted(network: Network) -> FittedWords:
+            network = network.summed() if self.word_vectors == "sum" else network
+            return FittedWords(network, frequencies, settings.learning_rate)
+
         return PredictivePlan(
             documents=documents,
             epochs=settings.epochs,
@@ -186,7 +226,7 @@ class Word2Vec(PredictiveModel[FittedWords]):
             weights=weights,
             settings=settings,
             frozen=frozen_rows(self.freeze, weights, n_known, given),
-            from_network=lambda network: FittedWords(network, frequencies, settings.learning_rate),
+            from_network=fitted,
         )
 
     def _prepare_more(
@@ -195,7 +235,7 @@ class Word2Vec(PredictiveModel[FittedWords]):
         if self._shape() != earlier.learned.network.shape:
             raise InputError(
                 "only fit can change architecture, loss, combine, vector_size, subwords, "
-                "or the window of combine='concat'"
+                "or the window of combine='concat' or 'weighted'"
             )
         documents = LocalDocuments(self._read_new(X, earlier), earlier.rules)
         return self._prepare(documents, earlier.learned, len(earlier.history))
@@ -212,10 +252,16 @@ class Word2Vec(PredictiveModel[FittedWords]):
                 f"window=None takes documents of up to {MAX_WINDOW + 1:,} tokens, but one has "
                 f"{window + 1:,}; give window a number"
             )
-        fixed = settings.fixed_window or bool(self.fixed_window)
-        return replace(settings, window=window, fixed_window=fixed, sample_rule=self.sample_rule)
+        return replace(
+            settings,
+            window=window,
+            fixed_window=settings.fixed_window or bool(self.fixed_window),
+            sample_rule=self.sample_rule,
+            rate_exponent=float(self.rate_exponent),
+            weight_decay=float(self.weight_decay),
+        )
 
     def _restore(self, contents: Contents) -> FittedWords:
         if self.subwords:
             self.subwords = tuple(self.subwords)  # JSON has no tuples
-        return FittedWords.from_contents(contents, self._shape())
+        return FittedWords.from_contents(contents, self._shape(), self.word_vectors == "sum")

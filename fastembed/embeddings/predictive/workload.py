@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ...basics.arrays import Doubles
+from ..._native.word2vec import RUN, SPAN
+from ...basics.arrays import Doubles, Floats
 from ...basics.errors import warn
 from ...basics.sparse import spread
 from ...corpus import Corpus
 from ...training.documents import longest_document
-from .settings import Settings
+from .settings import Settings, Shape
 from .weights import Weights
 
 # Multiply-adds in one native call. About a tenth of a second: long beside copying the hot rows, and
@@ -19,6 +20,13 @@ _RANGES_PER_THREAD = 16
 _HOT_USES = 16  # in one range, from which a row is worth a thread's own copy
 _MAX_HOT_FLOATS = 2**21
 _SLOW_SOFTMAX_WORDS = 5_000
+_IN_BATCH_NEGATIVES = 15
+_MAX_BATCH_USES = 8  # of one input row, each times its rate factor
+_MAX_TURN_FLOATS = 2**15  # so that a batch's contexts stay in the cache
+
+
+def negatives_of(shape: Shape, settings: Settings) -> int:
+    return {"negative": settings.negative, "in_batch": _IN_BATCH_NEGATIVES}.get(shape.loss, 0)
 
 
 def use_rates(weights: Weights, shares: Doubles) -> dict[str, Doubles]:
@@ -31,7 +39,24 @@ def use_rates(weights: Weights, shares: Doubles) -> dict[str, Doubles]:
         rates["outputs"] = np.full(len(shares), shares.sum())
     if weights.bags:
         rates["ngrams"] = spread(shares, *weights.bags, len(weights.matrices["ngrams"]))
+    if weights.shape.n_weighted:
+        rates["places"] = np.full(weights.shape.n_weighted, shares.sum())
     return rates
+
+
+def turn_size(weights: Weights, shares: Doubles, factors: dict[str, Floats]) -> int:
+    """The tokens in a row that join one batch.
+
+    Where a batch's steps land together, those of a word that is often in it would overshoot.
+    """
+    shape = weights.shape
+    if shape.combination != "weighted" and shape.loss != "in_batch":
+        return RUN
+    busiest = np.max(shares * factors.get("inputs", 1)) * (
+        SPAN // RUN if shape.loss == "in_batch" else 1
+    )
+    most = min(RUN, _MAX_BATCH_USES / busiest, _MAX_TURN_FLOATS / shape.vector_size)
+    return 1 << (max(1, int(most)).bit_length() - 1)
 
 
 def range_size(
@@ -41,7 +66,7 @@ def range_size(
     shape, kept = weights.shape, rates["inputs"].sum()
     reach = settings.window * (2 if settings.fixed_window else 1) + 1
     context = min(reach, longest_document(corpus)) + 30 * settings.document_sample
-    targets = rates["outputs"].sum() + kept * settings.negative * (shape.loss == "negative")
+    targets = rates["outputs"].sum() + kept * negatives_of(shape, settings)
     if shape.combination == "each":
         rows = context * targets
     else:
@@ -57,7 +82,9 @@ def range_size(
         if settings.deterministic
         else np.clip(32 // threads, 4, _RANGES_PER_THREAD)
     )
-    return max(1, min(int(RANGE_COST / cost), corpus.n_tokens // (threads * int(per_thread))))
+    size = min(int(RANGE_COST / cost), corpus.n_tokens // (threads * int(per_thread)))
+    unit = SPAN if shape.loss == "in_batch" else 1
+    return max(1, size // unit) * unit
 
 
 def count_hot_rows(weights: Weights, rates: dict[str, Doubles], size: int) -> dict[str, int]:
@@ -75,7 +102,9 @@ def replica_bytes(
 ) -> int:
     """About how much one thread copies in a round."""
     n_rows = {name: np.minimum(1, rate * size).sum() for name, rate in rates.items()}
-    n_rows["outputs"] += size * settings.negative / 16  # draws are shared by that many turns
+    n_rows["outputs"] += (
+        size * negatives_of(weights.shape, settings) / 16
+    )  # draws are shared by that many turns
     matrices = weights.matrices
     return sum(
         int(min(n, len(matrices[name]))) * matrices[name][0].nbytes for name, n in n_rows.items()
