@@ -1,18 +1,26 @@
 """An array that grows on the heap while it is small, and in a mapped file beyond that."""
 
+import ctypes
 import mmap
+import os
+import sys
 import tempfile
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import IO
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..basics.arrays import Array, slices
+from ..basics.arrays import Array
 from ..basics.errors import naming_file
 
 SPILL_BYTES = 2**23
 _WRITE_BYTES = 2**16  # Linux caches a file in pieces as large as its writes, and maps them whole
+_MADV_POPULATE_WRITE = 23  # of Linux 5.14; older ones refuse it, which does no harm
+
+_madvise = ctypes.CDLL(None).madvise  # the method of mmap would hold the GIL
+_madvise.argtypes = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
 
 
 class Spool:
@@ -30,29 +38,47 @@ class Spool:
 
     def __exit__(self, *_: object) -> None:
         if self._file:
-            with suppress(OSError):  # closing would repeat a write that has just failed
-                self._file.close()
+            self._file.close()
 
     def __len__(self) -> int:
         return self._length
 
     def append(self, values: Array) -> None:
-        self._heap += np.ascontiguousarray(values, self._dtype).data
+        self.append_later(values)()
+
+    def append_later(self, values: Array) -> Callable[[], None]:
+        """Keeps room for the values. Any thread may make the call that stores them there."""
+        data = np.ascontiguousarray(values, self._dtype).view(np.uint8).data
+        position = self._length * self._dtype.itemsize
         self._length += len(values)
-        if self._length * self._dtype.itemsize > self._heap_bytes:
+        if position + len(data) <= self._heap_bytes:
+            self._heap += data
+            return lambda: None
+        if not self._file:
             with _naming_folder():
-                self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115 (see __exit__)
-                for span in slices(len(self._heap), _WRITE_BYTES):
-                    self._file.write(self._heap[span])
-            self._heap.clear()
+                self._file = tempfile.TemporaryFile()  # noqa: SIM115 (see __exit__)
+        file, heap, self._heap = self._file, self._heap, bytearray()
+
+        def store() -> None:
+            with _naming_folder():
+                _write(file, 0, memoryview(heap))
+                _write(file, position, data)
+
+        return store
 
     def finish(self) -> Array:
-        """All that was appended, as a writable array."""
+        """All that was appended, as a writable array. It must all have been stored."""
         if not self._file:
             return np.frombuffer(self._heap, self._dtype)
         with _naming_folder():
-            self._file.flush()
             return np.frombuffer(mmap.mmap(self._file.fileno(), 0), self._dtype)
+
+
+def _write(file: IO[bytes], position: int, data: memoryview) -> None:
+    """In aligned pieces, since the cache breaks up others, which are slower to write and to map."""
+    while data:
+        written = os.pwrite(file.fileno(), data[: _WRITE_BYTES - position % _WRITE_BYTES], position)
+        position, data = position + written, data[written:]
 
 
 def unload(array: Array) -> None:
@@ -61,13 +87,23 @@ def unload(array: Array) -> None:
     Schedulers such as Slurm and Ray judge a job by its resident size, mapped files included.
     Only for a corpus's own arrays: a private mapping would lose its changes.
     """
+    _advise(array, mmap.MADV_DONTNEED)
+
+
+def load_for_writing(array: Array) -> None:
+    """A page that is first read and then written faults twice, and interrupts all other threads."""
+    if sys.platform == "linux":
+        _advise(array, _MADV_POPULATE_WRITE)
+
+
+def _advise(array: Array, advice: int) -> None:
     owner: object = array
     while isinstance(owner, np.ndarray | memoryview):
         owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
     if isinstance(owner, mmap.mmap) and array.size:
-        start = array.ctypes.data - np.frombuffer(owner, np.uint8).ctypes.data
+        start = array.ctypes.data
         slack = start % mmap.PAGESIZE
-        owner.madvise(mmap.MADV_DONTNEED, start - slack, slack + array.nbytes)
+        _madvise(start - slack, slack + array.nbytes, advice)
 
 
 def _naming_folder() -> AbstractContextManager[None]:
