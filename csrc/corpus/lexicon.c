@@ -7,11 +7,6 @@
 
 enum { INLINE_BYTES = 11, FIRST_SLOTS = 1024 };
 
-static fe_span spelling_of(const fe_lexicon *lexicon, int64_t id) {
-    const int64_t start = lexicon->offsets[id];
-    return (fe_span){lexicon->spellings + start, lexicon->offsets[id + 1] - start};
-}
-
 static const uint8_t *end_of_spellings(const fe_lexicon *lexicon) {
     return lexicon->spellings + lexicon->offsets[lexicon->size];
 }
@@ -75,6 +70,8 @@ static fe_status double_slots(fe_lexicon *lexicon) {
 #ifdef MADV_HUGEPAGE
     madvise(table, table_bytes(n_slots), MADV_HUGEPAGE);
 #endif
+    /* A new page that is first read and then written faults twice, and interrupts other threads. */
+    memset(table, 0, (size_t)n_slots * sizeof(fe_lexicon_slot));
     lexicon->n_slots = n_slots;
     lexicon->slots = table;
     lexicon->counts = (int64_t *)(lexicon->slots + n_slots);
@@ -147,21 +144,41 @@ fe_status fe_lexicon_add_integers(fe_lexicon *lexicon, const int64_t *values, in
     return status;
 }
 
-fe_status fe_lexicon_merge(fe_lexicon *lexicon, const fe_lexicon *other, int64_t begin, int64_t end,
-                           int32_t *ids) {
-    for (; begin < end; begin += FE_LEXICON_BATCH, ids += FE_LEXICON_BATCH) {
+void fe_lexicon_hash(const fe_lexicon *lexicon, int64_t begin, uint8_t *hashes) {
+    for (int64_t id = begin; id < lexicon->size; id++) {
+        const fe_span word = spelling_of(lexicon, id);
+        *hashes++ = (uint8_t)(hash_of(word, key_of(word, end_of_spellings(lexicon))) >> 56);
+    }
+}
+
+fe_status fe_lexicon_merge(fe_lexicon *lexicon, const fe_word_run *run, const int64_t *places,
+                           int64_t n_places, int32_t *ids, int64_t *first_places) {
+    for (const int64_t *end = places + n_places; places < end;) {
+        while (*places >= run->stop)
+            run++;
+        const int64_t shift = run->first_id - run->start;
         fe_span words[FE_LEXICON_BATCH];
-        const int n_words = (int)min_i64(FE_LEXICON_BATCH, end - begin);
-        for (int i = 0; i < n_words; i++)
-            words[i] = spelling_of(other, begin + i);
+        int n_words = 0;
+        const int64_t room = min_i64(FE_LEXICON_BATCH, end - places);
+        for (; n_words < room && places[n_words] < run->stop; n_words++)
+            words[n_words] = spelling_of(run->lexicon, places[n_words] + shift);
+        const int64_t known = lexicon->size;
         const fe_status status =
-            fe_lexicon_add(lexicon, words, n_words, end_of_spellings(other), ids);
+            fe_lexicon_add(lexicon, words, n_words, end_of_spellings(run->lexicon), ids);
         if (status)
             return status;
-        for (int i = 0; i < n_words; i++)
-            lexicon->counts[ids[i]] += other->counts[begin + i] - 1; /* adding counted it once */
+        for (int i = 0; i < n_words; i++, ids++, places++) {
+            lexicon->counts[*ids] += run->lexicon->counts[*places + shift] - 1; /* one is counted */
+            if (*ids >= known)
+                *first_places++ = *places;
+        }
     }
     return FE_OK;
+}
+
+void fe_renumber(int32_t *ids, int64_t n_ids, const int32_t *new_ids) {
+    for (int64_t i = 0; i < n_ids; i++)
+        ids[i] = new_ids[ids[i]];
 }
 
 void fe_lexicon_free(fe_lexicon *lexicon) {

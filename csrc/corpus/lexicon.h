@@ -25,6 +25,11 @@ typedef struct {
     int64_t n_slots, spellings_capacity;
 } fe_lexicon;
 
+static inline fe_span spelling_of(const fe_lexicon *lexicon, int64_t id) {
+    const int64_t start = lexicon->offsets[id];
+    return (fe_span){lexicon->spellings + start, lexicon->offsets[id + 1] - start};
+}
+
 /* How many words are looked up together, so that their cache misses overlap. */
 enum { FE_LEXICON_BATCH = 64 };
 
@@ -38,6 +43,20 @@ fe_status fe_lexicon_add(fe_lexicon *lexicon, const fe_span *words, int n_words,
 fe_status fe_lexicon_add_integers(fe_lexicon *lexicon, const int64_t *values, int64_t n_values,
                                   int32_t *ids);
 
-/* Takes over the words begin..end-1 of `other` with their counts, and writes their ids here. */
-fe_status fe_lexicon_merge(fe_lexicon *lexicon, const fe_lexicon *other, int64_t begin, int64_t end,
-                           int32_t *ids);
+/* Writes a byte of the hash of the words from `begin` on. It says nothing about their slots. */
+void fe_lexicon_hash(const fe_lexicon *lexicon, int64_t begin, uint8_t *hashes);
+
+/* A part of a list of words. The place `start` holds the word `first_id`, and so on up to `stop`.
+ */
+typedef struct {
+    const fe_lexicon *lexicon;
+    int64_t first_id, start, stop;
+} fe_word_run;
+
+/* Takes over the words at rising places of a list, with their counts. Writes the id here of each,
+ * and for each id that is new, the place where it was first met. */
+fe_status fe_lexicon_merge(fe_lexicon *lexicon, const fe_word_run *runs, const int64_t *places,
+                           int64_t n_places, int32_t *ids, int64_t *first_places);
+
+/* Replaces each id by its entry in `new_ids`. */
+void fe_renumber(int32_t *ids, int64_t n_ids, const int32_t *new_ids);

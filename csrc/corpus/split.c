@@ -45,14 +45,6 @@ static const uint8_t *find_edges(const fe_splitter *rules, const uint8_t *at, co
     return at;
 }
 
-int64_t fe_count_terminators(const fe_splitter *splitter, fe_span text) {
-    const uint8_t *at = text.bytes, *end = at + text.length;
-    int64_t count = 0;
-    for (; (at = memchr(at, splitter->terminator, (size_t)(end - at))); at++)
-        count++;
-    return count;
-}
-
 fe_status fe_encode_text(const fe_splitter *splitter, fe_span text, fe_lexicon *lexicon,
                          fe_encoded *encoded) {
     const uint8_t *at = text.bytes, *end = at + text.length;

@@ -18,7 +18,5 @@ typedef struct {
     int64_t n_ids, n_ends;
 } fe_encoded;
 
-int64_t fe_count_terminators(const fe_splitter *splitter, fe_span text);
-
 fe_status fe_encode_text(const fe_splitter *splitter, fe_span text, fe_lexicon *lexicon,
                          fe_encoded *encoded);

@@ -1,7 +1,10 @@
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.unicode cimport PyUnicode_AsEncodedString
 from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memchr
 
-from .core cimport check, fe_status, require
+from .core cimport FE_NO_MEMORY, check, fe_status, require
 
 import numpy as np
 
@@ -16,6 +19,12 @@ cdef extern from "corpus/split.h" nogil:
         uint8_t *spellings
         int64_t *offsets
         int64_t *counts
+
+    ctypedef struct fe_word_run:
+        const fe_lexicon *lexicon
+        int64_t first_id
+        int64_t start
+        int64_t stop
 
     ctypedef struct fe_splitter:
         const uint8_t *roles
@@ -36,29 +45,97 @@ cdef extern from "corpus/split.h" nogil:
     void fe_lexicon_free(fe_lexicon *)
     fe_status fe_lexicon_add(fe_lexicon *, const fe_span *, int, const uint8_t *, int32_t *)
     fe_status fe_lexicon_add_integers(fe_lexicon *, const int64_t *, int64_t, int32_t *)
-    fe_status fe_lexicon_merge(fe_lexicon *, const fe_lexicon *, int64_t, int64_t, int32_t *)
-    int64_t fe_count_terminators(const fe_splitter *, fe_span)
+    void fe_renumber(int32_t *, int64_t, const int32_t *)
+    void fe_lexicon_hash(const fe_lexicon *, int64_t, uint8_t *)
+    fe_status fe_lexicon_merge(
+        fe_lexicon *, const fe_word_run *, const int64_t *, int64_t, int32_t *, int64_t *
+    )
     fe_status fe_encode_text(const fe_splitter *, fe_span, fe_lexicon *, fe_encoded *)
 
 
+cdef extern from "corpus/ascii.h" nogil:
+    int64_t fe_abridge_ascii(fe_span, uint8_t *)
+
+
+cdef extern from "corpus/fields.h" nogil:
+    ctypedef struct fe_fields:
+        fe_span text
+        fe_lexicon distinct
+
+    ctypedef struct fe_spellings:
+        const uint8_t *bytes
+        const int64_t *offsets
+
+    fe_status fe_fields_find(fe_fields *)
+    void fe_fields_free(fe_fields *)
+    void fe_fields_list(const fe_fields *, uint8_t *)
+    int64_t fe_respelt_length(const fe_fields *, fe_spellings)
+    void fe_respell(const fe_fields *, fe_spellings, uint8_t *)
+
+
+cdef extern from "corpus/lines.h" nogil:
+    int64_t fe_count_byte(fe_span, uint8_t)
+    int64_t fe_with_line_feeds(fe_span, uint8_t *)
+
+
 SEPARATOR, LETTER, JOINER = FE_SEPARATOR, FE_LETTER, FE_JOINER
+
+
+cdef fe_span span_of(bytes text):
+    return fe_span(<const uint8_t *>text, len(text))
+
+
+cdef bytes rewritten(bytes text, int64_t (*rewrite)(fe_span, uint8_t *) noexcept nogil):
+    """The copy is never longer than the text."""
+    copy = PyBytes_FromStringAndSize(NULL, len(text))
+    cdef fe_span span = span_of(text)
+    cdef uint8_t *to = copy
+    cdef int64_t length
+    with nogil:
+        length = rewrite(span, to)
+    return copy[:length]
+
+
+def count_line_feeds(bytes text not None):
+    return fe_count_byte(span_of(text), ord("\n"))
+
+
+def with_line_feeds(bytes text not None):
+    cdef fe_span span = span_of(text)
+    cdef bint has_return
+    with nogil:
+        has_return = memchr(span.bytes, ord("\r"), span.length) != NULL
+    return rewritten(text, fe_with_line_feeds) if has_return else text
+
+
+def abridge_ascii(bytes text not None):
+    return rewritten(text, fe_abridge_ascii)
+
+
+def renumber(int32_t[::1] ids, const int32_t[::1] new_ids):
+    with nogil:
+        fe_renumber(&ids[0], ids.shape[0], &new_ids[0])
 
 
 cdef class Lexicon:
     cdef fe_lexicon lexicon
 
     def __dealloc__(self):
-        fe_lexicon_free(&self.lexicon)
+        with nogil:
+            fe_lexicon_free(&self.lexicon)
 
     def __len__(self):
         return self.lexicon.size
 
-    def add_text(self, bytes text not None, const uint8_t[::1] roles, uint8_t terminator):
+    def add_text(self, const uint8_t[::1] text, const uint8_t[::1] roles, uint8_t terminator):
         require(roles.shape[0] >= 128, "a role for all of ASCII")
         cdef fe_splitter splitter = fe_splitter(&roles[0], roles.shape[0], terminator)
-        cdef fe_span span = fe_span(<const uint8_t *>text, len(text))
+        cdef fe_span span = fe_span(&text[0], text.shape[0])
+        cdef int64_t n_ends
+        with nogil:
+            n_ends = fe_count_byte(span, terminator)
         ids = np.empty((span.length + 1) // 2, np.int32)
-        ends = np.empty(fe_count_terminators(&splitter, span), np.int64)
+        ends = np.empty(n_ends, np.int64)
         cdef int32_t[::1] ids_view = ids
         cdef int64_t[::1] ends_view = ends
         cdef fe_encoded encoded = fe_encoded(&ids_view[0], &ends_view[0], 0, 0)
@@ -76,7 +153,7 @@ cdef class Lexicon:
         cdef Py_ssize_t i
         for i in range(view.shape[0]):
             spelling = PyUnicode_AsEncodedString(words[i], "utf-8", "surrogatepass")
-            span = fe_span(<const uint8_t *>spelling, len(spelling))
+            span = span_of(spelling)
             check(fe_lexicon_add(&self.lexicon, &span, 1, span.bytes + span.length, &view[i]))
         return ids
 
@@ -89,12 +166,27 @@ cdef class Lexicon:
         check(status)
         return ids
 
-    def merge(self, Lexicon other not None, int64_t begin, int64_t end):
-        require(other is not self and 0 <= begin <= end <= other.lexicon.size, "known words")
-        ids = np.empty(end - begin, np.int32)
-        cdef int32_t[::1] view = ids
-        check(fe_lexicon_merge(&self.lexicon, &other.lexicon, begin, end, &view[0]))
-        return ids
+    def hashes(self, int64_t begin):
+        require(0 <= begin <= self.lexicon.size, "known words")
+        hashes = np.empty(self.lexicon.size - begin, np.uint8)
+        cdef uint8_t[::1] view = hashes
+        with nogil:
+            fe_lexicon_hash(&self.lexicon, begin, &view[0])
+        return hashes
+
+    def merge(self, WordList words not None, const int64_t[::1] places):
+        cdef int64_t n_places = places.shape[0], known = self.lexicon.size
+        require(n_places == 0 or places[n_places - 1] < words.size, "places in the list")
+        ids, first_places = np.empty(n_places, np.int32), np.empty(n_places, np.int64)
+        cdef int32_t[::1] ids_view = ids
+        cdef int64_t[::1] first_view = first_places
+        cdef fe_status status
+        with nogil:
+            status = fe_lexicon_merge(
+                &self.lexicon, words.runs, &places[0], n_places, &ids_view[0], &first_view[0]
+            )
+        check(status)
+        return ids, first_places[:self.lexicon.size - known]
 
     def contents(self):
         cdef int64_t size = self.lexicon.size
@@ -105,3 +197,62 @@ cdef class Lexicon:
             np.array(<int64_t[:size + 1]>self.lexicon.offsets),
             np.array(<int64_t[:size]>self.lexicon.counts),
         )
+
+
+cdef class WordList:
+    cdef fe_word_run *runs
+    cdef int64_t size
+    cdef tuple owners  # keeps the lexicons alive
+
+    def __cinit__(self, list runs not None):
+        self.owners = tuple(runs)
+        self.runs = <fe_word_run *>PyMem_Malloc(len(runs) * sizeof(fe_word_run))
+        if self.runs == NULL:
+            check(FE_NO_MEMORY)
+        cdef Lexicon owner
+        cdef int64_t i, begin, end
+        for i, (owner, begin, end) in enumerate(runs):
+            require(0 <= begin <= end <= len(owner), "known words")
+            self.runs[i] = fe_word_run(&owner.lexicon, begin, self.size, self.size + end - begin)
+            self.size += end - begin
+
+    def __dealloc__(self):
+        PyMem_Free(self.runs)
+
+
+cdef class Fields:
+    cdef fe_fields fields
+    cdef bytes text
+
+    def __cinit__(self, bytes text not None):
+        self.text = text
+        self.fields.text = span_of(text)
+        cdef fe_status status
+        with nogil:
+            status = fe_fields_find(&self.fields)
+        check(status)
+
+    def __dealloc__(self):
+        with nogil:
+            fe_fields_free(&self.fields)
+
+    def distinct(self):
+        cdef int64_t size = self.fields.distinct.size
+        if size == 0:
+            return b""
+        listed = PyBytes_FromStringAndSize(NULL, self.fields.distinct.offsets[size] + size)
+        cdef uint8_t *to = listed
+        with nogil:
+            fe_fields_list(&self.fields, to)
+        return listed
+
+    def respell(self, bytes listed not None):
+        spaces = np.flatnonzero(np.frombuffer(listed, np.uint8) == ord(" "))
+        require(len(spaces) == self.fields.distinct.size, "a spelling for each field")
+        cdef const int64_t[::1] offsets = np.concatenate([[0], spaces + 1])
+        cdef fe_spellings spellings = fe_spellings(<const uint8_t *>listed, &offsets[0])
+        copy = np.empty(fe_respelt_length(&self.fields, spellings), np.uint8)
+        cdef uint8_t[::1] view = copy
+        with nogil:
+            fe_respell(&self.fields, spellings, &view[0])
+        return copy

@@ -8,7 +8,7 @@ import array
 import operator
 import reprlib
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -17,24 +17,28 @@ import numpy as np
 from .._native.lexicon import Lexicon
 from ..basics.arrays import Array, Ids, Longs, slices
 from ..basics.errors import InputError, InputTypeError
-from ..files.reading import cut_after, from_utf8, to_utf8
+from ..files.reading import to_utf8
 from .tokenizers import Splitter
 
-TEXT_BLOCK_SIZE = 2**19
+TEXT_BLOCK_SIZE = 2**20
 TOKEN_BLOCK_SIZE = 2**16
 
 _END_OF_STRING = b"\xff"  # never occurs in UTF-8, so strings may hold any character
+
+Text = bytes | Callable[[], bytes]
+"""UTF-8, or a function with which the encoding thread reads it."""
 
 
 @dataclass
 class TextBlock:
     key_type: ClassVar[type] = str
-    utf8: bytes
+    utf8: Text
     terminator: bytes
-    roles: Array
+    splitter: Splitter
 
     def encode(self, lexicon: Lexicon) -> tuple[Ids, Longs]:
-        return lexicon.add_text(self.utf8, self.roles, ord(self.terminator))
+        text, roles = self.splitter.ready(self.utf8() if callable(self.utf8) else self.utf8)
+        return lexicon.add_text(text, roles, ord(self.terminator))
 
 
 @dataclass
@@ -60,36 +64,29 @@ class IntegerBlock:
 Block = TextBlock | WordBlock | IntegerBlock
 
 
-def blocks_of_stream(pieces: Iterable[bytes], splitter: Splitter) -> Iterator[Block]:
-    """UTF-8 text, cut anywhere, in which a line feed ends a document."""
-    for text in cut_after(pieces, b" \n", TEXT_BLOCK_SIZE):
-        if splitter.prepare:
-            text = _prepared(from_utf8(text), splitter)
-        yield TextBlock(text, b"\n", splitter.roles())
+def blocks_of_lines(parts: Callable[[int], Iterable[Text]], splitter: Splitter) -> Iterator[Block]:
+    """`parts` cuts the text to a given size, between words. A line feed ends a document."""
+    return (TextBlock(text, b"\n", splitter) for text in parts(TEXT_BLOCK_SIZE))
 
 
 def blocks_of_strings(documents: Iterable[str], splitter: Splitter) -> Iterator[Block]:
     def block(texts: list[bytes]) -> TextBlock:
-        return TextBlock(_END_OF_STRING.join(texts), _END_OF_STRING, splitter.roles())
+        return TextBlock(_END_OF_STRING.join(texts), _END_OF_STRING, splitter)
 
     texts: list[bytes] = []
     size = 0
     for document in documents:
         start = 0
         while (cut := document.find(" ", start + TEXT_BLOCK_SIZE)) > 0:  # a long one is shared out
-            yield block([*texts, _prepared(document[start:cut], splitter)])
+            yield block([*texts, to_utf8(document[start:cut])])
             texts, size, start = [], 0, cut
-        texts.append(_prepared(document[start:], splitter))
+        texts.append(to_utf8(document[start:]))
         size += len(texts[-1]) + 1
         if size >= TEXT_BLOCK_SIZE:
             yield block([*texts, b""])
             texts, size = [], 0
     if texts:
         yield block([*texts, b""])
-
-
-def _prepared(text: str, splitter: Splitter) -> bytes:
-    return to_utf8(splitter.prepare(text) if splitter.prepare else text)
 
 
 def blocks_of_token_lists(documents: Iterable[Any]) -> Iterator[Block]:

@@ -26,6 +26,7 @@ from .encoding import Encoded, count_words, encode
 from .origin import Origin
 from .readers.count_files import read_counts
 from .readers.files import FileOptions
+from .readers.large_files import locating_bad_bytes
 from .readers.sources import Reader, Source
 from .selection import select_documents, warn_if_inapplicable, with_empty_columns, without_words
 from .tokenizers import PLAIN, StopWords, TextRules, Tokenizer
@@ -305,7 +306,8 @@ def _read(
         both = TextRules(source.tokenizer, source.stop_words | rules.stop_words)
         return without_words(source._encoded, rules.stop_words), replace(source._origin, rules=both)
     reader = Reader(rules.tokenizer, options, padding)
-    encoded = _encode(reader.blocks(source), rules, threads, progress)
+    with locating_bad_bytes():
+        encoded = _encode(reader.blocks(source), rules, threads, progress)
     return encoded, Origin(
         "text" if reader.split_text else "tokens", rules, tuple(reader.ids) or None
     )

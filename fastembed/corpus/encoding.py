@@ -5,21 +5,20 @@ ended, the lexicons are merged and the stored ids are renumbered in place.
 """
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from .._native.lexicon import Lexicon
+from .._native.lexicon import Lexicon, renumber
 from ..basics.arrays import Doubles, Ids, Longs, offsets_of, slices
 from ..runtime.threads import Workers
 from .blocks import Block
-from .spool import Spool, unload
-from .vocabulary import Key, PackedWords, Vocabulary, packed_vocabulary
+from .merging import Merger, NewWords
+from .spool import Spool, load_for_writing, unload
+from .vocabulary import Key, Vocabulary
 
 MAX_COUNT = 2**62
-
-_RENUMBER_TOKENS = 2**17
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,6 @@ class _Encoder:
         else:
             numbers = [word for word in stop_words if isinstance(word, int) and abs(word) < 2**63]
             self.lexicon.add_integers(np.array(numbers, np.int64))
-        self.key_type = key_type
         self.n_stop_words = len(self.lexicon)
 
     def encode(self, block: Block) -> tuple["_EncodedBlock", Ids, Longs]:
@@ -63,15 +61,14 @@ class _Encoder:
         if self.n_stop_words:
             kept = ids >= self.n_stop_words
             ids, ends = ids[kept], offsets_of(kept)[ends]
-        return _EncodedBlock(self, range(known, len(self.lexicon)), len(ids)), ids, ends
+        news = NewWords(self.lexicon, range(known, len(self.lexicon)), self.lexicon.hashes(known))
+        return _EncodedBlock(news, block.key_type, len(ids)), ids, ends
 
 
 @dataclass(frozen=True)
 class _EncodedBlock:
-    """Who encoded a block, and which ids it gave out for the first time there."""
-
-    encoder: _Encoder
-    new_ids: range
+    news: NewWords
+    key_type: type
     n_tokens: int
 
 
@@ -89,58 +86,50 @@ def encode(
             encoders[owner] = _Encoder(block.key_type, stop_words)
         return encoders[owner].encode(block)
 
-    records = []
-    with Workers(threads) as workers, Spool(np.int32) as tokens, Spool(np.int64) as offsets:
+    records: list[_EncodedBlock] = []
+    # The workers stop first, since they write to the spool.
+    with Spool(np.int32) as tokens, Spool(np.int64) as offsets, Workers(threads) as workers:
+
+        def stores() -> Iterator[Callable[[], None]]:
+            for record, ids, ends in workers.map(encode_block, blocks):
+                offsets.append(ends + len(tokens))
+                advance(len(ids))
+                if len(ids):
+                    records.append(record)
+                    yield tokens.append_later(ids)
+
         offsets.append(np.zeros(1))
-        for record, ids, ends in workers.map(encode_block, blocks):
-            offsets.append(ends + len(tokens))
-            tokens.append(ids)
-            advance(len(ids))
-            if len(ids):
-                records.append(record)
-        vocabulary, final_ids = _merge(records)
+        workers.each(lambda store: store(), stores())
+        vocabulary, final_ids = _merge(records, workers)
         encoded = Encoded(tokens.finish(), offsets.finish(), vocabulary)
 
-        def renumber(work: tuple[Ids, _EncodedBlock]) -> None:
-            ids, table = work[0], final_ids[work[1].encoder]
-            for span in slices(len(ids), _RENUMBER_TOKENS):
-                table.take(ids[span], out=ids[span], mode="clip")  # "raise" would copy
+        def finish_block(work: tuple[Ids, _EncodedBlock]) -> None:
+            ids, record = work
+            load_for_writing(ids)
+            renumber(ids, final_ids[record.news.lexicon])
             unload(ids)
 
         bounds = offsets_of(np.array([record.n_tokens for record in records], np.int64))
-        workers.each(renumber, zip(np.split(encoded.tokens, bounds[1:-1]), records, strict=False))
+        blocks_ids = np.split(encoded.tokens, bounds[1:-1])
+        workers.each(finish_block, zip(blocks_ids, records, strict=False))
     return encoded
 
 
-def _merge(records: list[_EncodedBlock]) -> tuple[Vocabulary, dict[_Encoder, Ids]]:
-    """The vocabulary, and each encoder's way into it.
-
-    Merging in the order of the blocks puts words of equal count in order of first appearance,
-    whichever threads met them.
-    """
-    merged = Lexicon()
-    encoders = {record.encoder for record in records}
-    merged_ids = {encoder: np.zeros(len(encoder.lexicon), np.int32) for encoder in encoders}
-    for record in records:
-        begin, end = record.new_ids.start, record.new_ids.stop
-        lexicon = record.encoder.lexicon
-        merged_ids[record.encoder][begin:end] = merged.merge(lexicon, begin, end)
-
-    spellings, bounds, counts = merged.contents()
-    order, ranks = rank_by_count(counts)
-    integers = any(encoder.key_type is int for encoder in encoders)
-    keys = (
-        np.frombuffer(spellings, np.int64)
-        if integers
-        else PackedWords(spellings, bounds[:-1], bounds[1:])
-    )
-    vocabulary = packed_vocabulary(keys[order], counts[order])
-    return vocabulary, {encoder: ranks[ids] for encoder, ids in merged_ids.items()}
+def _merge(records: list[_EncodedBlock], workers: Workers) -> tuple[Vocabulary, dict[Lexicon, Ids]]:
+    """The vocabulary, and each lexicon's way into it."""
+    merger = Merger([record.news for record in records], workers)
+    _, ranks = rank_by_count(merger.counts)
+    key_type = records[0].key_type if records else str
+    return merger.vocabulary(ranks, key_type), merger.final_ids(ranks)
 
 
 def rank_by_count(counts: Longs) -> tuple[Longs, Ids]:
     """The positions by falling count, and the rank of each position. Ties keep their order."""
-    order = np.argsort(-counts, kind="stable")
+    # NumPy sorts bytes in one pass, and few counts are too large for one.
+    rarity = 255 - np.minimum(counts, 255).astype(np.uint8)
+    order = np.argsort(rarity, kind="stable")
+    common = order[: len(order) - np.count_nonzero(rarity)]
+    common[:] = common[np.argsort(-counts[common], kind="stable")]
     ranks = np.empty(len(order), np.int32)
-    ranks[order] = np.arange(len(order))
+    ranks[order] = np.arange(len(order), dtype=np.int32)
     return order, ranks

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from .._native.lexicon import JOINER, LETTER, SEPARATOR
+from .._native.lexicon import JOINER, LETTER, SEPARATOR, Fields
 from ..basics.arrays import Array
 from ..basics.errors import InputError, warn
 from ..basics.options import Rule, is_word_list
+from ..files.reading import from_utf8, to_utf8
 from ..storage import Contents
 from .stop_words import ENGLISH_STOP_WORDS
 from .vocabulary import Key
@@ -28,8 +29,9 @@ _EMOJI_MARKS = (0xFE0E, 0xFE0F, 0x20E3)  # invisible, and part of the symbol bef
 @dataclass(frozen=True)
 class Splitter:
     prepare: Callable[[str], str] | None
-    """Must give the same for a text as for its parts, when it is cut at a space."""
-    roles: Callable[[], Array]
+    """What is done to a text before it is split."""
+    ready: Callable[[bytes], tuple[bytes | Array, Array]]
+    """Does that to UTF-8, mostly without the GIL. Also gives roles that cover the result."""
 
 
 @cache
@@ -38,14 +40,31 @@ def _whitespace_roles() -> Array:
     return np.where(spaces, SEPARATOR, LETTER).astype(np.uint8)
 
 
-@cache
-def _word_roles() -> Array:
-    categories = map(unicodedata.category, map(chr, range(sys.maxunicode + 1)))
-    roles = bytearray(LETTER if c[0] in "LM" or c == "Nd" else SEPARATOR for c in categories)
-    roles[ord("'")] = JOINER
-    for code in _EMOJI_MARKS:
-        roles[code] = SEPARATOR
-    return np.frombuffer(roles, np.uint8)
+class _WordRoles:
+    """Looks up a character when it is first met, since a corpus uses few of the million.
+
+    Threads may share it: they would write the same, and a role is written before it is known.
+    """
+
+    def __init__(self) -> None:
+        self._roles = np.zeros(sys.maxunicode + 1, np.uint8)
+        self._is_known = np.zeros(sys.maxunicode + 1, bool)
+        self._look_up(list(range(128)))
+        self._roles[ord("'")] = JOINER
+        self._is_known[list(_EMOJI_MARKS)] = True  # and so they stay separators
+
+    def covering(self, text: str) -> Array:
+        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+        self._look_up(list(set(codes[~self._is_known.take(codes)].tolist())))
+        return self._roles
+
+    def _look_up(self, codes: list[int]) -> None:
+        kinds = map(unicodedata.category, map(chr, codes))
+        self._roles[codes] = [LETTER if c[0] in "LM" or c == "Nd" else SEPARATOR for c in kinds]
+        self._is_known[codes] = True
+
+
+_word_roles = cache(_WordRoles)
 
 
 def _normalise(text: str) -> str:
@@ -54,9 +73,16 @@ def _normalise(text: str) -> str:
     )
 
 
+def _ready_for_words(utf8: bytes) -> tuple[Array, Array]:
+    """Normalising never looks across a space nor makes one, and to ASCII it only lowers case."""
+    fields = Fields(utf8)
+    spellings = _normalise(from_utf8(fields.distinct()))
+    return fields.respell(to_utf8(spellings)), _word_roles().covering(spellings)
+
+
 SPLITTERS = {
-    "whitespace": Splitter(None, _whitespace_roles),
-    "words": Splitter(_normalise, _word_roles),
+    "whitespace": Splitter(None, lambda utf8: (utf8, _whitespace_roles())),
+    "words": Splitter(_normalise, _ready_for_words),
 }
 
 

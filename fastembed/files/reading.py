@@ -11,8 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-import numpy as np
-
+from .._native.lexicon import abridge_ascii, count_line_feeds, with_line_feeds
 from ..basics.errors import FastembedError, FileError, InputError, naming_file
 
 Location = str | os.PathLike[str]
@@ -20,6 +19,9 @@ Location = str | os.PathLike[str]
 
 # Decoding larger pieces fragments glibc's heap by about the size of the file.
 PIECE_BYTES = 2**16
+
+# No codec has these. Importing smart_open to ask would take as long as reading 30 MB of text.
+_PLAIN_SUFFIXES = ("", ".txt", ".csv", ".tsv", ".jsonl")
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,14 @@ class ByteRange:
 def raw_pieces(location: Location) -> Generator[bytes, None, None]:
     """The file's bytes, decompressed according to its extension. All are of one version of it."""
     with naming_file(location), _explaining_errors(location), _open(location) as file:
-        version, left = _version(file), sys.maxsize
+        version, left = version_of(file), sys.maxsize
         if isinstance(location, ByteRange):
             left = location.stop - file.seek(location.start)
         while True:
             try:
                 piece = file.read(min(PIECE_BYTES, left))
             finally:  # a change is also the true cause of a codec's error
-                if _version(file) != version:
+                if version_of(file) != version:
                     raise changed_while_read(location)
             if not piece:
                 return
@@ -58,6 +60,8 @@ def raw_pieces(location: Location) -> Generator[bytes, None, None]:
 def _open(location: Location) -> AbstractContextManager[BinaryIO]:
     if location == "-":
         return nullcontext(sys.stdin.buffer)
+    if not is_url(location) and not is_packed(location):
+        return Path(location).open("rb")
     import smart_open
 
     # smart_open would take a relative name with a colon in it for a URL.
@@ -66,7 +70,7 @@ def _open(location: Location) -> AbstractContextManager[BinaryIO]:
     return file
 
 
-def _version(file: BinaryIO) -> tuple[int, int] | None:
+def version_of(file: BinaryIO) -> tuple[int, int] | None:
     """Of the open file, which a rename over its path does not disturb. A stream has none."""
     with suppress(AttributeError, OSError):
         status = os.fstat(file.fileno())
@@ -105,9 +109,12 @@ def _explaining_errors(location: Location) -> Iterator[None]:
 
 def is_packed(location: Location) -> bool:
     """Whether reading decompresses it. Only smart_open knows, since its releases add codecs."""
+    suffix = Path(os.fspath(location).lower()).suffix
+    if suffix in _PLAIN_SUFFIXES:
+        return False
     from smart_open.compression import get_supported_extensions
 
-    return Path(os.fspath(location).lower()).suffix in get_supported_extensions()
+    return suffix in get_supported_extensions()
 
 
 def plain_suffix(location: Location) -> str:
@@ -150,27 +157,31 @@ class Decoding:
                 f"({error}); use names that open() takes, such as 'utf-8' and 'replace'"
             ) from None
 
+    @property
+    def is_strict_utf8(self) -> bool:
+        return codecs.lookup(self.encoding).name == "utf-8" and self.errors == "strict"
+
     def pieces(self, location: Location) -> Iterator[bytes]:
         """The text in UTF-8, cut anywhere, with no byte-order mark and only line feeds as ends."""
         return self.recode(raw_pieces(location), location)
 
     def recode(self, raw: Iterable[bytes], location: Location) -> Iterator[bytes]:
         decoder = codecs.getincrementaldecoder(self.encoding)(self.errors)
-        unchanged = codecs.lookup(self.encoding).name == "utf-8" and self.errors == "strict"
+        unchanged = self.is_strict_utf8
         line, after_return, mark = 1, False, codecs.BOM_UTF8
         if isinstance(location, ByteRange) and location.start:
             mark = b""
         for data in chain(filter(None, raw), [b""]):
             try:
-                text = decoder.decode(data, final=not data)
+                text = decoder.decode(abridge_ascii(data) if unchanged else data, final=not data)
             except UnicodeError as error:
                 raise self._undecodable(location, line, error) from error
             piece = (data if unchanged else to_utf8(text)).removeprefix(mark)
             if after_return:
                 piece = piece.removeprefix(b"\n")
             mark, after_return = b"", piece.endswith(b"\r")
-            piece = _with_line_feeds(piece)
-            line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+            piece = with_line_feeds(piece)
+            line += count_line_feeds(piece)
             yield piece
 
     def text(self, location: Location) -> str:
@@ -184,7 +195,7 @@ class Decoding:
     def _undecodable(self, location: Location, line: int, error: UnicodeError) -> InputError:
         if isinstance(error, UnicodeDecodeError):
             before = error.object[: error.start].decode(error.encoding, "replace")
-            line += _with_line_feeds(to_utf8(before)).count(b"\n")
+            line += with_line_feeds(to_utf8(before)).count(b"\n")
         return InputError(
             f"{location}, line {line}: not valid {self.encoding}; name the file's encoding, such "
             "as encoding='cp1252' or 'utf-16', or pass errors='replace'"
@@ -212,7 +223,3 @@ def to_utf8(text: str) -> bytes:
 
 def from_utf8(data: bytes) -> str:
     return data.decode("utf-8", "surrogatepass")
-
-
-def _with_line_feeds(text: bytes) -> bytes:
-    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text

@@ -1,25 +1,32 @@
 """The C splitter and lexicon against Python's own string methods."""
 
+import gzip
 import io
 import re
 import sys
 import unicodedata
+import warnings
 from collections import Counter
 from contextlib import contextmanager
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import fastembed as fe
 from fastembed._native.lexicon import Lexicon
+from fastembed.corpus.encoding import rank_by_count
 from fastembed.corpus.tokenizers import _whitespace_roles
 
 SPACES = "".join(chr(code) for code in range(sys.maxunicode + 1) if chr(code).isspace())
 AWKWARD = "ab'\u2019 \r\n\0é\u0301Σİ茶😀\u200b\ufeff_-1²"
 
 texts = st.text(st.sampled_from(AWKWARD + SPACES) | st.characters(codec="utf-8"), max_size=80)
+# What lower case and NFC change, and what changes with its neighbours, among stretches of ASCII.
+CASED = [*"AΣİIẞǅȺ\u212a\u212b\u2000\u2019'.=<e\u0301\u0323\u0338\u0344\u0958\u1100\u1161\u11a8𐐀"]
+cased_texts = st.lists(st.sampled_from([*CASED, *"  \t\r\n", "Plain Text@[" * 3])).map("".join)
 sizes = st.integers(4, 40)
 
 
@@ -29,6 +36,9 @@ def tiny_blocks(piece, block):
         patch("fastembed.files.reading.PIECE_BYTES", piece),
         patch("fastembed.corpus.blocks.TEXT_BLOCK_SIZE", block),
         patch("fastembed.corpus.blocks.TOKEN_BLOCK_SIZE", block),
+        patch("fastembed.corpus.merging._SHARD_WORDS", 2),
+        patch("fastembed.corpus.readers.large_files._PROBE_BYTES", 2),
+        patch("fastembed.corpus.spool._WRITE_BYTES", piece),
         patch("fastembed.corpus.spool.SPILL_BYTES", block),
     ):
         yield
@@ -72,6 +82,27 @@ def test_files_cut_anywhere(write, tokenizer, encoding, text, piece, block, thre
     assert_holds(corpus, [SPLIT.get(tokenizer, tokenizer)(line) for line in lines])
 
 
+@given(st.lists(cased_texts, max_size=4), st.integers(4, 400), st.integers(1, 4))
+def test_case_and_composition(write, documents, block, threads):
+    text = "\n".join(documents)
+    lines = [split_words(line) for line in io.StringIO(text, newline=None)]
+    with tiny_blocks(block, block):
+        for source, expected in [
+            (documents, [split_words(document) for document in documents]),
+            (write(text), lines),
+            (write(gzip.compress(text.encode()), "file.gz"), lines),
+        ]:
+            assert_holds(fe.Corpus(source, tokenizer="words", threads=threads), expected)
+
+
+@given(st.lists(texts, max_size=8), st.sets(st.sampled_from("abé")), sizes, st.integers(1, 4))
+def test_stop_words_leave_the_others_in_order(documents, stop_words, block, threads):
+    with tiny_blocks(block, block), warnings.catch_warnings():
+        warnings.simplefilter("ignore", fe.FastembedWarning)
+        corpus = fe.Corpus(documents, stop_words=stop_words, threads=threads)
+    assert_holds(corpus, [[w for w in text.split() if w not in stop_words] for text in documents])
+
+
 @given(
     st.lists(st.lists(st.text("a\0é\udc80", max_size=14), max_size=9), max_size=9)
     | st.lists(st.lists(st.integers(-(2**63), 2**63 - 1) | st.integers(0, 3)), max_size=9),
@@ -96,6 +127,13 @@ def test_every_character_splits_as_in_python():
     assert fe.Corpus([text])[0] == text.split()
 
 
+def test_every_character_makes_words_as_in_python():
+    characters = (chr(code) for code in range(sys.maxunicode + 1))
+    text = " ".join(f"A{c}" for c in characters if unicodedata.category(c) not in ("Cn", "Co"))
+    text += " A\u0378b A\ue000b A\U0010ffffb"
+    assert fe.Corpus([text], tokenizer="words")[0] == split_words(text)
+
+
 def test_words():
     text = "Don\u2019t 'quote' Zu\u0308rich\u2014हिन्दी, rock''n 3.14 snake\u2764\ufe0f_case"
     expected = ["don't", "quote", "zürich", "हिन्दी", "rock", "n", "3", "14", "snake", "case"]
@@ -105,6 +143,13 @@ def test_words():
 def test_long_words_that_differ_late_stay_apart():
     words = ["x" * length + end for length in (7, 10, 11, 12, 254, 255, 300, 10**6) for end in "ab"]
     assert_holds(fe.Corpus([" ".join(words * 2)]), [words * 2])
+
+
+@given(st.lists(st.integers(0, 3) | st.integers(250, 260) | st.integers(0, 2**62)))
+def test_ranks_are_those_of_a_stable_sort(counts):
+    order, ranks = rank_by_count(np.array(counts, np.int64))
+    assert order.tolist() == sorted(range(len(counts)), key=lambda position: -counts[position])
+    assert ranks[order].tolist() == list(range(len(counts)))
 
 
 def test_a_vocabulary_that_outgrows_its_table_many_times():

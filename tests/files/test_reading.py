@@ -4,12 +4,14 @@ import bz2
 import gzip
 import lzma
 import os
+import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import lz4.frame
 import pytest
+from smart_open.compression import get_supported_extensions
 
 import fastembed as fe
 from fastembed.files import reading
@@ -116,6 +118,13 @@ def test_a_missing_codec_is_named(write, monkeypatch):
         with refused(ValueError, path, "lz4.frame", "pip install"):
             use(path)
     assert (list(path.parent.iterdir()), path.read_text()) == ([path], "earlier")
+
+
+def test_plain_text_is_read_without_importing_the_codecs(write):
+    script = "import sys, fastembed; fastembed.Corpus(sys.argv[1]); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script, write(TEXT)], text=True)
+    assert "smart_open" not in modules.split()
+    assert not set(reading._PLAIN_SUFFIXES) & set(get_supported_extensions())
 
 
 class Downloads(BaseHTTPRequestHandler):

@@ -1,5 +1,6 @@
 /* Any bytes, valid UTF-8 or not, go through the splitter and the lexicon. */
 #include "corpus/split.h"
+#include "corpus/lines.h"
 
 #include <assert.h>
 
@@ -13,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const fe_splitter splitter = {roles, sizeof roles, data[0] & 2 ? '\n' : 0xFF};
     const fe_span text = {data + 1, (int64_t)size - 1};
 
-    const int64_t n_ends = fe_count_terminators(&splitter, text);
+    const int64_t n_ends = fe_count_byte(text, splitter.terminator);
     fe_encoded encoded = {malloc(size / 2 * sizeof(int32_t)), malloc(n_ends * sizeof(int64_t))};
     fe_lexicon lexicon = {0};
     assert(fe_encode_text(&splitter, text, &lexicon, &encoded) == FE_OK);

@@ -2,15 +2,17 @@
 
 import errno
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from functools import partial
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
 from ...basics.errors import InputError, MissingFileError, naming_file, warn
 from ...basics.options import TEXT, Rule, check_options, one_of, option
-from ...files.reading import Decoding, Location, is_url, plain_suffix
+from ...files.reading import Decoding, Location, cut_after, is_url, plain_suffix
+from .large_files import LargeFile, is_large
 from .tables import TABLE_SUFFIXES, read_columns
 
 _DELIMITER = Rule(
@@ -78,10 +80,31 @@ class Files:
             self.ids += id
             yield text
 
-    def stream(self) -> Iterator[bytes]:
-        """Lines or files as lines of UTF-8, in pieces, so that none need fit in memory."""
-        read = _as_one_line if self._options.document == "file" else _as_whole_lines
-        return chain.from_iterable(read(self._decoding.pieces(file)) for file in self._files)
+    def parts(self, size: int) -> Iterator[bytes | Callable[[], bytes]]:
+        """Lines or files as lines of UTF-8, about `size` bytes at a time and cut between words.
+
+        Where any thread can read a part, it is a function that does so.
+        """
+        try:
+            yield from self._parts(size)
+        except Exception as error:  # it waits its turn, since an earlier part may have a fault too
+            yield partial(_raise, [error])
+
+    def _parts(self, size: int) -> Iterator[bytes | Callable[[], bytes]]:
+        is_whole = self._options.document == "file"
+        can_share = self._decoding.is_strict_utf8 and not is_whole
+        read = _as_one_line if is_whole else _as_whole_lines
+        for shared, files in groupby(self._files, lambda file: can_share and is_large(file, size)):
+            if shared:
+                for file in files:
+                    yield from LargeFile(file, self._decoding).parts(size)
+            else:
+                pieces = chain.from_iterable(read(self._decoding.pieces(file)) for file in files)
+                yield from cut_after(pieces, b" \n", size)
+
+
+def _raise(errors: list[Exception]) -> bytes:
+    raise errors.pop()  # left in a variable, it would form a cycle with its traceback
 
 
 def _as_one_line(pieces: Iterable[bytes]) -> Iterator[bytes]:

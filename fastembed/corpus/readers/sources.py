@@ -13,8 +13,8 @@ from ...basics.errors import InputError, InputTypeError, warn
 from ...files.reading import Location
 from ..blocks import (
     Block,
+    blocks_of_lines,
     blocks_of_rows,
-    blocks_of_stream,
     blocks_of_strings,
     blocks_of_token_lists,
     not_a_document,
@@ -120,7 +120,7 @@ class Reader:
         self.split_text = True
         if callable(self.tokenizer):
             return self._strings(files.texts())
-        return blocks_of_stream(files.stream(), SPLITTERS[self.tokenizer])
+        return blocks_of_lines(files.parts, SPLITTERS[self.tokenizer])
 
 
 def _tokenized(texts: Iterable[str], tokenizer: Callable[[str], Any]) -> Iterator[Any]:

@@ -1,0 +1,32 @@
+/* Any bytes go through what prepares a text for the splitter. */
+#include "corpus/fields.h"
+#include "corpus/ascii.h"
+#include "corpus/lines.h"
+
+#include <assert.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const fe_span text = {data, (int64_t)size};
+    uint8_t *copy = malloc(size);
+    assert(fe_abridge_ascii(text, copy) <= text.length);
+    assert(fe_with_line_feeds(text, copy) <= text.length);
+
+    fe_fields fields = {.text = text};
+    assert(fe_fields_find(&fields) == FE_OK);
+    const int64_t n_distinct = fields.distinct.size;
+    int64_t *offsets = calloc(n_distinct + 1, sizeof *offsets);
+    for (int64_t id = 1; id <= n_distinct; id++)
+        offsets[id] = fields.distinct.offsets[id] + id;
+    uint8_t *list = malloc(offsets[n_distinct]);
+    fe_fields_list(&fields, list);
+    assert(fe_respelt_length(&fields, (fe_spellings){list, offsets}) == text.length);
+    fe_respell(&fields, (fe_spellings){list, offsets}, copy);
+    for (size_t i = 0; i < size; i++)
+        assert(copy[i] == data[i] || copy[i] == data[i] - 'A' + 'a');
+
+    fe_fields_free(&fields);
+    free(list);
+    free(offsets);
+    free(copy);
+    return 0;
+}
