@@ -6,10 +6,10 @@
 
 /* A sample serves several windows, which leaves the expected gradient as it is. A large one serves
  * more, so that a window costs about the same in a document of any length. */
-enum { SAMPLE_USES = 8, ROWS_PER_USE = 4 };
+enum { SAMPLE_USES = 8, ROWS_PER_USE = 3 };
 
 /* A long document is sampled more thinly, to this many words on average. */
-enum { USUAL_SAMPLE = 256, MAX_SAMPLE = 2 * USUAL_SAMPLE };
+enum { USUAL_SAMPLE = 128, MAX_SAMPLE = 2 * USUAL_SAMPLE };
 
 typedef struct {
     float **rows, *mean, *gradient;

@@ -52,7 +52,7 @@ static inline target_rows target_rows_new(scratch *memory, const fe_word2vec *mo
     t.negative_factors = scratch_ones(memory, ORDER_RUN * model->negative);
     t.rows = scratch_zeros(memory, capacity, sizeof *t.rows);
     t.positives = scratch_zeros(memory, capacity, sizeof *t.positives);
-    t.starts = scratch_zeros(memory, n_windows + WINDOWS_AHEAD, sizeof *t.starts);
+    t.starts = scratch_zeros(memory, n_windows + WINDOWS_AHEAD + 1, sizeof *t.starts);
     t.draws = scratch_zeros(memory, ORDER_RUN * model->negative, sizeof *t.draws);
     t.negatives = scratch_zeros(memory, ORDER_RUN * model->negative, sizeof *t.negatives);
     float *spare = scratch_zeros(memory, model->outputs.stride, sizeof *spare);
@@ -108,6 +108,11 @@ static void find_samples(target_rows *t, int negative, const fe_window_batch *ba
 
 /* The branches that lead from the tree's root to the centre. */
 static void find_paths(target_rows *t, fe_word_lists paths, const fe_window_batch *batch) {
+    for (int w = 0; w < batch->n_windows; w++) { /* on its own, so that the misses overlap */
+        const int64_t *bounds = paths.offsets + batch->rows[batch->windows[w].centre];
+        __builtin_prefetch(paths.items + bounds[0], FOR_READING);
+        __builtin_prefetch(paths.items + bounds[1] - 1, FOR_READING);
+    }
     thread_rows outputs = t->outputs;
     int64_t count = 0;
     for (int w = 0; w < batch->n_windows; w++) {
@@ -156,7 +161,8 @@ static inline void aim_block(output_block *block, const target_rows *t, fe_loss 
     const int64_t begin = t->starts[w], end = t->starts[w + 1];
     block->rows = t->rows + first;
     block->factors = t->factors + first;
-    block->upcoming = t->rows + t->starts[w + WINDOWS_AHEAD] + (first - begin);
+    /* A later window's rows are counted from its last, since a path ends in the rarest. */
+    block->upcoming = t->rows + max_i64(0, t->starts[w + WINDOWS_AHEAD + 1] - (end - first));
     block->count = (int)min_i64(BLOCK_OUTPUTS, end - first);
     block->positives = loss == FE_NEGATIVE ? first == begin : t->positives[first];
 }

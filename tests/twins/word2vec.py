@@ -13,7 +13,7 @@ from .scoring import step_each, step_logistic, step_softmax, step_square
 from .windows import ORDER_RUN, batches, squares
 
 SHARING_RUNS, LINE_FLOATS = 16, 16
-SAMPLE_USES, ROWS_PER_USE, USUAL_SAMPLE = 8, 4, 256
+SAMPLE_USES, ROWS_PER_USE, USUAL_SAMPLE = 8, 3, 128
 PLACE_RATE, PLACE_SAMPLE, PLACE_PULL = 0.2, 16, 0.0002
 
 
@@ -272,7 +272,7 @@ class _Sample:
     def draw(self, document, stream):
         tokens = self.setup.tokens[slice(*self.setup.offsets[document : document + 2])]
         share = min(self.setup.sample_share, USUAL_SAMPLE / len(tokens))
-        fractions = np.array([(random_bits(stream, i) >> 11) / 2**53 for i in range(512)])
+        fractions = np.array([(random_bits(stream, i) >> 11) / 2**53 for i in range(256)])
         gaps = 1 + np.log(1 - fractions) // (math.log1p(-share) if share < 1 else -1e300)
         places = takewhile(lambda place: place < len(tokens), np.cumsum(gaps).astype(int) - 1)
         self.rows = self.setup.uses[tokens[list(places)], 1]
