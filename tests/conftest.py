@@ -28,6 +28,13 @@ def isa(request, monkeypatch):
     return request.param
 
 
+@pytest.fixture
+def long_rounds(monkeypatch):
+    """Lets deterministic training use all its threads on a small corpus too."""
+    monkeypatch.setattr("fastembed.embeddings.predictive.workload._ROUNDS_PER_DOUBLING", 2)
+    monkeypatch.setattr("fastembed.embeddings.predictive.workload._SHORTEST_ROUND", 0)
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real data that docs/benchmarks.md describes."""

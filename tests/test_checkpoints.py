@@ -12,6 +12,8 @@ from tests.helpers import planted_documents, python, refused
 from tests.helpers import small_word2vec as small
 
 DOCUMENTS = planted_documents(n_documents=200)
+pytestmark = pytest.mark.usefixtures("long_rounds")
+
 LDA_OPTIONS = {"n_topics": 9, "iterations": 34, "average_last": 20, "partitions": 2, "alpha": 2}
 MODELS = [
     *(
@@ -21,6 +23,7 @@ MODELS = [
     ),
     small(epochs=2, threads=3, deterministic=True, shuffle=True, subwords=(2, 3)),
     fe.Doc2Vec(vector_size=9, epochs=3, threads=2, deterministic=True, architecture="dm"),
+    fe.Word2Vec.recommended(vector_size=9, epochs=3, threads=1),
     fe.Doc2VecC(vector_size=9, sample=0, epochs=3, threads=1),
     fe.LDA(**LDA_OPTIONS, sampler="dense"),
     fe.LDA(**LDA_OPTIONS, sampler="sparse", seed_words=[["g0w0"]]),

@@ -29,6 +29,7 @@ def variant(request):
 @pytest.mark.parametrize(
     "options", [{}, {"threads": 3}, {"threads": 3, "deterministic": True}], ids=str
 )
+@pytest.mark.usefixtures("long_rounds")
 def test_documents_gather_by_their_subject(variant, options):
     """A context that gave the subject away would leave the document's vector nothing to learn."""
     texts = [" x ".join(document) for document in DOCUMENTS]

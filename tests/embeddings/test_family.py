@@ -5,6 +5,7 @@ import pytest
 
 import fastembed as fe
 from fastembed.embeddings.predictive.tree import Tree
+from fastembed.training.plan import Threads
 from tests.helpers import assert_groups_are_recovered, group_of, refused
 from tests.helpers import small_word2vec as small
 
@@ -12,6 +13,7 @@ from tests.helpers import small_word2vec as small
 @pytest.mark.parametrize(
     "options", [{"threads": 4}, {"threads": 3, "deterministic": True}], ids=str
 )
+@pytest.mark.usefixtures("long_rounds")
 def test_every_method_recovers_planted_groups(planted, method, options):
     model = small(**method, **options, epochs=10).fit(planted)
     assert_groups_are_recovered(model.vectors_)
@@ -31,12 +33,39 @@ def test_every_method_survives_its_file(planted, method, subwords, tmp_path):
 
 
 @pytest.mark.parametrize("subwords", [None, (2, 4)])
+@pytest.mark.usefixtures("long_rounds")
 def test_deterministic_threads_repeat_exactly(planted, method, subwords):
     options = method | {"deterministic": True, "threads": 5, "shuffle": True, "subwords": subwords}
     first, again, other = (small(**options, epochs=2, seed=s).fit(planted) for s in (1, 1, 2))
     assert np.array_equal(first.vectors_.matrix, again.vectors_.matrix)
     assert [e.loss for e in first.history_] == [e.loss for e in again.history_]
     assert not np.array_equal(first.vectors_.matrix, other.vectors_.matrix)
+
+
+def test_deterministic_training_learns_as_much_on_many_threads():
+    generator = np.random.default_rng(0)
+    own, other = (generator.integers(200, size=(50_000, n)) for n in (1, 20))
+    groups = np.where(generator.random(other.shape) < 0.7, other, own)
+    corpus = fe.Corpus(groups * 20 + generator.integers(20, size=groups.shape))
+
+    def purity(threads):
+        vectors = small(deterministic=True, threads=threads, epochs=1).fit(corpus).vectors_
+        words = np.array(list(vectors))
+        nearest = vectors.most_similar_batch(words, topn=5).keys
+        return np.mean(nearest // 20 == words[:, None] // 20)
+
+    assert purity(64) > purity(1) - 0.02 > 0.3
+
+
+def test_a_longer_deterministic_run_has_rounds_enough_for_more_threads(planted):
+    def threads_and_rounds(epochs):
+        model = small(deterministic=True, epochs=epochs)
+        job = model._prepare(model._read_training(planted)).on_threads(Threads(64, False), None)
+        return job.threads, epochs * planted.n_tokens / (job.threads * job._range_size)
+
+    (few, _), (some, rounds), (most, _) = map(threads_and_rounds, (5, 5_000, 500_000))
+    assert few == 1 < some < most == 64
+    assert rounds >= 160 * np.log2(some)
 
 
 @pytest.mark.parametrize("architecture", ["skipgram", "cbow"])

@@ -61,6 +61,7 @@ def test_it_is_an_ordinary_model_with_other_options():
     ],
     ids=str,
 )
+@pytest.mark.usefixtures("long_rounds")
 def test_any_option_can_be_overridden(planted, overrides):
     model = recommended(**overrides, epochs=10)
     assert overrides.items() <= model.get_params().items()

@@ -22,7 +22,7 @@ from .network import Network
 from .rates import rate_factors
 from .settings import Settings
 from .weights import Weights
-from .workload import count_hot_rows, range_size, replica_bytes, turn_size, use_rates
+from .workload import count_hot_rows, replica_bytes, share_out, turn_size, use_rates
 
 FINAL_RATE_SHARE = 1e-4
 WEIGHTS_STREAM, EPOCH_STREAM, _ORDER_STREAM = 0, 1, 2
@@ -44,7 +44,7 @@ class Word2VecJob(Job):
         """`rows` has the row of each of the corpus's words, or -1."""
         self.tokens_per_epoch = corpus.n_tokens
         self._corpus, self._rows, self._weights, self._settings = corpus, rows, weights, settings
-        self._kernels, self.threads = Kernels(weights, settings, frozen), threads
+        self._kernels = Kernels(weights, settings, frozen)
         counts, known = counts_of(corpus.vocabulary), rows >= 0
         counts = np.bincount(rows[known], counts[known], len(weights.vocabulary))
         shares = counts * self._kernels.keep / corpus.n_tokens
@@ -52,7 +52,8 @@ class Word2VecJob(Job):
         learned = counts_of(weights.vocabulary) * self._kernels.keep  # in earlier runs too
         self._factors = rate_factors(weights, learned, settings)
         self._turn = turn_size(weights, shares, self._factors)
-        self._range_size = range_size(corpus, weights, settings, rates, threads)
+        threads, self._range_size = share_out(corpus, weights, settings, rates, threads)
+        self.threads = threads
         self._in_rounds = settings.deterministic and threads > 1
         if self._in_rounds:
             require_memory(

@@ -1,5 +1,7 @@
 """How much work a token is, and which rows it uses: what a word2vec run is cut up and cached by."""
 
+import math
+
 import numpy as np
 
 from ..._native.word2vec import RUN, SPAN
@@ -17,6 +19,8 @@ RANGE_COST = 2**30
 
 _CACHED_BYTES, _UNCACHED_SLOWDOWN = 2**27, 4  # larger matrices wait for memory, not for arithmetic
 _RANGES_PER_THREAD = 16
+_ROUNDS_PER_DOUBLING = 160  # in a deterministic run; with fewer, its vectors are worse
+_SHORTEST_ROUND = 1 / 64  # of RANGE_COST; merging would take most of a shorter one's time
 _HOT_USES = 16  # in one range, from which a row is worth a thread's own copy
 _MAX_HOT_FLOATS = 2**21
 _SLOW_SOFTMAX_WORDS = 5_000
@@ -59,10 +63,32 @@ def turn_size(weights: Weights, shares: Doubles, factors: dict[str, Floats]) -> 
     return 1 << (max(1, int(most)).bit_length() - 1)
 
 
-def range_size(
+def share_out(
     corpus: Corpus, weights: Weights, settings: Settings, rates: dict[str, Doubles], threads: int
-) -> int:
-    """The tokens in one native call."""
+) -> tuple[int, int]:
+    """The threads to use, and the tokens in one native call."""
+    most = RANGE_COST / _token_cost(corpus, weights, settings, rates)
+    unit = SPAN if weights.shape.loss == "in_batch" else 1
+    if settings.deterministic:
+        n_tokens = corpus.n_tokens * len(settings.epochs)
+        while threads > 1 and _round_share(n_tokens, threads) < max(unit, most * _SHORTEST_ROUND):
+            threads -= 1
+        if threads > 1:
+            most = min(most, _round_share(n_tokens, threads))
+    # Few rows are hot in a short range, and many threads are where hot rows matter most.
+    per_thread = np.clip(32 // threads, 4, _RANGES_PER_THREAD)
+    size = int(min(most, corpus.n_tokens // (threads * per_thread)))
+    return threads, max(1, size // unit) * unit
+
+
+def _round_share(n_tokens: int, threads: int) -> float:
+    """The most tokens for a replica in one round. More replicas must be merged more often."""
+    return n_tokens / (_ROUNDS_PER_DOUBLING * math.log2(threads) * threads)
+
+
+def _token_cost(
+    corpus: Corpus, weights: Weights, settings: Settings, rates: dict[str, Doubles]
+) -> float:
     shape, kept = weights.shape, rates["inputs"].sum()
     reach = settings.window * (2 if settings.fixed_window else 1) + 1
     context = min(reach, longest_document(corpus)) + 30 * settings.document_sample
@@ -76,15 +102,7 @@ def range_size(
     cost = rows * (weights.matrices["inputs"].shape[1] + 32) + 32
     if weights.matrices["outputs"].nbytes > _CACHED_BYTES:
         cost *= _UNCACHED_SLOWDOWN
-    # Few rows are hot in a short range, and many threads are where hot rows matter most.
-    per_thread = (
-        _RANGES_PER_THREAD
-        if settings.deterministic
-        else np.clip(32 // threads, 4, _RANGES_PER_THREAD)
-    )
-    size = min(int(RANGE_COST / cost), corpus.n_tokens // (threads * int(per_thread)))
-    unit = SPAN if shape.loss == "in_batch" else 1
-    return max(1, size // unit) * unit
+    return float(cost)
 
 
 def count_hot_rows(weights: Weights, rates: dict[str, Doubles], size: int) -> dict[str, int]:
