@@ -1,4 +1,4 @@
-"""Draws quality against seconds, from the runs that bench.word2vec and bench.lda have recorded.
+"""Draws quality against seconds, from the runs that bench.recommended and bench.lda have recorded.
 
 python -m bench.chart RECORD docs/race.svg
 """
@@ -13,12 +13,19 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-PANELS = {
-    "skipgram:100": ("Skip-gram, 100 dimensions", "epochs", "questions-words", "analogy accuracy"),
-    "lda:100": ("LDA, 100 topics", "sweeps", "log_likelihood", "log-likelihood per token"),
-}
-COLOURS = {"fastembed": "#d55e00", "gensim": "#0072b2", "fasttext": "#009e73"}
+PANELS = [
+    ("word2vec", "Word vectors", "epochs", "questions-words", "analogy accuracy"),
+    ("word2vec", "Word vectors", "epochs", "men", "word similarity (MEN)"),
+    ("lda:100", "LDA, 100 topics", "sweeps", "log_likelihood", "log-likelihood per token"),
+]
+COLOURS = {"recommended": "#000000", "fastembed": "#d55e00"}
+COLOURS |= {"gensim": "#0072b2", "gensim-cbow": "#56b4e9", "fasttext": "#009e73"}
 COLOURS |= {"tomotopy": "#0072b2", "MALLET": "#009e73"}
+LABELS = {
+    "recommended": "fastembed, recommended",
+    "fasttext": "fastText",
+    "gensim-cbow": "gensim, CBOW",
+}
 
 
 def draw(axes, runs, title, passes, measure, label):
@@ -30,7 +37,7 @@ def draw(axes, runs, title, passes, measure, label):
             points[count] = [median(values) for values in zip(*pairs, strict=True)]
             axes.annotate(count, points[count], (5, -9), textcoords="offset points", color=colour)
         if points:
-            shown = name.replace("fasttext", "fastText")
+            shown = LABELS.get(name, name)
             axes.plot(*zip(*points.values(), strict=True), "o-", color=colour, label=shown)
     axes.set(title=f"{title}, by {passes}", xscale="log", xlabel="seconds", ylabel=label)
     axes.xaxis.set_major_locator(LogLocator(subs=[1, 3]))
@@ -48,8 +55,8 @@ def main():
     arguments = parser.parse_args()
     runs = [json.loads(line) for line in arguments.record.read_text("utf-8").splitlines()]
     mpl.rcParams.update({"svg.fonttype": "none", "font.size": 9})
-    figure = Figure((9, 3.4), layout="constrained")
-    for axes, (case, panel) in zip(figure.subplots(1, 2), PANELS.items(), strict=True):
+    figure = Figure((12, 3.6), layout="constrained")
+    for axes, (case, *panel) in zip(figure.subplots(1, len(PANELS)), PANELS, strict=True):
         draw(axes, [run for run in runs if run["case"] == case], *panel)
     figure.savefig(arguments.picture, metadata={"Date": None})
 

@@ -15,6 +15,7 @@ import numpy as np
 
 import fastembed as fe
 
+from . import word2vec
 from .harness import describe_machine, isolated, log, print_table, timed
 
 SELF_QUERIES = 2000
@@ -40,6 +41,18 @@ def run_pooled(path, documents, model):
     return seconds, model.transform(path), *timed(model.transform, documents)
 
 
+def run_pooled_gensim(path, documents, options):
+    """Its vectors are pooled as `Word2Vec.transform` pools ours."""
+    trained = word2vec.run_gensim(path, options)
+    rows = {key: row for row, key in enumerate(trained.keys)}
+
+    def pool(texts):
+        known = ([rows[word] for word in words if word in rows] for words in texts)
+        return np.array([trained.vectors[ids].sum(axis=0) / max(1, len(ids)) for ids in known])
+
+    return trained.measures["seconds"], pool(fe.Corpus(path)), *timed(pool, documents)
+
+
 def contenders(arguments):
     shared = {name: getattr(arguments, name) for name in ("min_count", "epochs", "threads")}
     for architecture in ("dbow", "dm"):
@@ -50,6 +63,9 @@ def contenders(arguments):
         yield f"gensim-{architecture}", run_gensim, options
     yield "doc2vecc", run_pooled, fe.Doc2VecC(**shared)
     yield "word2vec", run_pooled, fe.Word2Vec(**shared)
+    yield "recommended", run_pooled, fe.Word2Vec.recommended(**shared)
+    skipgram = word2vec.SKIPGRAM | shared | {"learning_rate": 0.05, "seed": 0}
+    yield "gensim-word2vec", run_pooled_gensim, skipgram
 
 
 def read_table(arguments):

@@ -10,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import mean, median
+from typing import NamedTuple
 
 from .harness import (
     describe_machine,
@@ -18,10 +19,18 @@ from .harness import (
     peak_megabytes,
     plain_copy,
     print_table,
-    record,
 )
 
 ANALOGY_WORDS = 30_000
+SKIPGRAM = {"architecture": "skipgram", "loss": "negative", "subwords": None, "vector_size": 100}
+SKIPGRAM |= {"window": 5, "negative": 5, "sample": 1e-4, "min_count": 5, "epochs": 5}
+
+
+class Trained(NamedTuple):
+    measures: dict
+    keys: list
+    vectors: object
+    outputs: object = None
 
 
 def run_fastembed(path, options):
@@ -30,8 +39,11 @@ def run_fastembed(path, options):
     start = time.perf_counter()
     corpus = fe.Corpus(path, threads=options["threads"], progress=False)
     reading = time.perf_counter() - start
-    vectors = fe.Word2Vec(**options, progress=False).fit(corpus).vectors_
-    return measures_since(start, reading), list(vectors), vectors.matrix
+    model = fe.Word2Vec(**options | {"progress": False}).fit(corpus)
+    measures, vectors = measures_since(start, reading), model.vectors_
+    can_add = model.loss != "hierarchical" and model.word_vectors == "input"
+    outputs = model.output_vectors_.matrix if can_add else None
+    return Trained(measures, list(vectors), vectors.matrix, outputs)
 
 
 def run_on_avx2(path, options):
@@ -54,7 +66,8 @@ def run_gensim(path, options):
     model.build_vocab(corpus_file=path)
     reading = time.perf_counter() - start
     model.train(corpus_file=path, total_words=model.corpus_total_words, epochs=model.epochs)
-    return measures_since(start, reading), model.wv.index_to_key, model.wv.vectors
+    measures, outputs = measures_since(start, reading), getattr(model, "syn1neg", None)
+    return Trained(measures, model.wv.index_to_key, model.wv.vectors, outputs)
 
 
 def run_fasttext(path, options):
@@ -68,7 +81,8 @@ def run_fasttext(path, options):
     loss = {"negative": "ns", "hierarchical": "hs"}[options["loss"]]
     start = time.perf_counter()
     model = fasttext.train_unsupervised(path, **settings, loss=loss, verbose=0)
-    return measures_since(start), model.words, [model[word] for word in model.words]
+    measures, vectors = measures_since(start), [model[word] for word in model.words]
+    return Trained(measures, model.words, vectors, model.get_output_matrix())
 
 
 def measures_since(start, reading=math.nan):
@@ -118,18 +132,25 @@ def race(path, case, arguments):
     runs = {name: [] for name in ["fastembed", *arguments.peers]}
     for seed in range(arguments.seeds):
         for name, results in runs.items():
-            measures, keys, matrix = isolated(run, name, path, options | {"seed": seed})
+            measures, keys, matrix, _ = isolated(run, name, path, options | {"seed": seed})
             results.append(measures | quality(keys, matrix, arguments))
-            record(arguments.record, case=case, name=name, epochs=arguments.epochs, **results[-1])
             log(f"{case} {name}: " + ", ".join(f"{k} {v:.3f}" for k, v in results[-1].items()))
     return runs
+
+
+def add_tests(parser):
+    parser.add_argument("--analogies", nargs="*", default=[])
+    parser.add_argument("--similarity", nargs="*", default=[])
+
+
+def names_of_tests(arguments):
+    return [Path(path).stem for path in arguments.analogies + arguments.similarity]
 
 
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", help="a document a line, of at most 10,000 tokens for gensim")
-    parser.add_argument("--analogies", nargs="*", default=[])
-    parser.add_argument("--similarity", nargs="*", default=[])
+    add_tests(parser)
     parser.add_argument("--cases", nargs="+", default=["skipgram:100", "skipgram:300", "cbow:100"])
     parser.add_argument("--peers", nargs="*", default=["gensim"], choices=list(CONTENDERS)[1:])
     parser.add_argument("--loss", default="negative", choices=["negative", "hierarchical"])
@@ -142,13 +163,12 @@ def parse_arguments():
     parser.add_argument("--sample", type=float, default=1e-4)
     parser.add_argument("--min-count", type=int, default=5)
     parser.add_argument("--learning-rate", type=float, help="for both; by default, fastembed's")
-    parser.add_argument("--record", help="a file to add the runs to, for bench.chart")
     return parser.parse_args()
 
 
 def main():
     arguments = parse_arguments()
-    tests = [Path(path).stem for path in arguments.analogies + arguments.similarity]
+    tests = names_of_tests(arguments)
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         path = plain_copy(arguments.corpus, folder)
