@@ -95,7 +95,7 @@ def test_overrides_that_do_not_go_together_are_refused(options, mention):
 
 
 @pytest.mark.parametrize(
-    ("n_baskets", "n_groups", "length"), [(200, 4, 4), (3000, 40, 2), (60_000, 3, 4)]
+    ("n_baskets", "n_groups", "length"), [(200, 4, 4), (8000, 40, 2), (60_000, 3, 4)]
 )
 def test_a_catalogue_of_any_size_is_learned(n_baskets, n_groups, length):
     model = fe.Word2Vec.recommended(threads=2).fit(baskets(n_baskets, n_groups, length))
@@ -106,6 +106,12 @@ def test_a_catalogue_of_any_size_is_learned(n_baskets, n_groups, length):
     )
     for found in (similar, together):
         assert np.mean(found // 5 == items[:, None] // 5) > 0.95
+
+
+def test_the_likeliest_item_is_recommended_first():
+    others = np.random.default_rng(0).choice([1, 2, 3], 3000, p=[0.1, 0.7, 0.2])
+    model = recommended(window=None).fit(np.column_stack([others * 0, others]))
+    assert [item for item, _ in model.recommend(0)] == [2, 3, 1]
 
 
 @pytest.mark.parametrize("documents", [["a b"], ["a a a"], ["a", "", "b c", "d"]], ids=str)

@@ -39,10 +39,13 @@ def word_probabilities(network: Network, context: list[Any], options: dict[str, 
     return network.probabilities(_unordered(network, context), log_noise)
 
 
-def item_scores(network: Network, items: list[Any]) -> Doubles:
+def item_scores(network: Network, items: list[Any], options: dict[str, Any]) -> Doubles:
     if network.shape.combination == "concat":
         raise InputError("with combine='concat' a word's place matters; use predict_word")
-    return network.scores(_unordered(network, items))
+    scores = network.scores(_unordered(network, items))
+    if network.shape.loss == "in_batch":  # whose scores alone give popular items no edge at all
+        scores += _log_noise(network, options)
+    return scores
 
 
 def _unordered(network: Network, words: list[Any]) -> Floats:

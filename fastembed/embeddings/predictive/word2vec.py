@@ -162,11 +162,11 @@ class Word2Vec(PredictiveModel[FittedWords]):
         self, items: Key | Iterable[Key], topn: int = 10, *, exclude: Key | Iterable[Key] = ()
     ) -> list[tuple[Key, float]]:
         """The other items whose output vectors best fit the known `items`, with their scores."""
-        learned = self._fitted().learned
+        fitted = self._fitted()
         integer(0).check("topn", topn)
         seen = listed(items)
-        scores = item_scores(learned.network, seen)
-        return ranking(learned.vocabulary, scores, topn, [*seen, *listed(exclude)])
+        scores = item_scores(fitted.learned.network, seen, fitted.options)
+        return ranking(fitted.learned.vocabulary, scores, topn, [*seen, *listed(exclude)])
 
     def _check_options(self) -> None:
         super()._check_options()
