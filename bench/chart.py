@@ -18,18 +18,19 @@ PANELS = [
     ("word2vec", "Word vectors", "epochs", "men", "word similarity (MEN)"),
     ("lda:100", "LDA, 100 topics", "sweeps", "log_likelihood", "log-likelihood per token"),
 ]
-COLOURS = {"recommended": "#000000", "fastembed": "#d55e00"}
-COLOURS |= {"gensim": "#0072b2", "gensim-cbow": "#56b4e9", "fasttext": "#009e73"}
-COLOURS |= {"tomotopy": "#0072b2", "MALLET": "#009e73"}
-LABELS = {
-    "recommended": "fastembed, recommended",
-    "fasttext": "fastText",
-    "gensim-cbow": "gensim, CBOW",
+LINES = {
+    "recommended": ("fastembed, recommended", "#000000"),
+    "skipgram": ("fastembed, skip-gram", "#d55e00"),
+    "gensim": ("gensim, skip-gram", "#0072b2"),
+    "fasttext": ("fastText, skip-gram", "#009e73"),
+    "fastembed": ("fastembed", "#d55e00"),
+    "tomotopy": ("tomotopy", "#0072b2"),
+    "MALLET": ("MALLET", "#009e73"),
 }
 
 
 def draw(axes, runs, title, passes, measure, label):
-    for name, colour in COLOURS.items():
+    for name, (shown, colour) in LINES.items():
         own = sorted((run for run in runs if run["name"] == name), key=lambda run: run[passes])
         points = {}
         for count, group in groupby(own, lambda run: run[passes]):
@@ -37,7 +38,6 @@ def draw(axes, runs, title, passes, measure, label):
             points[count] = [median(values) for values in zip(*pairs, strict=True)]
             axes.annotate(count, points[count], (5, -9), textcoords="offset points", color=colour)
         if points:
-            shown = LABELS.get(name, name)
             axes.plot(*zip(*points.values(), strict=True), "o-", color=colour, label=shown)
     axes.set(title=f"{title}, by {passes}", xscale="log", xlabel="seconds", ylabel=label)
     axes.xaxis.set_major_locator(LogLocator(subs=[1, 3]))

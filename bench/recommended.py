@@ -15,24 +15,27 @@ import numpy as np
 from .harness import describe_machine, isolated, log, plain_copy, print_table, record
 from .word2vec import SKIPGRAM, add_tests, names_of_tests, quality, run
 
-EPOCHS = {
+OURS = {
     "recommended": [1, 2, 5, 15],
-    "fastembed": [1, 2, 5],
-    "gensim": [1, 2, 5],
-    "gensim-cbow": [5, 15],
-    "fasttext": [1, 2, 5],
+    "recommended-avx2": [2],
+    "skipgram": [1, 2, 5],
+    "skipgram-avx2": [5],
+    "cbow": [5],
 }
+EPOCHS = OURS | {"gensim": [1, 2, 5], "gensim-cbow": [5], "fasttext": [2, 5]}
 
 
 def train(name, path, options):
-    if name == "recommended":
+    if name.startswith("recommended"):
         import fastembed as fe
 
-        return run("fastembed", path, fe.Word2Vec.recommended(**options).get_params())
-    options = SKIPGRAM | {"learning_rate": 0.05} | options
-    if name == "gensim-cbow":
-        return run("gensim", path, options | {"architecture": "cbow"})
-    return run(name, path, options)
+        options = fe.Word2Vec.recommended(**options).get_params()
+    else:
+        architecture = "cbow" if name.endswith("cbow") else "skipgram"
+        options = SKIPGRAM | {"architecture": architecture, "learning_rate": 0.05} | options
+    if name in OURS:
+        return run("avx2" if name.endswith("avx2") else "fastembed", path, options)
+    return run(name.removesuffix("-cbow"), path, options)
 
 
 def measure(name, path, options, arguments):
@@ -49,7 +52,7 @@ def measure(name, path, options, arguments):
 def race(path, arguments):
     """Our short runs are repeated between the peers' long ones, and so meet their disturbances."""
     cases = [(name, epochs) for name in arguments.contenders for epochs in EPOCHS[name]]
-    ours = [case for case in cases if case[0] in ("recommended", "fastembed")]
+    ours = [case for case in cases if case[0] in OURS]
     theirs, runs = [case for case in cases if case not in ours], {case: [] for case in cases}
     for seed in range(arguments.seeds):
         for name, epochs in ours + theirs[seed :: arguments.seeds]:
@@ -70,7 +73,7 @@ def main():
     parser.add_argument("corpus", help="a document a line, of at most 10,000 tokens for gensim")
     add_tests(parser)
     parser.add_argument("--contenders", nargs="+", default=list(EPOCHS), choices=list(EPOCHS))
-    parser.add_argument("--seeds", type=int, default=4, help="for ours; a peer runs once")
+    parser.add_argument("--seeds", type=int, default=3, help="for ours; a peer runs once")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--record", help="a file to add the runs to, for bench.chart")
     arguments = parser.parse_args()

@@ -98,6 +98,7 @@ CONTENDERS = {
     "one-thread": lambda path, options: run_fastembed(path, options | {"threads": 1}),
     "avx2": run_on_avx2,
     "64-threads": lambda path, options: run_fastembed(path, options | {"threads": 64}),
+    "64-deterministic": lambda path, options: run("deterministic", path, options | {"threads": 64}),
 }
 
 

@@ -15,9 +15,9 @@ enum { SQUARE = 16 };
  * square's would add up to more than this, they are scaled down, so that no rate diverges. */
 #define MAX_SQUARE_STEP 80.0f
 
+/* Copies of its rows: the first vector of each, then the second, and so on. */
 typedef struct {
-    float *hidden,
-        *outputs; /* copies of the rows: the first vector of each, then the second, ... */
+    float *hidden, *outputs;
     int64_t width;
     bool frozen_outputs;
     float weight_decay;

@@ -29,7 +29,7 @@ typedef struct {
     int positives; /* bit o is set if row o has the label 1, and clear for the label 0 */
     bool general;  /* if not, nothing is frozen, all factors are 1, and sinks are the inputs */
     bool frozen_outputs;
-    float rate;
+    float rate, log_odds;
     int64_t width; /* the columns in use, a multiple of LANES */
 } output_block;
 
@@ -76,7 +76,8 @@ SPECIALISED vec score_tile(const output_block *block, float *const *inputs, int 
     UNROLLED
     for (int slot = 0; slot < n_inputs * n_outputs; slot += LANES) {
         const vec labels = tile_labels(block, slot, n_inputs, n_outputs);
-        const vec error = logistic_errors(vec_sum_each(dots + slot), labels, block->rate, loss);
+        const vec scores = vec_sum_each(dots + slot) - block->log_odds;
+        const vec error = logistic_errors(scores, labels, block->rate, loss);
         vec_store(errors + slot, error);
         magnitudes = vec_fma(error, labels, magnitudes);
     }

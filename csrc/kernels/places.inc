@@ -162,7 +162,7 @@ SPECIALISED void train_place_strip(int64_t column, int n_vectors, const place_we
             scales[v] = vec_fma(weights, weights, scales[v]);
         }
     }
-    const float pull = PLACE_PULL / (float)(window.end - window.begin - 1);
+    const float pull = PLACE_PULL / (float)context_size(window);
     UNROLLED
     for (int v = 0; v < n_vectors; v++) {
         steps[v] = vec_load(gradient + column + v * LANES) * (PLACE_RATE * PLACE_SAMPLE);

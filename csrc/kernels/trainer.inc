@@ -192,7 +192,7 @@ static void predict_all(trainer *t, batch_rate rate) {
         t->block.entering = t->contexts[w + 1];
         t->block.rate = rate_at(t, rate, w);
         copy_row(t->hidden, t->contexts[w], t->inputs.width);
-        predict(t, w, 1);
+        predict(t, w, context_size(t->batch.windows[w]));
         decay_output(t, w, t->block.rate);
         scale_row(t->contexts[w], 0, t->inputs.width);
         spend_gradient(t->gradient, t->inputs.width, (sinks){t->contexts + w, t->scales + w}, 1);
@@ -205,8 +205,7 @@ static void train_weighted(trainer *t, batch_rate rate) {
     const fe_window_batch *batch = &t->batch;
     find_places(&t->places, batch->n_windows);
     for (int w = 0; w < batch->n_windows; w++)
-        t->scales[w] =
-            1 / __builtin_sqrtf((float)(batch->windows[w].end - batch->windows[w].begin - 1));
+        t->scales[w] = 1 / __builtin_sqrtf((float)context_size(batch->windows[w]));
     for (passage text = {0}; text.end_window < batch->n_windows;) {
         text = passage_from(batch, text.end_window);
         weigh_contexts(&t->places, &t->inputs, batch->n_rows, text,
@@ -268,12 +267,12 @@ static void add_contexts(scratch *memory, trainer *t, int64_t n_windows) {
 
 static trainer trainer_new(scratch *memory, const fe_word2vec *model) {
     const int64_t stride = model->outputs.stride;
-    /* A stretch may cross from one run to the next, and each part has its own margins. */
     const int64_t n_stretches = model->loss == FE_IN_BATCH ? FE_STRETCHES : 1;
     const int64_t n_windows = n_stretches * model->turn;
-    const int64_t n_rows =
-        n_windows + (2 * n_stretches - 1) * 2 * model->source.window + PRODUCT_ROWS;
+    /* A stretch may cross from one run to the next, and both parts have two margins. */
+    const int64_t n_rows = n_windows + n_stretches * 4 * model->source.window + PRODUCT_ROWS;
     trainer t = {.model = *model, .block.frozen_outputs = model->frozen_outputs};
+    t.block.log_odds = model->log_odds;
     t.block.general = model->frozen || model->frozen_outputs || model->inputs.rate_factors ||
                       model->outputs.rate_factors;
     t.batch.rows = scratch_zeros(memory, n_rows, sizeof *t.batch.rows);

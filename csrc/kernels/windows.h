@@ -28,6 +28,8 @@ typedef struct {
     int32_t begin, end;
 } fe_window;
 
+static inline int32_t context_size(fe_window window) { return window.end - window.begin - 1; }
+
 typedef struct {
     int32_t *rows;      /* of the kept tokens; each stretch needs room for both its margins too */
     fe_window *windows; /* room for every position */

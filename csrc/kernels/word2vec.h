@@ -47,6 +47,7 @@ typedef struct {
     bool frozen_outputs;
     fe_alias_table noise; /* FE_NEGATIVE: over the words */
     int32_t negative;
+    float log_odds;      /* FE_NEGATIVE: taken off every score, as FE_IN_BATCH does by itself */
     fe_word_lists paths; /* FE_HIERARCHICAL: from the root, 2 * output row + the branch taken */
 } fe_word2vec;
 

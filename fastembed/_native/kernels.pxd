@@ -72,6 +72,7 @@ cdef extern from "simd/dispatch.h" nogil:
         bint frozen_outputs
         fe_alias_table noise
         int32_t negative
+        float log_odds
         fe_word_lists paths
 
     ctypedef struct fe_pair:

@@ -55,6 +55,7 @@ class Word2VecKernel:
         paths: WordLists | None = None,
         noise: Array | None = None,
         negative: int = 0,
+        log_odds: float = 0,
         sample_share: float = 0,
         frozen: Array | None = None,
         frozen_outputs: bool = False,

@@ -135,6 +135,7 @@ cdef class Word2VecKernel:
         WordLists paths=None,
         const uint32_t[:, ::1] noise=None,
         int32_t negative=0,
+        float log_odds=0,
         double sample_share=0,
         const uint8_t[::1] frozen=None,
         bint frozen_outputs=False,
@@ -179,7 +180,7 @@ cdef class Word2VecKernel:
             require(model.outputs.count == n_words, "an output row per word")
         if model.loss == FE_NEGATIVE:
             require(noise is not None and len(noise) == n_words and negative >= 0, "noise")
-            model.noise, model.negative = alias_table(noise), negative
+            model.noise, model.negative, model.log_odds = alias_table(noise), negative, log_odds
         if ngrams is not None:
             require(bags is not None and bags.count == n_words, "n-grams for each word")
             require(bags.highest < ngrams.native.count, "a row per n-gram")

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from numbers import Real
 from typing import Any
 
 from ..basics.options import Option, Rule
@@ -34,7 +35,8 @@ def add_flags(parser: argparse.ArgumentParser, title: str, options: Iterable[Opt
         if option.rule.parse is bool:
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
         elif option.rule.parse:
-            kind = "NAME" if str in option.rule.types else "N"
+            types = option.rule.types
+            kind = "NAME" if str in types and Real not in types else "N"
             group.add_argument(flag, type=partial(_parse, option.rule), metavar=kind, help=help)
 
 

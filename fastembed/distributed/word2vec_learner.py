@@ -68,7 +68,7 @@ class Word2VecLearner:
         self._n_tokens, self._tally, self._job = corpus.n_tokens, (0, 0.0, 0), None
         if corpus.n_tokens:
             seed = random_stream(start.settings.seed, _WORKER_STREAM, number)
-            settings = replace(start.settings, seed=seed)
+            settings = replace(start.settings, seed=seed, is_partial=True)
             rows = find_keys(start.vocabulary, corpus.vocabulary)
             self._job = Word2VecJob(corpus, rows, weights, settings, start.frozen, start.threads)
 

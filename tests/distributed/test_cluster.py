@@ -85,8 +85,9 @@ def test_word2vec_on_both_nodes_is_an_ordinary_model(path, after_rounds, tmp_pat
     assert len(fe.load(tmp_path / "model").partial_fit(DOCUMENTS).history_) == 10
 
 
-def test_recommended_word2vec_trains_on_workers(path):
-    model = distributed.fit(fe.Word2Vec.recommended(vector_size=20, threads=1), path, workers=2)
+def test_recommended_word2vec_trains_on_workers_with_a_subject_each(write, cluster):
+    path = write("".join(" ".join(words) + "\n" for words in sorted(DOCUMENTS)))
+    model = distributed.fit(fe.Word2Vec.recommended(vector_size=20, threads=1), path, workers=4)
     assert_groups_are_recovered(model.vectors_)
 
 

@@ -93,6 +93,7 @@ def native(isa, setup, matrices=None, n_hot=0):
         isa=isa,
         windows=windows,
         turn=setup.turn,
+        log_odds=setup.log_odds,
         weight_decay=setup.weight_decay,
         bags=setup.bags and WordLists(*setup.bags),
         paths=setup.paths and WordLists(*setup.paths),

@@ -5,9 +5,11 @@ import pytest
 
 from tests.embeddings.kernel_setups import (
     STREAM,
+    assert_close,
     assert_matches_twin,
     assert_replicas_match_twin,
     in_float64,
+    native,
     random_setup,
 )
 from tests.twins import scoring
@@ -71,6 +73,21 @@ def test_several_spans_of_shuffled_lanes_match_the_twin(isa, turn):
     lengths = [2500, 3, 0, 2100, 1900]
     setup = random_setup("weighted", words=300, loss="in_batch", lengths=lengths, turn=turn)
     assert_matches_twin(isa, setup, rate=0.01, n_hot=40)
+
+
+def test_a_span_whose_stretches_all_cross_runs_matches_the_twin(isa):
+    """That takes the most margins."""
+    setup = random_setup("weighted", window=6, words=300, loss="in_batch", lengths=[4300])
+    setup.uses[:, 0], steps = 2**31, range(77, 77 + 4096)
+    expected = in_float64(setup)
+    twin.train(expected, STREAM, 0.01, 0, steps)
+    native(isa, setup).train(steps.start, steps.stop, STREAM, 0.01, 0)
+    assert_close(setup, expected.matrices)
+
+
+@pytest.mark.parametrize("combination", ["weighted", "mean"])
+def test_drawn_negatives_with_known_odds_match_the_twin(isa, combination):
+    assert_matches_twin(isa, random_setup(combination, log_odds=1.6))
 
 
 def test_a_limited_square_matches_the_twin(isa):

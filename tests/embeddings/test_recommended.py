@@ -9,7 +9,7 @@ import pytest
 import fastembed as fe
 from fastembed.corpus.sampling import keep_probabilities
 from fastembed.embeddings.predictive.rates import rate_factors
-from tests.helpers import assert_groups_are_recovered, refused
+from tests.helpers import assert_groups_are_recovered, group_of, refused
 from tests.helpers import small_word2vec as small
 
 
@@ -68,6 +68,16 @@ def test_any_option_can_be_overridden(planted, overrides):
     assert_groups_are_recovered(model.fit(planted).vectors_)
 
 
+def test_options_for_drawn_negatives_take_effect():
+    assert recommended(negative=10).loss == recommended(ns_exponent=0).loss == "negative"
+
+
+def test_training_starts_from_given_vectors(planted):
+    given = recommended(epochs=1).fit(planted).vectors_
+    model = recommended(initial_vectors=given, learning_rate=1e-9, epochs=1).fit(planted)
+    np.testing.assert_allclose(model.vectors_[given], given.matrix, atol=1e-5)
+
+
 def test_frozen_words_keep_their_given_vectors(planted):
     given = fe.Vectors(["g0w0"], np.ones((1, 20)) / 5)
     model = recommended(initial_vectors=given, freeze=["g0w0"], epochs=1).fit(planted)
@@ -121,7 +131,7 @@ def test_the_smallest_corpora_train(documents):
 
 def test_a_high_rate_does_not_diverge():
     model = recommended(learning_rate=1, vector_size=100).fit(baskets(20_000, 200, 3))
-    assert model.history_[-1].loss < model.history_[0].loss < 16 * np.log(2)
+    assert model.history_[-1].loss < model.history_[0].loss < 4
 
 
 def test_a_corpus_that_is_sorted_by_subject_is_told_apart():
@@ -131,6 +141,26 @@ def test_a_corpus_that_is_sorted_by_subject_is_told_apart():
     vectors = recommended(epochs=1).fit(subjects * 50 + words).vectors_
     nearest = vectors.most_similar_batch(vectors.vocabulary, topn=49).keys
     assert (nearest // 50 == np.array(list(vectors))[:, None] // 50).all()
+
+
+def test_further_training_on_one_subject_keeps_its_words_together(planted):
+    model = recommended(epochs=10).fit(planted)
+    model.partial_fit([document for document in planted if group_of(document[0]) == "g0"])
+    assert_groups_are_recovered(model.vectors_)
+    assert model.vectors_.similarity("g0w0", "g0w1") > 0.8
+    assert {group_of(word) for word, _ in model.recommend("g0w0", topn=9)} == {"g0"}
+
+
+@pytest.mark.parametrize(
+    "overrides", [{"window": 50, "loss": "negative"}, {"window": 50}, {"window": None}], ids=str
+)
+def test_wide_windows_stay_stable(overrides):
+    generator = np.random.default_rng(0)
+    subjects = generator.integers(4, size=(300, 1)) * 40 + generator.integers(40, size=(300, 100))
+    zipf = fe.AliasTable(1 / np.arange(1, 5001)).sample(90_000).reshape(300, 300)
+    for documents in (subjects, zipf):
+        model = recommended(**overrides, epochs=2).fit(documents)
+        assert max(epoch.loss for epoch in model.history_) < 4.2  # guessing gives 3.7 at most
 
 
 @pytest.mark.parametrize("loss", ["in_batch", "softmax"])

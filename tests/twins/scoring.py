@@ -10,14 +10,14 @@ import numpy as np
 BLOCK_INPUTS, BLOCK_OUTPUTS, MAX_SCORE, MAX_STEP, MAX_SQUARE_STEP = 10, 6, 30, 1, 80
 
 
-def logistic_loss(inputs, outputs, labels):
+def logistic_loss(inputs, outputs, labels, log_odds=0):
     """Of every input against every output, whose label is 1 or 0."""
-    return np.logaddexp(0, _scores(inputs, outputs) * (1 - 2 * labels)).sum()
+    return np.logaddexp(0, _scores(inputs, outputs, log_odds) * (1 - 2 * labels)).sum()
 
 
-def logistic_errors(inputs, outputs, labels):
+def logistic_errors(inputs, outputs, labels, log_odds=0):
     """The loss's derivative by each score, negated."""
-    scores = _scores(inputs, outputs)
+    scores = _scores(inputs, outputs, log_odds)
     return (labels - 1 / (1 + np.exp(-scores))) * (np.abs(scores) < MAX_SCORE)
 
 
@@ -43,12 +43,14 @@ def step_each(inputs, sinks, outputs, targets, rate, factors):
     return loss
 
 
-def step_logistic(hidden, outputs, targets, rate, n_sharing, factors):
+def step_logistic(hidden, outputs, targets, rate, n_sharing, factors, log_odds):
     """The loss, and the step for `hidden`."""
     loss, gradient = 0, np.zeros_like(hidden)
     for rows, labels in _output_blocks(targets):
-        loss += logistic_loss(hidden, outputs[rows], labels)
-        errors = _limited(rate * logistic_errors(hidden, outputs[rows], labels), n_sharing)
+        loss += logistic_loss(hidden, outputs[rows], labels, log_odds)
+        errors = _limited(
+            rate * logistic_errors(hidden, outputs[rows], labels, log_odds), n_sharing
+        )
         for row, error in zip(rows, errors, strict=True):
             gradient += error * outputs[row]
             outputs[row] += factors[row] * error * hidden
@@ -67,23 +69,20 @@ def step_softmax(hidden, outputs, centre, rate, factors):
 def step_square(hidden, outputs, centres, rate, factors):
     """Each hidden vector against all the centres. The loss, and the steps for `hidden`."""
     before, labels = outputs[centres], np.eye(len(centres))
-    with_odds = (
-        np.column_stack([hidden, np.ones(len(hidden))]),
-        np.column_stack([before, np.full(len(before), -math.log(max(1, len(centres) - 1)))]),
-    )
+    log_odds = math.log(max(1, len(centres) - 1))
     squared_lengths = (hidden**2 + before**2).sum(axis=1).mean()
-    errors = rate * logistic_errors(*with_odds, labels)
+    errors = rate * logistic_errors(hidden, before, labels, log_odds)
     errors /= max(1, np.abs(errors).sum() * squared_lengths / MAX_SQUARE_STEP)
     np.add.at(outputs, centres, factors[centres, None] * (errors.T @ hidden))
-    return logistic_loss(*with_odds, labels), errors @ before
+    return logistic_loss(hidden, before, labels, log_odds), errors @ before
 
 
 def _limited(errors, n_sharing=1):
     return errors / max(1, np.abs(errors).sum() * math.sqrt(n_sharing) / MAX_STEP)
 
 
-def _scores(inputs, outputs):
-    return (inputs @ outputs.T).clip(-MAX_SCORE, MAX_SCORE)
+def _scores(inputs, outputs, log_odds):
+    return (inputs @ outputs.T - log_odds).clip(-MAX_SCORE, MAX_SCORE)
 
 
 def _output_blocks(targets):

@@ -40,6 +40,7 @@ class Setup:
     frozen_outputs: bool = False
     turn: int = ORDER_RUN
     weight_decay: float = 0
+    log_odds: float = 0
     rate_factors: dict = field(default_factory=dict)
 
     def factors(self, name):
@@ -144,7 +145,7 @@ def placed_words(setup, window):
 def _predict(setup, hidden, window, targets, rate, n_sharing=1):
     outputs, factors = setup.matrices["outputs"], setup.factors("outputs")
     if setup.loss != "softmax":
-        return step_logistic(hidden, outputs, targets, rate, n_sharing, factors)
+        return step_logistic(hidden, outputs, targets, rate, n_sharing, factors, setup.log_odds)
     with_one = np.concatenate([hidden, np.eye(LINE_FLOATS)[0]])
     loss, gradient = step_softmax(with_one, outputs, window.centre, rate, factors)
     return loss, gradient[: len(hidden)]
@@ -160,9 +161,8 @@ def _predict_all(setup, hidden, windows, stream, rate_of):
             outputs, factors = setup.matrices["outputs"], setup.factors("outputs")
             step = step_square(hidden[members], outputs, centres, rate, factors)
         else:
-            step = _predict(
-                setup, hidden[members[0]], window, _targets(setup, window, stream), rate
-            )
+            targets, size = _targets(setup, window, stream), len(window.before + window.after)
+            step = _predict(setup, hidden[members[0]], window, targets, rate, size)
         total, gradients[members] = total + step[0], step[1]
         for centre in centres:
             _decay_output(setup, centre, rate)

@@ -5,9 +5,8 @@ import math
 from ...basics.errors import warn
 from ...training.run import diverged, warn_if_rate_is_too_high
 from ..options import MOST_USEFUL_RATE
-from .settings import Settings
+from .settings import Settings, negatives_of
 from .weights import Weights
-from .workload import negatives_of
 
 
 class DivergenceCheck:
@@ -37,6 +36,9 @@ class DivergenceCheck:
             )
 
     def _loss_of_guessing(self) -> float:
-        if n_negatives := negatives_of(self._weights.shape, self._settings):
-            return (n_negatives + 1) * math.log(2)
+        loss, k = self._weights.shape.loss, negatives_of(self._weights.shape, self._settings)
+        if loss == "negative":
+            return (k + 1) * math.log(2)
+        if loss == "in_batch":  # which knows the odds of a negative
+            return math.log(k + 1) + k * math.log(1 + 1 / k)
         return math.log(2 * len(self._weights.vocabulary))

@@ -51,7 +51,7 @@ class Word2VecJob(Job):
         rates = use_rates(weights, shares)
         learned = counts_of(weights.vocabulary) * self._kernels.keep  # in earlier runs too
         self._factors = rate_factors(weights, learned, settings)
-        self._turn = turn_size(weights, shares, self._factors)
+        self._turn = turn_size(corpus, weights, settings, shares, self._factors.get("inputs"))
         threads, self._range_size = share_out(corpus, weights, settings, rates, threads)
         self.threads = threads
         self._in_rounds = settings.deterministic and threads > 1

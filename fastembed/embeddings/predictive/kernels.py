@@ -1,5 +1,6 @@
 """Binds the word2vec kernel to a model's weights, for training and for inference."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,11 +9,11 @@ import numpy as np
 from ..._native.word2vec import RUN, Matrix, Windows, Word2VecKernel, WordLists
 from ...basics.arrays import Array, Longs, offsets_of
 from ...corpus import Corpus
-from ...corpus.alias import columns_of
+from ...corpus.alias import AliasTable, columns_of
 from ...corpus.sampling import keep_probabilities, noise_table, word_uses
 from ...corpus.vocabulary import counts_of
 from ...runtime.machine import current_isa
-from .settings import Settings
+from .settings import Settings, kernel_loss
 from .weights import Weights
 
 
@@ -32,13 +33,18 @@ class Kernels:
         counts = counts_of(weights.vocabulary).clip(min=1)
         self.keep = keep_probabilities(counts, settings.sample, settings.sample_rule)
         self._settings, shape = settings, weights.shape
+        if shape.loss == "in_batch":
+            noise = AliasTable(counts * self.keep)
+        else:
+            noise = noise_table(counts, settings.ns_exponent)
         self._arguments: dict[str, Any] = {
             "combination": shape.combination,
-            "loss": shape.loss,
+            "loss": kernel_loss(shape, settings),
             "vector_size": shape.vector_size,
             "bags": weights.bags and WordLists(*weights.bags),
             "paths": weights.tree and WordLists(*weights.tree.paths),
-            "noise": columns_of(noise_table(counts, settings.ns_exponent)),
+            "noise": columns_of(noise),
+            "log_odds": math.log(settings.negative) if shape.loss == "in_batch" else 0,
             "negative": settings.negative,
             "sample_share": settings.document_sample,
             "weight_decay": settings.weight_decay,

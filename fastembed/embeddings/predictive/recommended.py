@@ -1,9 +1,6 @@
 """Word2vec's best known options (docs/benchmarks.md), and what stands in the way of each."""
 
-import copy
-from typing import Any, Protocol
-
-from .start import Freeze
+from typing import Any
 
 _BEST = {
     "architecture": "cbow",
@@ -17,42 +14,29 @@ _BEST = {
 }
 
 
-class Options(Protocol):
-    architecture: str
-    combine: str
-    loss: str
-    window: int | None
-    freeze: Freeze
-
-
-def recommended_options(plain: Options, overrides: dict[str, Any]) -> dict[str, Any]:
-    """`plain` has the overrides, and otherwise the defaults."""
-    options, model = _BEST | overrides, copy.copy(plain)
-    vars(model).update(options)
-
-    def give_way(name: str, value: str) -> None:
-        options[name] = vars(model)[name] = overrides.get(name, value)
-
-    if model.architecture != "cbow" or model.window is None:
-        give_way("combine", "mean")
-    if not allows_in_batch(model):
-        give_way("loss", "negative")
-    if obstacle_to_sum(model):
-        give_way("word_vectors", "input")
+def recommended_options(overrides: dict[str, Any]) -> dict[str, Any]:
+    options = _BEST | overrides
+    if options["architecture"] != "cbow":
+        options["window"] = overrides.get("window", 5)
+    if options["architecture"] != "cbow" or options["window"] is None:
+        options["combine"] = overrides.get("combine", "mean")
+    if not allows_in_batch(options) or overrides.keys() & {"negative", "ns_exponent"}:
+        options["loss"] = overrides.get("loss", "negative")
+    if obstacle_to_sum(options) or options.get("initial_vectors") is not None:
+        options["word_vectors"] = overrides.get("word_vectors", "input")
     return options
 
 
-def allows_in_batch(model: Options) -> bool:
-    return model.architecture == "cbow" and model.combine != "concat"
+def allows_in_batch(options: dict[str, Any]) -> bool:
+    return bool(options["architecture"] == "cbow" and options["combine"] != "concat")
 
 
-def obstacle_to_sum(model: Options) -> str | None:
-    if model.loss == "hierarchical":
+def obstacle_to_sum(options: dict[str, Any]) -> str | None:
+    freeze = options.get("freeze")
+    if options["loss"] == "hierarchical":
         return "with loss='hierarchical' words have no output vectors to add"
-    if model.combine == "concat":
+    if options["combine"] == "concat":
         return "with combine='concat' output vectors are longer than input vectors"
-    if model.freeze is not None and not (
-        isinstance(model.freeze, str) and model.freeze == "outputs"
-    ):
+    if freeze is not None and not (isinstance(freeze, str) and freeze == "outputs"):
         return "adding output vectors would change the frozen words' vectors"
     return None

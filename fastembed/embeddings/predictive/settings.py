@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from ...vectors.subwords import NgramRule
 
+_IN_BATCH_NEGATIVES = 15  # see csrc/kernels/in_batch.inc
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -48,3 +50,18 @@ class Settings:
     """The share of a document's words that adds to the mean of the context."""
     rate_exponent: float = 0
     weight_decay: float = 0
+    is_partial: bool = False
+    """Whether the documents are only some of those that the model learns from."""
+
+
+def kernel_loss(shape: Shape, settings: Settings) -> str:
+    """Some of the documents may share a subject, whose words in-batch negatives would drive apart.
+
+    So negatives like those of the whole corpus are drawn instead.
+    """
+    return "negative" if shape.loss == "in_batch" and settings.is_partial else shape.loss
+
+
+def negatives_of(shape: Shape, settings: Settings) -> int:
+    counts = {"negative": settings.negative, "in_batch": _IN_BATCH_NEGATIVES}
+    return counts.get(kernel_loss(shape, settings), 0)

@@ -108,12 +108,12 @@ class Word2Vec(PredictiveModel[FittedWords]):
     def recommended(cls: type[_Self], **overrides: Any) -> _Self:
         """A model with the best options known, which may change in later releases.
 
-        Any option can be overridden. Those that could not work with an override give way to it.
+        Any option can be overridden. One that would not suit an override returns to its default.
 
         >>> Word2Vec.recommended(vector_size=50).combine
         'weighted'
         """
-        return cls(**recommended_options(cls(**overrides), overrides))
+        return cls(**recommended_options(overrides))
 
     @property
     def vectors_(self) -> Vectors:
@@ -151,7 +151,8 @@ class Word2Vec(PredictiveModel[FittedWords]):
     ) -> list[tuple[Key, float]]:
         """The likeliest words amid the context, with their probabilities; all for `topn=None`.
 
-        With negatives these are estimates. Unknown words in the context are left out.
+        With negatives these are estimates. Unknown words in the context are left out. Order
+        counts with "concat" and "weighted", if the context has 2 * window places; None is a gap.
         """
         fitted = self._fitted()
         integer(0).or_none().check("topn", topn)
@@ -174,9 +175,9 @@ class Word2Vec(PredictiveModel[FittedWords]):
             raise InputError(
                 f"combine={self.combine!r} needs architecture='cbow' and a number for window"
             )
-        if self.loss == "in_batch" and not allows_in_batch(self):
+        if self.loss == "in_batch" and not allows_in_batch(self.get_params()):
             raise InputError("loss='in_batch' needs architecture='cbow', and not combine='concat'")
-        if self.word_vectors == "sum" and (obstacle := obstacle_to_sum(self)):
+        if self.word_vectors == "sum" and (obstacle := obstacle_to_sum(self.get_params())):
             raise InputError(f"{obstacle}; set word_vectors='input'")
         freezes_words = not isinstance(self.freeze, str | None)
         if self.subwords and (freezes_words or self.initial_vectors is not None):
@@ -259,6 +260,7 @@ class Word2Vec(PredictiveModel[FittedWords]):
             sample_rule=self.sample_rule,
             rate_exponent=float(self.rate_exponent),
             weight_decay=float(self.weight_decay),
+            is_partial=first_epoch > 0,
         )
 
     def _restore(self, contents: Contents) -> FittedWords:

@@ -10,7 +10,7 @@ from ...basics.errors import warn
 from ...basics.sparse import spread
 from ...corpus import Corpus
 from ...training.documents import longest_document
-from .settings import Settings, Shape
+from .settings import Settings, kernel_loss, negatives_of
 from .weights import Weights
 
 # Multiply-adds in one native call. About a tenth of a second: long beside copying the hot rows, and
@@ -24,13 +24,11 @@ _SHORTEST_ROUND = 1 / 64  # of RANGE_COST; merging would take most of a shorter 
 _HOT_USES = 16  # in one range, from which a row is worth a thread's own copy
 _MAX_HOT_FLOATS = 2**21
 _SLOW_SOFTMAX_WORDS = 5_000
-_IN_BATCH_NEGATIVES = 15
 _MAX_BATCH_USES = 8  # of one input row, each times its rate factor
+_MAX_SHARED_WORDS = 40  # the same, summed over the words of a typical context
+_MAX_SHARING_WINDOWS = 20  # of one batch, that one token stands in
 _MAX_TURN_FLOATS = 2**15  # so that a batch's contexts stay in the cache
-
-
-def negatives_of(shape: Shape, settings: Settings) -> int:
-    return {"negative": settings.negative, "in_batch": _IN_BATCH_NEGATIVES}.get(shape.loss, 0)
+_SHARING_TURNS = 16  # that draw the same negatives
 
 
 def use_rates(weights: Weights, shares: Doubles) -> dict[str, Doubles]:
@@ -48,18 +46,26 @@ def use_rates(weights: Weights, shares: Doubles) -> dict[str, Doubles]:
     return rates
 
 
-def turn_size(weights: Weights, shares: Doubles, factors: dict[str, Floats]) -> int:
-    """The tokens in a row that join one batch.
+def turn_size(
+    corpus: Corpus, weights: Weights, settings: Settings, shares: Doubles, factors: Floats | None
+) -> int:
+    """The tokens in a row that join one batch. `factors` are those of the inputs' rates.
 
-    Where a batch's steps land together, those of a word that is often in it would overshoot.
+    Where a batch's steps land together, too many for one word would overshoot.
     """
     shape = weights.shape
-    if shape.combination != "weighted" and shape.loss != "in_batch":
+    n_turns = SPAN // RUN if kernel_loss(shape, settings) == "in_batch" else 1
+    if shape.combination != "weighted" and n_turns == 1:
         return RUN
-    busiest = np.max(shares * factors.get("inputs", 1)) * (
-        SPAN // RUN if shape.loss == "in_batch" else 1
+    steps = n_turns * (shares if factors is None else shares * factors)
+    context = min(2 * settings.window, longest_document(corpus))
+    most = min(
+        RUN,
+        _MAX_BATCH_USES / steps.max(),
+        _MAX_SHARED_WORDS / (context * np.average(steps, weights=shares)),
+        _MAX_SHARING_WINDOWS / shares.sum() if context > _MAX_SHARING_WINDOWS else RUN,
+        _MAX_TURN_FLOATS / shape.vector_size,
     )
-    most = min(RUN, _MAX_BATCH_USES / busiest, _MAX_TURN_FLOATS / shape.vector_size)
     return 1 << (max(1, int(most)).bit_length() - 1)
 
 
@@ -68,7 +74,7 @@ def share_out(
 ) -> tuple[int, int]:
     """The threads to use, and the tokens in one native call."""
     most = RANGE_COST / _token_cost(corpus, weights, settings, rates)
-    unit = SPAN if weights.shape.loss == "in_batch" else 1
+    unit = SPAN if kernel_loss(weights.shape, settings) == "in_batch" else 1
     if settings.deterministic:
         n_tokens = corpus.n_tokens * len(settings.epochs)
         while threads > 1 and _round_share(n_tokens, threads) < max(unit, most * _SHORTEST_ROUND):
@@ -120,9 +126,8 @@ def replica_bytes(
 ) -> int:
     """About how much one thread copies in a round."""
     n_rows = {name: np.minimum(1, rate * size).sum() for name, rate in rates.items()}
-    n_rows["outputs"] += (
-        size * negatives_of(weights.shape, settings) / 16
-    )  # draws are shared by that many turns
+    if kernel_loss(weights.shape, settings) == "negative":
+        n_rows["outputs"] += size * settings.negative / _SHARING_TURNS
     matrices = weights.matrices
     return sum(
         int(min(n, len(matrices[name]))) * matrices[name][0].nbytes for name, n in n_rows.items()
