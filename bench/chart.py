@@ -45,7 +45,7 @@ def draw(axes, runs, title, passes, measure, label):
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.spines[["top", "right"]].set_visible(False)
     axes.margins(0.1)
-    axes.legend(frameon=False)
+    axes.legend(frameon=False, ncols=2, loc="upper center", bbox_to_anchor=(0.5, -0.16))
 
 
 def main():
@@ -55,7 +55,7 @@ def main():
     arguments = parser.parse_args()
     runs = [json.loads(line) for line in arguments.record.read_text("utf-8").splitlines()]
     mpl.rcParams.update({"svg.fonttype": "none", "font.size": 9})
-    figure = Figure((12, 3.6), layout="constrained")
+    figure = Figure((12, 4), layout="constrained")
     for axes, (case, *panel) in zip(figure.subplots(1, len(PANELS)), PANELS, strict=True):
         draw(axes, [run for run in runs if run["case"] == case], *panel)
     figure.savefig(arguments.picture, metadata={"Date": None})

@@ -22,6 +22,7 @@ from .harness import describe_machine, isolated, log, print_table
 
 CASES = {
     "word2vec": lambda: fe.Word2Vec(vector_size=300, min_count=1, epochs=1, architecture="cbow"),
+    "recommended": lambda: fe.Word2Vec.recommended(vector_size=300, min_count=1, epochs=1),
     "subwords": lambda: fe.Word2Vec(min_count=1, epochs=1, architecture="cbow", subwords=(3, 6)),
     "tree": lambda: fe.Word2Vec(min_count=1, epochs=1, architecture="cbow", loss="hierarchical"),
     "doc2vec": lambda: fe.Doc2Vec(min_count=1, epochs=1, shuffle=True),

@@ -3,8 +3,7 @@
 
 #include "lexicon.h"
 
-/* Whether these bytes are all ASCII, and none is below `least`: that one would borrow a high bit.
- */
+/* Whether these bytes are all ASCII, and none is below `least`, which would borrow a high bit. */
 SPECIALISED bool is_ascii_from(uint8_t least, const uint8_t *at, size_t length) {
     const uint64_t each_byte = 0x0101010101010101;
     uint64_t seen = 0;

@@ -46,8 +46,7 @@ fe_status fe_lexicon_add_integers(fe_lexicon *lexicon, const int64_t *values, in
 /* Writes a byte of the hash of the words from `begin` on. It says nothing about their slots. */
 void fe_lexicon_hash(const fe_lexicon *lexicon, int64_t begin, uint8_t *hashes);
 
-/* A part of a list of words. The place `start` holds the word `first_id`, and so on up to `stop`.
- */
+/* A part of a list of words. Place `start` holds the word `first_id`, and so on up to `stop`. */
 typedef struct {
     const fe_lexicon *lexicon;
     int64_t first_id, start, stop;

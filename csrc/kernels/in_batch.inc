@@ -12,7 +12,7 @@
 enum { SQUARE = 16 };
 
 /* An error moves its score by about itself times the squared lengths of the two rows. If all of a
- * square's would add up to more than this, they are scaled down, so that no rate diverges. */
+ * square's would add up to more than this, they are scaled down, which keeps high rates stable. */
 #define MAX_SQUARE_STEP 80.0f
 
 /* Copies of its rows: the first vector of each, then the second, and so on. */
@@ -132,9 +132,8 @@ OUT_OF_LINE void train_square(square s, sinks all_hidden, sinks all_outputs, con
 
 /* Each hidden vector becomes its gradient, times its factor. Both lists have a row to spare.
  *
- * The windows are cut into parts, and a square has one from each. Each part starts at a place of
- * its own, or in documents of equal length all centres of a square could stand at the same place.
- */
+ * The windows are cut into parts, and a square has one from each. Each part starts at a window of
+ * its own, so that they are not in step with documents of equal length. */
 static void train_squares(square s, sinks hidden, sinks outputs, int n_windows, float rate,
                           log_sum *loss) {
     const int size = (n_windows + SQUARE - 1) / SQUARE;

@@ -15,7 +15,7 @@ enum { PLACE_SAMPLE = 16, PLACE_PERIOD = 16 };
  * draws its weights this far towards a mean square of 1, in each dimension. */
 #define PLACE_PULL 0.0002f
 
-/* The floats from one offset's taps to the next one's. */
+/* Taps are the weights, laid out for the convolution. Those of two offsets lie this far apart. */
 enum { TAP_STRIDE = PRODUCT_STRIP * LANES };
 
 typedef struct {
@@ -113,7 +113,7 @@ SPECIALISED void convolve_strip(int64_t column, int n_vectors, const place_weigh
     put_product(sums, c.n_results, column, n_vectors, c.results, backwards);
 }
 
-/* The row to fetch for later, which may belong to the next passage. */
+/* The rows to fetch for later, which may belong to the next passage. */
 static inline float *const *rows_ahead(const input_rows *in, int row, int n_rows) {
     return in->rows + max_i64(0, min_i64(row + 3 * PRODUCT_ROWS, n_rows - PRODUCT_ROWS));
 }

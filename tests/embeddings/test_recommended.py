@@ -1,6 +1,7 @@
 """`Word2Vec.recommended` and the options that it is made of, on whole models."""
 
 import lzma
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 import fastembed as fe
 from fastembed.corpus.sampling import keep_probabilities
 from fastembed.embeddings.predictive.rates import rate_factors
+from fastembed.training.plan import Threads
 from tests.helpers import assert_groups_are_recovered, group_of, refused
 from tests.helpers import small_word2vec as small
 
@@ -127,6 +129,13 @@ def test_the_likeliest_item_is_recommended_first():
 @pytest.mark.parametrize("documents", [["a b"], ["a a a"], ["a", "", "b c", "d"]], ids=str)
 def test_the_smallest_corpora_train(documents):
     assert np.isfinite(recommended().fit(documents).vectors_.matrix).all()
+
+
+def test_a_job_may_have_none_of_the_words_as_on_a_cluster(planted):
+    model = recommended()
+    plan = model._prepare(model._read_training(planted))
+    job = replace(plan, rows=plan.rows * 0 - 1).on_threads(Threads(1, False), None)
+    assert sum(sum(task) for stage in job.stages(0) for task in stage) == planted.n_tokens
 
 
 def test_a_high_rate_does_not_diverge():

@@ -55,7 +55,8 @@ def turn_size(
     """
     shape = weights.shape
     n_turns = SPAN // RUN if kernel_loss(shape, settings) == "in_batch" else 1
-    if shape.combination != "weighted" and n_turns == 1:
+    lands_together = shape.combination == "weighted" or n_turns > 1
+    if not lands_together or not shares.any():  # a worker's documents may have no known word
         return RUN
     steps = n_turns * (shares if factors is None else shares * factors)
     context = min(2 * settings.window, longest_document(corpus))
