@@ -34,8 +34,8 @@ def word_probabilities(network: Network, context: list[Any], options: dict[str, 
         return network.probabilities(np.ravel(rows), log_noise)  # type: ignore[arg-type]
     if network.places is not None and len(context) == len(network.places):
         filled = [has_vector(vectors, word) for word in context]
-        inputs = vectors[_known(network, context)] * network.places[filled]
-        return network.probabilities(inputs.sum(axis=0) / len(inputs) ** 0.5, log_noise)
+        hidden = _weighted_sum(vectors[_known(network, context)], network.places[filled])
+        return network.probabilities(hidden, log_noise)
     return network.probabilities(_unordered(network, context), log_noise)
 
 
@@ -53,7 +53,11 @@ def _unordered(network: Network, words: list[Any]) -> Floats:
     inputs = network.input_vectors[_known(network, words)]
     if network.places is None:
         return np.asarray(inputs.mean(axis=0))
-    return np.asarray(inputs.sum(axis=0) * network.places.mean(axis=0) / len(inputs) ** 0.5)
+    return _weighted_sum(inputs, network.places.mean(axis=0))
+
+
+def _weighted_sum(inputs: Floats, weights: Floats) -> Floats:
+    return np.asarray((inputs * weights).sum(axis=0) / len(inputs) ** 0.5)
 
 
 def _log_noise(network: Network, options: dict[str, Any]) -> Doubles | float:

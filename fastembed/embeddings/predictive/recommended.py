@@ -16,9 +16,10 @@ _BEST = {
 
 def recommended_options(overrides: dict[str, Any]) -> dict[str, Any]:
     options = _BEST | overrides
-    if options["architecture"] != "cbow":
+    is_cbow = options["architecture"] == "cbow"
+    if not is_cbow:
         options["window"] = overrides.get("window", 5)
-    if options["architecture"] != "cbow" or options["window"] is None:
+    if not is_cbow or options["window"] is None:
         options["combine"] = overrides.get("combine", "mean")
     if not allows_in_batch(options) or overrides.keys() & {"negative", "ns_exponent"}:
         options["loss"] = overrides.get("loss", "negative")
