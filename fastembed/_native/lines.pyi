@@ -9,3 +9,6 @@ def with_marks(text: Array, places: Longs, mark: int) -> bytes:
 
 def abridge_ascii(text: bytes) -> bytes:
     """A shorter text, with the same line ends and the same faults as UTF-8."""
+
+def part_labels(lines: bytes, prefix: bytes) -> tuple[bytes, bytes]:
+    """The lines without their labels, and for each a line of those, such as b" tea cake "."""

@@ -9,6 +9,16 @@ cdef extern from "corpus/ascii.h" nogil:
     int64_t fe_abridge_ascii(fe_span, uint8_t *)
 
 
+cdef extern from "corpus/labels.h" nogil:
+    ctypedef struct fe_parted_lines:
+        uint8_t *text
+        uint8_t *labels
+        int64_t text_length
+        int64_t labels_length
+
+    void fe_part_labels(fe_span, fe_span, fe_parted_lines *)
+
+
 cdef extern from "corpus/lines.h" nogil:
     int64_t fe_count_byte(fe_span, uint8_t)
     int64_t fe_with_line_feeds(fe_span, uint8_t *)
@@ -50,3 +60,14 @@ def with_marks(const uint8_t[::1] text, const int64_t[::1] places, uint8_t mark)
 
 def abridge_ascii(bytes text not None):
     return rewritten(text, fe_abridge_ascii)
+
+
+def part_labels(bytes lines not None, bytes prefix not None):
+    require(len(prefix) > 0, "a prefix")
+    text = PyBytes_FromStringAndSize(NULL, len(lines))
+    labels = PyBytes_FromStringAndSize(NULL, 2 * len(lines) + 1)
+    cdef fe_parted_lines parted = fe_parted_lines(text, labels, 0, 0)
+    cdef fe_span lines_span = span_of(lines), prefix_span = span_of(prefix)
+    with nogil:
+        fe_part_labels(lines_span, prefix_span, &parted)
+    return text[:parted.text_length], labels[:parted.labels_length]

@@ -71,6 +71,8 @@ def _fit_here(model: AnyModel, arguments: argparse.Namespace) -> dict[str, int]:
 def _fit_on_cluster(model: Any, arguments: argparse.Namespace) -> dict[str, int]:
     if arguments.split is not None or given_filters(arguments):
         raise InputError("workers neither split nor filter; leave out those flags, or --workers")
+    if "label_prefix" in arguments:
+        raise InputError("workers do not read labels; leave out --label-prefix, or --workers")
     from .. import distributed  # only now, since it imports Ray
 
     distributed.fit(

@@ -24,7 +24,7 @@ from .origin import Origin
 from .passages import split_documents
 from .readers.count_files import read_counts
 from .readers.options import FileOptions, Name
-from .readers.sources import Source
+from .readers.sources import Source, labels_need_files
 from .reading import read_arrays, read_matrix, read_source
 from .selection import select_documents, warn_if_inapplicable, without_words
 from .stop_lists import StopWords
@@ -56,6 +56,8 @@ class Corpus:
             with a value for each document in each column.
         delimiter: between cells; by default, the one in the header.
         sheet: of an Excel workbook; by default, the one that has the column.
+        label_prefix: marks the labels in the lines of a file, such as fastText's "__label__".
+            They leave the text, and become the metadata's column "label".
         padding: the filler in a 2-D array, which is left out.
 
     >>> corpus = Corpus(["tea and cake", "", "more tea"])
@@ -80,6 +82,7 @@ class Corpus:
         metadata: Sequence[Name] | Mapping[str, Iterable[Any]] | Table | None = None,
         delimiter: str | None = None,
         sheet: Name | None = None,
+        label_prefix: str | None = None,
         padding: int | None = None,
         threads: int | None = None,
         progress: bool | None = None,
@@ -89,8 +92,10 @@ class Corpus:
         if names and (isinstance(source, Corpus) or is_sparse(source)):
             raise InputError("this source has no columns; give metadata a dict of names and values")
         options = FileOptions(
-            encoding, errors, document, column, id_column, delimiter, names, sheet
+            encoding, errors, document, column, id_column, delimiter, names, sheet, label_prefix
         )
+        if label_prefix and (isinstance(source, Corpus) or is_sparse(source)):
+            raise labels_need_files()
         integer(-(2**63)).or_none().check("padding", padding)
         rules = TextRules.of(tokenizer, stop_words)
         if isinstance(source, Corpus):

@@ -10,9 +10,11 @@ from typing import Any
 from ...basics.errors import InputError, warn
 from ...files.compression import plain_suffix
 from ...files.finding import files_at
-from ...files.reading import Decoding, Location, cut_after
+from ...files.reading import Decoding, Location, cut_after, from_utf8
+from ..metadata import Metadata
 from .arrow import checked, is_arrow
 from .large_files import LargeFile, is_large
+from .line_labels import LABEL_COLUMN, LineLabels
 from .mistakes import warn_unless_prose
 from .options import FileOptions
 from .tables.arrow_files import ARROW_SUFFIXES, arrow_batches, is_stored_parquet
@@ -31,7 +33,7 @@ _ABOUT_DATASET = re.compile(r"(dataset_(info|infos|dict)|state)\.json|cache-\w+\
 
 
 class Files:
-    """All are found before any is read. Ids and metadata collect in `columns`."""
+    """All are found before any is read. Ids and a table's metadata collect in `columns`."""
 
     def __init__(self, locations: Iterable[Location], options: FileOptions) -> None:
         self.options, self._decoding = options, Decoding(options.encoding, options.errors)
@@ -48,15 +50,49 @@ class Files:
             raise InputError("sheet= applies only to Excel workbooks; leave it out")
         if options.document == "file":
             self.columns.ids += map(os.fspath, self.paths)
+        self._labels = LineLabels(options.label_prefix) if options.label_prefix else None
+        if self._labels and self.are_tables:
+            raise self._no_labelled_lines(tables[0])
 
-    def texts(self) -> Iterator[Any]:
-        """Strings; or lists of tokens, where a column holds those."""
+    def texts(self, keep_labels: bool = False) -> Iterator[Any]:
+        """Strings; or lists of tokens, where a column holds those.
+
+        Lines lose their labels, which are kept for `metadata` only if that is asked for.
+        """
+        if self._labels:
+            return self._unlabelled_lines(self._labels, keep_labels)
         if self.are_tables:
             parts = self.table_parts()
             return chain.from_iterable(p.to_pylist() if is_arrow(p) else p for p in parts)
         if self.options.document == "file":
             return map(self._decoding.text, self.paths)
         return chain.from_iterable(map(self._decoding.lines, self.paths))
+
+    def _unlabelled_lines(self, labels: LineLabels, keep: bool) -> Iterator[str]:
+        for file in self.paths:
+            for run in cut_after(_as_whole_lines(self._decoding.pieces(file)), b"\n"):
+                text = labels.take_later(run)() if keep else labels.drop(run)
+                yield from from_utf8(text).split("\n")[:-1]
+
+    def metadata(self) -> Metadata:
+        """Of the documents that have been read."""
+        if not self._labels:
+            return self.columns.metadata()
+        if (table := self._first_table()) and not self._labels.are_found():
+            raise self._no_labelled_lines(table)
+        return Metadata({LABEL_COLUMN: self._labels.column()})
+
+    def _first_table(self) -> Location | None:
+        if self._suffixes.isdisjoint(_TABLE_SUFFIXES):
+            return None
+        return next(file for file in self.paths if plain_suffix(file) in _TABLE_SUFFIXES)
+
+    def _no_labelled_lines(self, table: Location) -> InputError:
+        return InputError(
+            f"{table}: looks like a table, not like lines with labels that start with "
+            f"{self.options.label_prefix!r}; in place of label_prefix=, name the text's column "
+            "with column=, and the labels' column too"
+        )
 
     def table_parts(self, keep_json_lines: bool = False) -> Iterator[Any]:
         """The column of documents, in parts that are Arrow arrays or other iterables.
@@ -84,9 +120,11 @@ class Files:
         return columns.add_rows(delimited_rows(file, lines, columns, delimiter), are_cells=True)
 
     def warn_of_tables(self, has_function: bool) -> None:
-        """For files that are read as lines. A tokenizer function may be there to parse JSON."""
-        if self.options.document == "line" and self._suffixes.intersection(_TABLE_SUFFIXES):
-            table = next(file for file in self.paths if plain_suffix(file) in _TABLE_SUFFIXES)
+        """For files that are read as lines. A tokenizer function may be there to parse JSON.
+
+        Lines with labels are often named like a table, so `metadata` judges those.
+        """
+        if self.options.document == "line" and not self._labels and (table := self._first_table()):
             is_json = plain_suffix(table) in _JSON_LINES_SUFFIXES
             if is_json and has_function:
                 return
@@ -103,7 +141,8 @@ class Files:
         Where any thread can read a part, it is a function that does so.
         """
         try:
-            yield from self._parts(size)
+            parts = self._parts(size)
+            yield from map(self._labels.take_later, parts) if self._labels else parts
         except Exception as error:  # it waits its turn, since an earlier part may have a fault too
             yield partial(_raise, [error])
 

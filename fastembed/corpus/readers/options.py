@@ -29,6 +29,12 @@ _DELIMITER = Rule(
     lambda mark: len(mark) == 1 and mark not in '"\r\n\0 ',
     lambda argument: argument.replace("\\t", "\t"),
 ).or_none()
+_PREFIX = Rule(
+    "a string without white space, such as '__label__'",
+    (str,),
+    lambda prefix: prefix.split() == [prefix] and "\0" not in prefix,
+    str,
+).or_none()
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,9 @@ class FileOptions:
         None, _NAMES, "columns to keep beside the documents, such as year,party", saved=False
     )
     sheet: Name | None = option(None, _NAME, "of a workbook; by default, the one with the column")
+    label_prefix: str | None = option(
+        None, _PREFIX, "marks the labels in a line, such as fastText's __label__"
+    )
 
     def __post_init__(self) -> None:
         check_options(self)
@@ -57,6 +66,15 @@ class FileOptions:
             raise InputError(
                 "pass column= to read a document from each row, or document='file' to read one "
                 "from each file, but not both"
+            )
+        if self.label_prefix is not None and self.column is not None:
+            raise InputError(
+                "label_prefix= is for files of lines, not for tables; leave it out, and keep the "
+                "labels' column with metadata="
+            )
+        if self.label_prefix is not None and self.document == "file":
+            raise InputError(
+                "label_prefix= reads the labels of each line; leave it out, or document='file'"
             )
 
     @property

@@ -3,7 +3,7 @@
 import os
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from typing import Any
 
 import numpy as np
@@ -42,24 +42,33 @@ class Reader:
         self._rules, self._options, self._padding = rules, options, padding
         self._columns = Columns(options)
         self._index: Any = None
-        self._reading: dict[str, Any] | None = None
+        self._read_files: Files | None = None
         self._split_text = False
         self.counts: Any = None
         """The matrix of a source that held bags of words, and so gave no blocks."""
 
     def origin(self) -> Origin:
-        ids = self._columns.ids
+        ids, files = self._columns.ids, self._read_files
         return Origin(
             "counts" if self.counts is not None else "text" if self._split_text else "tokens",
             self._rules,
             tuple(ids) or self._index or None,
             are_ids_an_index=not ids,
-            own_metadata=self._columns.metadata(),
+            own_metadata=(files or self._columns).metadata(),
             has_width=self.counts is None,
-            reading=self._reading,
+            reading=files.options.to_values() if files else None,
         )
 
     def blocks(self, source: Any) -> Iterator[Block]:
+        blocks = self._blocks(source)
+        if self._options.label_prefix is None:
+            return blocks
+        first = list(islice(blocks, 1))  # only reading shows that a list holds paths
+        if not self._read_files:
+            raise labels_need_files()
+        return chain(first, blocks)
+
+    def _blocks(self, source: Any) -> Iterator[Block]:
         if isinstance(source, np.ndarray) and source.dtype.kind in "iufbc":
             return self._array(source)
         if self._padding is not None:
@@ -90,13 +99,15 @@ class Reader:
         return blocks_of_rows(rows, self._padding)
 
     def _files(self, files: Files) -> Iterator[Block]:
-        self._columns, self._index, self._reading = files.columns, None, files.options.to_values()
+        self._columns, self._index, self._read_files = files.columns, None, files
         splitter = self._rules.splitter
         if files.are_tables:
             return self._parts(files.table_parts(keep_json_lines=not splitter))
         self._split_text = True
         files.warn_of_tables(has_function=not splitter)
-        return blocks_of_lines(files.parts, splitter) if splitter else self._strings(files.texts())
+        if splitter:
+            return blocks_of_lines(files.parts, splitter)
+        return self._strings(files.texts(keep_labels=True))
 
     def _rows(self, items: Iterator[Any]) -> Iterator[Block]:
         """Dicts or tuples, each of which holds a document among other values."""
@@ -175,6 +186,13 @@ class Reader:
         if splitter := self._rules.splitter:
             return blocks_of_strings(texts, splitter)
         return blocks_of_token_lists(_tokenized(texts, self._rules.tokenizer))
+
+
+def labels_need_files() -> InputError:
+    return InputError(
+        "label_prefix= applies only to files of lines; give other documents without their labels, "
+        "and those apart, as in metadata={'label': labels}"
+    )
 
 
 def _kind_of(part: Any) -> str:
