@@ -1,4 +1,4 @@
-"""Word vectors, document vectors and topics from text.
+"""Word vectors, document vectors, topics and labels from text.
 
 The names in `__all__` are the public interface. Every module below this one is private.
 """
@@ -8,6 +8,7 @@ import typing as _typing
 from ._version import __version__
 from .basics import namesake as _namesake
 from .basics.errors import FastembedError, FastembedWarning
+from .classify import TextClassifier
 from .corpus import ENGLISH_STOP_WORDS, AliasTable, Corpus, Vocabulary
 from .embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
 from .loading import old_pickles as _old_pickles
@@ -46,6 +47,7 @@ __all__ = [
     "LabeledLDA",
     "Phrases",
     "ShortTextTopics",
+    "TextClassifier",
     "VariationalLDA",
     "Vectors",
     "Vocabulary",

@@ -35,7 +35,11 @@ def group_of(word):
 def supply_labels_and_times(set_attribute):
     """So that the models which need those can be fitted on texts alone, as all others are."""
     labelled, dynamic = fe.LabeledLDA._prepare, fe.DynamicLDA._prepare
-    topics_for = fe.DynamicLDA._topics_for
+    topics_for, classifying = fe.DynamicLDA._topics_for, fe.TextClassifier._prepare
+
+    def with_classes(model, documents, y=None, *more, **named):
+        y = [str(words[-1:])[:4] for words in documents.corpus] if y is None else y
+        return classifying(model, documents, y, *more, **named)
 
     def with_labels(model, documents, labels=None):
         return labelled(model, documents, [str(words[:1])[:4] for words in documents.corpus])
@@ -46,6 +50,7 @@ def supply_labels_and_times(set_attribute):
     def at_one_time(model, learned, corpus, times):
         return topics_for(model, learned, corpus, [1] * len(corpus))
 
+    set_attribute(fe.TextClassifier, "_prepare", with_classes)
     set_attribute(fe.LabeledLDA, "_prepare", with_labels)
     set_attribute(fe.DynamicLDA, "_prepare", with_times)
     set_attribute(fe.DynamicLDA, "_topics_for", at_one_time)

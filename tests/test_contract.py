@@ -51,6 +51,7 @@ QUICK = {
     "variational-lda": {"n_topics": 5, "iterations": 5},
     "plsi": {"n_topics": 5, "iterations": 30},
     "lsi": {"n_topics": 3},
+    "text-classifier": {"epochs": 4},
 }
 ENDLESS = {
     "word2vec": {"epochs": 10**6},
@@ -66,6 +67,7 @@ ENDLESS = {
     "variational-lda": {"iterations": 10**6},
     "plsi": {"iterations": 10**6},
     "lsi": {"n_topics": 700},
+    "text-classifier": {"epochs": 10**6},
 }
 DOCUMENTS = planted_documents(n_groups=3, n_documents=150)
 TEXTS = [" ".join(document) for document in DOCUMENTS]
@@ -166,6 +168,9 @@ def test_no_call_can_see_two_fits(model, tmp_path):
         **dict.fromkeys(["recommended", "topic_table"], ()),
         **dict.fromkeys(["top_words", "top_documents"], (0,)),
         **dict.fromkeys(["predict_word", "recommend"], ("g0w1",)),
+        **dict.fromkeys(["predict", "predict_proba", "top_labels"], (TEXTS,)),
+        "evaluate": (TEXTS, LABELS),
+        "explain": (TEXTS[0],),
         "prevalence": (LABELS, TEXTS),
         "effects": ("group", {"group": LABELS}),
         "plot_prevalence": (LABELS,),

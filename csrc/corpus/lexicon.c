@@ -107,6 +107,28 @@ static fe_status insert(fe_lexicon *lexicon, fe_lexicon_slot *slot, fe_span word
     return FE_OK;
 }
 
+SPECIALISED void prefetch_slots(const fe_lexicon *lexicon, const fe_span *words, int n_words,
+                                const uint8_t *end, fe_lexicon_slot *keys, uint64_t *hashes) {
+    for (int i = 0; i < n_words; i++) {
+        keys[i] = key_of(words[i], end);
+        hashes[i] = hash_of(words[i], keys[i]);
+        __builtin_prefetch(&lexicon->slots[hashes[i] & (uint64_t)(lexicon->n_slots - 1)]);
+    }
+}
+
+void fe_lexicon_find(const fe_lexicon *lexicon, const fe_span *words, int n_words,
+                     const uint8_t *end, int32_t *ids) {
+    if (!lexicon->slots) {
+        memset(ids, -1, (size_t)n_words * sizeof *ids);
+        return;
+    }
+    fe_lexicon_slot keys[FE_LEXICON_BATCH];
+    uint64_t hashes[FE_LEXICON_BATCH];
+    prefetch_slots(lexicon, words, n_words, end, keys, hashes);
+    for (int i = 0; i < n_words; i++)
+        ids[i] = (int32_t)(find_slot(lexicon, words[i], keys[i], hashes[i])->number - 1);
+}
+
 fe_status fe_lexicon_add(fe_lexicon *lexicon, const fe_span *words, int n_words, const uint8_t *end,
                          int32_t *ids) {
     fe_status status;
@@ -114,11 +136,7 @@ fe_status fe_lexicon_add(fe_lexicon *lexicon, const fe_span *words, int n_words,
         return status;
     fe_lexicon_slot keys[FE_LEXICON_BATCH];
     uint64_t hashes[FE_LEXICON_BATCH];
-    for (int i = 0; i < n_words; i++) {
-        keys[i] = key_of(words[i], end);
-        hashes[i] = hash_of(words[i], keys[i]);
-        __builtin_prefetch(&lexicon->slots[hashes[i] & (uint64_t)(lexicon->n_slots - 1)]);
-    }
+    prefetch_slots(lexicon, words, n_words, end, keys, hashes);
     for (int i = 0; i < n_words; i++) {
         fe_lexicon_slot *slot = find_slot(lexicon, words[i], keys[i], hashes[i]);
         if (UNLIKELY(!slot->number) && (status = insert(lexicon, slot, words[i], keys[i])))

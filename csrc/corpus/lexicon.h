@@ -39,6 +39,11 @@ void fe_lexicon_free(fe_lexicon *lexicon);
 fe_status fe_lexicon_add(fe_lexicon *lexicon, const fe_span *words, int n_words, const uint8_t *end,
                          int32_t *ids);
 
+/* As fe_lexicon_add, but changes nothing, so any number of threads may call it. An unknown word
+ * gets -1. */
+void fe_lexicon_find(const fe_lexicon *lexicon, const fe_span *words, int n_words,
+                     const uint8_t *end, int32_t *ids);
+
 /* Counts words that stand end to end: word i is text[offsets[i] .. offsets[i + 1]). */
 fe_status fe_lexicon_add_packed(fe_lexicon *lexicon, const uint8_t *text, const int64_t *offsets,
                                 int64_t n_words, int32_t *ids);

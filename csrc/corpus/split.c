@@ -45,17 +45,23 @@ static const uint8_t *find_edges(const fe_splitter *rules, const uint8_t *at, co
     return at;
 }
 
+int fe_next_words(const fe_splitter *splitter, const uint8_t **at, const uint8_t *end,
+                  fe_span *words, fe_encoded *encoded) {
+    const uint8_t *edges[2 * FE_LEXICON_BATCH + 1];
+    int n_words;
+    *at = find_edges(splitter, *at, end, edges, &n_words, encoded);
+    for (int i = 0; i < n_words; i++)
+        words[i] = (fe_span){edges[2 * i], edges[2 * i + 1] - edges[2 * i]};
+    return n_words;
+}
+
 fe_status fe_encode_text(const fe_splitter *splitter, fe_span text, fe_lexicon *lexicon,
                          fe_encoded *encoded) {
     const uint8_t *at = text.bytes, *end = at + text.length;
     fe_status status = FE_OK;
     while (at < end && !status) {
-        const uint8_t *edges[2 * FE_LEXICON_BATCH + 1];
         fe_span words[FE_LEXICON_BATCH];
-        int n_words;
-        at = find_edges(splitter, at, end, edges, &n_words, encoded);
-        for (int i = 0; i < n_words; i++)
-            words[i] = (fe_span){edges[2 * i], edges[2 * i + 1] - edges[2 * i]};
+        const int n_words = fe_next_words(splitter, &at, end, words, encoded);
         status = fe_lexicon_add(lexicon, words, n_words, end, encoded->ids + encoded->n_ids);
         encoded->n_ids += n_words;
     }

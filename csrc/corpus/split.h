@@ -18,5 +18,10 @@ typedef struct {
     int64_t n_ids, n_ends;
 } fe_encoded;
 
+/* Finds up to FE_LEXICON_BATCH words, counts them, and moves `at` past them. Terminators are noted
+ * in `encoded`, which may be NULL if there are none. */
+int fe_next_words(const fe_splitter *splitter, const uint8_t **at, const uint8_t *end,
+                  fe_span *words, fe_encoded *encoded);
+
 fe_status fe_encode_text(const fe_splitter *splitter, fe_span text, fe_lexicon *lexicon,
                          fe_encoded *encoded);

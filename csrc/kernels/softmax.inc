@@ -21,34 +21,57 @@ static inline void score_rows(float *const *rows, int64_t n_rows, const float *h
     }
 }
 
-/* `outputs` and `errors` are padded to a multiple of LANES. Of the block, only the settings are
- * used. Adds the hidden vector's gradient to `gradient`, and returns -log p(target). */
-OUT_OF_LINE double train_softmax(output_block block, sinks outputs, int64_t n_rows, int64_t target,
-                                 float *hidden, float *gradient, float *errors) {
-    const int64_t padded = round_up(n_rows, LANES);
-    float *const *rows = outputs.rows;
-    score_rows(rows, padded, hidden, block.width, errors);
-    float highest = errors[0];
-    for (int64_t r = 1; r < n_rows; r++)
-        highest = errors[r] > highest ? errors[r] : highest;
-    const float target_score = errors[target] - highest;
-    for (int64_t r = 0; r < padded; r += LANES)
-        vec_store(errors + r,
-                  vec_exp(vec_max(vec_load(errors + r) - highest, vec_splat(-MAX_SCORE))));
-    memset(errors + n_rows, 0, (size_t)(padded - n_rows) * sizeof *errors);
-    vec sums = vec_zero();
-    for (int64_t r = 0; r < padded; r += LANES)
-        sums += vec_load(errors + r);
-    const float total = vec_sum(sums);
-    for (int64_t r = 0; r < padded; r += LANES)
-        vec_store(errors + r, vec_load(errors + r) * (-block.rate / total));
-    errors[target] += block.rate;
+static inline float highest_of(const float *scores, int64_t count) {
+    vec highests = vec_splat(scores[0]);
+    int64_t done = 0;
+    for (; done + LANES <= count; done += LANES)
+        highests = vec_max(highests, vec_load(scores + done));
+    float highest = scores[0];
+    for (int lane = 0; done && lane < LANES; lane++)
+        highest = highests[lane] > highest ? highests[lane] : highest;
+    for (; done < count; done++)
+        highest = scores[done] > highest ? scores[done] : highest;
+    return highest;
+}
 
+/* Replaces scores by exp(score - highest) and their padding by zeros, and returns the sum. */
+static inline float exponentiate(float *scores, int64_t count, float highest) {
+    vec sums = vec_zero();
+    for (int64_t r = 0; r < count; r += LANES) {
+        const vec power = vec_exp(vec_max(vec_load(scores + r) - highest, vec_splat(-MAX_SCORE)));
+        const vec kept = vec_where(lane_numbers() < (int32_t)min_i64(count - r, LANES), power);
+        vec_store(scores + r, kept);
+        sums += kept;
+    }
+    return vec_sum(sums);
+}
+
+/* Turns scores into their errors times the rate, and returns -log p(target). */
+static inline double softmax_errors(float *scores, int64_t count, int64_t target, float rate) {
+    const float highest = highest_of(scores, count), target_score = scores[target] - highest;
+    const float total = exponentiate(scores, count, highest);
+    scale_row(scores, -rate / total, round_up(count, LANES));
+    scores[target] += rate;
+    return __builtin_log(total) - target_score;
+}
+
+/* Moves the outputs, and adds the hidden vector's gradient to `gradient`. `outputs` and `errors`
+ * are padded to a multiple of LANES. Of the block, only the settings are used. */
+static inline void apply_errors(output_block block, sinks outputs, int64_t n_rows,
+                                const float *errors, const float *hidden, float *gradient) {
+    const int64_t last = round_up(n_rows, LANES) - SOFTMAX_BLOCK;
     for (int64_t first = 0; first < n_rows; first += SOFTMAX_BLOCK) {
-        block.rows = rows + first;
+        block.rows = outputs.rows + first;
         block.factors = outputs.factors + first;
-        block.upcoming = rows + min_i64(first + SOFTMAX_BLOCK, padded - SOFTMAX_BLOCK);
+        block.upcoming = outputs.rows + min_i64(first + SOFTMAX_BLOCK, last);
         apply_hidden(block, SOFTMAX_BLOCK, true, errors + first, hidden, gradient);
     }
-    return __builtin_log(total) - target_score;
+}
+
+OUT_OF_LINE double train_softmax(output_block block, sinks outputs, int64_t n_rows, int64_t target,
+                                 float *hidden, float *gradient, float *errors) {
+    score_rows(outputs.rows, round_up(n_rows, LANES), hidden, block.width, errors);
+    const double loss = softmax_errors(errors, n_rows, target, block.rate);
+    apply_errors(block, outputs, n_rows, errors, hidden, gradient);
+    return loss;
 }

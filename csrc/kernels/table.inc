@@ -1,4 +1,5 @@
 /* Every kernel, for the instruction set whose file includes this one. */
+#include "classifier.inc"
 #include "clusters.inc"
 #include "combine.inc"
 #include "drift.inc"
@@ -9,6 +10,7 @@
 #include "gibbs_sparse.inc"
 #include "glove.inc"
 #include "neighbours.inc"
+#include "predictor.inc"
 #include "word2vec.inc"
 
 const fe_kernels KERNEL_TABLE = {
@@ -26,4 +28,6 @@ const fe_kernels KERNEL_TABLE = {
     .count_topics = count_topics,
     .weigh_words = weigh_words,
     .fit_documents = fit_documents,
+    .classifier = train_classifier,
+    .predict = predict_labels,
 };

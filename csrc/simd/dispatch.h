@@ -1,6 +1,7 @@
 /* The kernels, compiled once for each instruction set, and the choice among them at run time. */
 #pragma once
 
+#include "../kernels/classifier.h"
 #include "../kernels/clusters.h"
 #include "../kernels/drift.h"
 #include "../kernels/em.h"
@@ -8,6 +9,7 @@
 #include "../kernels/gibbs.h"
 #include "../kernels/glove.h"
 #include "../kernels/neighbours.h"
+#include "../kernels/predictor.h"
 #include "../kernels/word2vec.h"
 
 typedef struct {
@@ -22,6 +24,8 @@ typedef struct {
     fe_count_topics_kernel *count_topics;
     fe_weigh_words_kernel *weigh_words;
     fe_fit_documents_kernel *fit_documents;
+    fe_classifier_kernel *classifier;
+    fe_predict_kernel *predict;
 } fe_kernels;
 
 /* NULL if this build or this CPU lacks the instruction set. */

@@ -13,10 +13,33 @@ cdef extern from "common.h" nogil:
         LINE_FLOATS
 
 
-cdef extern from "corpus/lexicon.h" nogil:
+cdef extern from "corpus/split.h" nogil:
     ctypedef struct fe_span:
         const uint8_t *bytes
         int64_t length
+
+    ctypedef struct fe_lexicon:
+        int64_t size
+        uint8_t *spellings
+        int64_t *offsets
+        int64_t *counts
+
+    ctypedef struct fe_splitter:
+        const uint8_t *roles
+        int64_t n_roles
+        uint8_t terminator
+
+    void fe_lexicon_free(fe_lexicon *)
+    fe_status fe_lexicon_add_packed(
+        fe_lexicon *, const uint8_t *, const int64_t *, int64_t, int32_t *
+    )
+
+
+cdef extern from "vectors/ngrams.h" nogil:
+    ctypedef struct fe_ngram_rule:
+        int32_t shortest
+        int32_t longest
+        uint32_t n_buckets
 
 
 cdef extern from "corpus/documents.h" nogil:

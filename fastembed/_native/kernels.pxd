@@ -2,6 +2,13 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
+from .classify cimport (
+    fe_answers,
+    fe_classifier,
+    fe_classifier_batch,
+    fe_predictor,
+    fe_texts,
+)
 from .core cimport fe_alias_table, fe_documents, fe_status, require
 
 
@@ -215,6 +222,8 @@ cdef extern from "simd/dispatch.h" nogil:
             const fe_word2vec *, const fe_epoch *, int64_t, int64_t, fe_tally *
         ) noexcept nogil
         fe_status combine(const fe_weights *, int, int64_t, int64_t) noexcept nogil
+        fe_status classifier(const fe_classifier *, fe_classifier_batch, double *) noexcept nogil
+        fe_status predict(const fe_predictor *, const fe_texts *, fe_answers *) noexcept nogil
         double glove(const fe_glove *, const fe_pair *, int64_t) noexcept nogil
         void neighbours(fe_shortlist, const float *, const float *, int64_t, int64_t) noexcept nogil
 

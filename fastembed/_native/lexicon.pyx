@@ -3,28 +3,28 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.unicode cimport PyUnicode_AsEncodedString
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from .core cimport FE_NO_MEMORY, check, fe_span, fe_status, require, span_of
+from .core cimport (
+    FE_NO_MEMORY,
+    check,
+    fe_lexicon,
+    fe_lexicon_add_packed,
+    fe_lexicon_free,
+    fe_span,
+    fe_splitter,
+    fe_status,
+    require,
+    span_of,
+)
 
 import numpy as np
 
 
 cdef extern from "corpus/split.h" nogil:
-    ctypedef struct fe_lexicon:
-        int64_t size
-        uint8_t *spellings
-        int64_t *offsets
-        int64_t *counts
-
     ctypedef struct fe_word_run:
         const fe_lexicon *lexicon
         int64_t first_id
         int64_t start
         int64_t stop
-
-    ctypedef struct fe_splitter:
-        const uint8_t *roles
-        int64_t n_roles
-        uint8_t terminator
 
     ctypedef struct fe_encoded:
         int32_t *ids
@@ -37,11 +37,7 @@ cdef extern from "corpus/split.h" nogil:
         FE_LETTER
         FE_JOINER
 
-    void fe_lexicon_free(fe_lexicon *)
     fe_status fe_lexicon_add(fe_lexicon *, const fe_span *, int, const uint8_t *, int32_t *)
-    fe_status fe_lexicon_add_packed(
-        fe_lexicon *, const uint8_t *, const int64_t *, int64_t, int32_t *
-    )
     fe_status fe_lexicon_add_integers(fe_lexicon *, const int64_t *, int64_t, int32_t *)
     void fe_renumber(int32_t *, int64_t, const int32_t *)
     void fe_lexicon_hash(const fe_lexicon *, int64_t, uint8_t *)

@@ -1,16 +1,11 @@
 import numpy as np
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from .core cimport require
+from .core cimport fe_ngram_rule, require
 
 
 cdef extern from "vectors/ngrams.h" nogil:
-    ctypedef struct fe_ngram_rule:
-        int32_t shortest
-        int32_t longest
-        uint32_t n_buckets
-
     void fe_hash_ngrams(
         fe_ngram_rule, const uint8_t *, const int64_t *, int64_t, int64_t *, int32_t *
     )

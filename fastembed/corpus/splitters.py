@@ -44,10 +44,14 @@ def _whitespace_roles() -> Array:
     return np.where(spaces, SEPARATOR, LETTER).astype(np.uint8)
 
 
+_FASTTEXT_ROLES = np.full(128, LETTER, np.uint8)
+_FASTTEXT_ROLES[list(b" \n\r\t\v\f\0")] = SEPARATOR
+
 SPLITTERS = {
     "whitespace": Splitter(None, lambda utf8: (utf8, _whitespace_roles())),
     "words": Splitter(words.normalise, words.ready),
     "icu": Splitter(icu.normalise, icu.ready),
+    "fasttext": Splitter(None, lambda utf8: (utf8, _FASTTEXT_ROLES)),
 }
 _EARLIER = {("words", 1): Splitter(words.normalise_in_revision_1, words.ready_in_revision_1)}
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..basics.errors import InputError, warn
+from ..basics.lazy import lazy
 from ..basics.options import WORDS, Rule
 from ..storage import Contents
 from .probing import Function, lowered_or_cut, split_alike
@@ -23,7 +24,7 @@ from .vocabulary import Key
 Tokenizer = str | Function
 
 TOKENIZER = Rule(
-    "'whitespace', 'words', 'icu' or a function from a text to its tokens",
+    "'whitespace', 'words', 'icu', 'fasttext' or a function from a text to its tokens",
     (str, Callable),  # type: ignore[arg-type]
     lambda value: callable(value) or value in SPLITTERS,
     str,
@@ -58,7 +59,7 @@ class TextRules:
         own = frozenset() if isinstance(stop_words, str) else listed
         return cls(tokenizer, frozenset(), revision, own).with_stop_words(listed)
 
-    @property
+    @lazy
     def splitter(self) -> Splitter | None:
         """None if the tokenizer is a function."""
         return None if callable(self.tokenizer) else splitter_named(self.tokenizer, self.revision)

@@ -31,6 +31,7 @@ _IDLE_JOINER = re.compile(f"[{JOINERS}](?<![{_SPELT_WITH_JOINERS}].)")  # after 
 # Turkish writes the small letter of I without a dot. A word is known as Turkish by a soft G, a
 # dotted capital I or a dotless small one, since its other letters occur in other languages too.
 _TURKISH_LETTER = re.compile("[\u011e\u011f\u0130\u0131]")
+_SHORT_BYTES = 2**14  # of a text that is not worth releasing the GIL for
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -59,15 +60,19 @@ def _straighten(text: str) -> str:
     return text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
-def ready(utf8: bytes) -> tuple[Array, Array]:
+def ready(utf8: bytes) -> tuple[bytes | Array, Array]:
     return _ready(utf8, normalise, _roles("'" + JOINERS))
 
 
-def ready_in_revision_1(utf8: bytes) -> tuple[Array, Array]:
+def ready_in_revision_1(utf8: bytes) -> tuple[bytes | Array, Array]:
     return _ready(utf8, normalise_in_revision_1, _roles("'"))
 
 
-def _ready(utf8: bytes, respell: Callable[[str], str], roles: "_Roles") -> tuple[Array, Array]:
+def _ready(
+    utf8: bytes, respell: Callable[[str], str], roles: "_Roles"
+) -> tuple[bytes | Array, Array]:
+    if len(utf8) < _SHORT_BYTES and utf8.isascii():
+        return utf8.lower(), roles.of_ascii
     fields = Fields(utf8)
     spellings = respell(from_utf8(fields.distinct()))
     return fields.respell(to_utf8(spellings)), roles.covering(spellings)
@@ -85,6 +90,7 @@ class _Roles:
         self._look_up(list(range(128)))
         self._roles[list(map(ord, joiners))] = JOINER
         self._is_known[list(map(ord, joiners + EMOJI_MARKS))] = True  # the marks stay separators
+        self.of_ascii = self._roles[:128]
 
     def covering(self, text: str) -> Array:
         codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..basics.errors import InputError
 from ..basics.options import LOCATION
+from ..classify import TextClassifier
 from ..corpus.corpus import CORPUS_KIND, restore_corpus
 from ..corpus.tokenizers import TOKENIZER, Tokenizer
 from ..embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
@@ -40,6 +41,7 @@ MODELS: dict[str, type[AnyModel]] = {
         PLSI,
         LSI,
         Phrases,
+        TextClassifier,
     )
 }
 _NEURAL_MODELS = {

@@ -3,7 +3,7 @@
 import copy
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -75,6 +75,7 @@ class Model(Estimator, ABC, Generic[_Learned, _Output]):
 
     _KIND: ClassVar[str]
     """The model's name in files."""
+    _DEFAULT_TOKENIZER: ClassVar[str] = "whitespace"
     _RECORD: ClassVar[type[Epoch]] = Epoch
     _SYMPTOMS: ClassVar[tuple[Check, ...]] = FOR_ALL_MODELS
     """What would make the training text unfit for this model."""
@@ -131,8 +132,10 @@ class Model(Estimator, ABC, Generic[_Learned, _Output]):
     def _prepare(self, documents: Documents, *args: Any, **kwargs: Any) -> Plan[_Learned]:
         """The plan of a fit. It also gets the keywords that were given to `_fit`."""
 
-    def _prepare_more(self, X: Any, earlier: FittedState[_Learned]) -> Plan[_Learned] | None:
-        """The plan of a `partial_fit`, or None if there is nothing to do."""
+    def _prepare_more(
+        self, X: Any, earlier: FittedState[_Learned], *args: Any, **kwargs: Any
+    ) -> Plan[_Learned] | None:
+        """The plan of a `partial_fit`, or None if there is nothing to do. It gets its keywords."""
         raise NotImplementedError
 
     @abstractmethod
@@ -167,7 +170,7 @@ class Model(Estimator, ABC, Generic[_Learned, _Output]):
             earlier = model._fitted()
             model._check_options()
             model._require_same_rules(earlier)
-            if (plan := model._prepare_more(X, earlier)) is None:
+            if (plan := model._prepare_more(X, earlier, **extras)) is None:
                 return
             fitted = model._run(plan, earlier.history)
             if self._fitted_state is not earlier:
@@ -225,7 +228,7 @@ class Model(Estimator, ABC, Generic[_Learned, _Output]):
     def _own_rules(self) -> TextRules:
         """A run that is resumed must get the tokens that it began with."""
         revision = saved_revision(self.checkpoint) or REVISION
-        return TextRules.of(self.tokenizer or "whitespace", self.stop_words, revision)
+        return TextRules.of(self.tokenizer or self._DEFAULT_TOKENIZER, self.stop_words, revision)
 
     def _reading_rules(self, rules: TextRules) -> TextRules:
         """For the training text. They differ only if a model needs to see the stop words."""
@@ -339,6 +342,8 @@ def restore_model(kind: type[_Self], contents: Contents, tokenizer: Tokenizer | 
 def _to_saved(option: Any) -> Any:
     if isinstance(option, os.PathLike):  # as a plain string it would be taken for a language
         return {"path": os.fspath(option)}
+    if isinstance(option, Mapping) and not all(type(as_json(key)) is int for key in option):
+        return {"pairs": as_json(list(option.items()))}
     return None if callable(option) else as_json(option)
 
 
@@ -347,4 +352,6 @@ def _from_saved(option: Any) -> Any:
         return option
     if "path" in option:
         return Path(option["path"])
+    if "pairs" in option:
+        return dict(option["pairs"])
     return {int(key): value for key, value in option.items()}  # JSON turned numbers into text

@@ -16,6 +16,7 @@ from ..basics.options import SWITCH, one_of, option
 from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.counts import is_sparse
 from ..corpus.tokenizers import TextRules
+from ..models.classes import classes_among
 from ..models.fitted import FittedState
 from ..models.locks import training_lock
 from ..models.scikit_learn import follows_set_output
@@ -28,7 +29,7 @@ from .model import vocabulary_of
 from .plan import NeuralPlan
 from .sentence_network import Inputs, LabelledSentences, SentenceNetwork
 from .sentences import Sentences, sorted_batches
-from .supervised import Classifier, accuracy, class_numbers, classes_among, likeliest, listed_labels
+from .supervised import Classifier, accuracy, class_numbers, likeliest, listed_labels
 
 _ENCODERS = {kind.__name__.lower(): kind for kind in (DAN, RNN, GRU, LSTM, CNN, DCNN, Attention)}
 _WITH_DIRECTIONS = ("rnn", "gru", "lstm", "attention")

@@ -25,13 +25,13 @@ from ..corpus.vocabulary import (
     keys_at,
     restore_vocabulary,
 )
+from ..models.initial_vectors import opened
 from ..models.model import Model
 from ..runtime.machine import require_result_memory
 from ..storage import Contents
 from ..training.documents import Documents
 from ..training.plan import Backend
 from ..vectors import Vectors
-from ..vectors.vectors import open_word_vectors
 from .adam import TrainingSet, snapshot
 from .embedding import WordEmbedding, start_from
 from .fitted import FittedNetwork, stored_weights
@@ -86,8 +86,7 @@ class NeuralModel(Model[FittedNetwork, Floats]):
             raise InputError(f"device={self.device!r} cannot be used: {reason}") from None
 
     def _given_vectors(self) -> Vectors | None:
-        given = self.vectors
-        return given if given is None or isinstance(given, Vectors) else open_word_vectors(given)
+        return opened(self.vectors)
 
     def _choose_words(self, corpus: Corpus, rules: TextRules, given: Vectors | None) -> list[Key]:
         """The most frequent first."""

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 
 from ..basics.arrays import Array, Floats, Longs, read_only
 from ..basics.columns import is_missing, one_each
-from ..basics.errors import InputError, InputTypeError
+from ..basics.errors import InputError
 from ..basics.options import integer, option
+from ..models.classes import as_classifier
 from ..storage import Contents
 from .fitted import FittedNetwork
 from .model import SHARE, NeuralModel
@@ -70,11 +71,7 @@ class Classifier(NeuralModel):
         return replace(super()._restore(contents), validation_scores=scores)
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags
-
-        tags = super().__sklearn_tags__()
-        tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
-        return tags
+        return as_classifier(super().__sklearn_tags__())
 
 
 def classes_of(learned: FittedNetwork) -> Array:
@@ -93,16 +90,6 @@ def listed_labels(labels: Iterable[Any], count: int) -> list[Any]:
                 f"label {position} is {reprlib.repr(label)}; each must be one text or number"
             )
     return listed
-
-
-def classes_among(labels: Iterable[Any]) -> list[Any]:
-    """The distinct labels in order."""
-    distinct = {x.item() if isinstance(x, np.generic) else x for x in set(labels) - {None}}
-    if not any(all(isinstance(x, kind) for x in distinct) for kind in (str, int | float)):
-        raise InputTypeError(f"labels must be all text or all numbers: {reprlib.repr(distinct)}")
-    if len(distinct) < 2:
-        raise InputError(f"a classifier needs two classes or more, not {sorted(distinct)}")
-    return sorted(distinct)
 
 
 def class_numbers(labels: Iterable[Any], classes: Sequence[Any]) -> Longs:

@@ -15,6 +15,7 @@ from ..basics.arrays import Array, Floats, Longs, checksum, offsets_of, position
 from ..basics.options import with_default
 from ..corpus import Corpus
 from ..corpus.tokenizers import PLAIN, TextRules
+from ..models.classes import classes_among
 from ..models.fitted import FittedState
 from ..models.locks import training_lock
 from ..models.scikit_learn import follows_set_output
@@ -26,7 +27,7 @@ from .fitted import FittedNetwork
 from .model import vocabulary_of
 from .plan import NeuralPlan
 from .sentences import Sentences, sorted_batches
-from .supervised import Classifier, accuracy, class_numbers, classes_among, likeliest, listed_labels
+from .supervised import Classifier, accuracy, class_numbers, likeliest, listed_labels
 from .trees import Tree, as_trees, children_of
 
 Trees = Any

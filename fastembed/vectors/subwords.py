@@ -48,7 +48,7 @@ class Subwords:
 
     def of_known(self, spellings: Sequence[bytes], own_rows: Floats) -> Floats:
         """For each word, the mean of its own row and its n-grams' rows."""
-        vectors, sizes = self._sums(spellings)
+        vectors, sizes = self.sums(spellings)
         for rows in row_runs(vectors):
             vectors[rows] += own_rows[rows]
             vectors[rows] /= sizes[rows, None] + 1
@@ -56,11 +56,24 @@ class Subwords:
 
     def of_unseen(self, words: Iterable[Key]) -> tuple[Floats, Longs]:
         """For each word, the mean of its n-grams' rows, and how many of those there are."""
-        vectors, sizes = self._sums(spell(words))
+        vectors, sizes = self.sums(spell(words))
         vectors /= sizes[:, None].clip(min=1)
         if self.centre is not None:
             vectors[sizes > 0] -= self.centre
         return vectors, sizes
+
+    def sums(self, spellings: Sequence[bytes]) -> tuple[Floats, Longs]:
+        """For each word, the sum of its n-grams' rows, and how many of those there are."""
+        from scipy import sparse
+
+        sums = np.empty((len(spellings), self.matrix.shape[1]), np.float32)
+        sizes = np.empty(len(spellings), np.int64)
+        for run in slices(len(spellings), _RUN_WORDS):
+            rows, offsets = self._bags(spellings[run])
+            shape = len(offsets) - 1, len(self.matrix)
+            bags = sparse.csr_matrix((np.ones(len(rows), np.float32), rows, offsets), shape)
+            sums[run], sizes[run] = bags @ self.matrix, np.diff(offsets)
+        return sums, sizes
 
     def rotated(self, rotation: Floats) -> "Subwords":
         centre = None if self.centre is None else self.centre @ rotation
@@ -109,15 +122,3 @@ class Subwords:
         found = places < len(known)
         found[found] = known[places[found]] == buckets[found]
         return rows[places[found]], offsets_of(found)[offsets]
-
-    def _sums(self, spellings: Sequence[bytes]) -> tuple[Floats, Longs]:
-        from scipy import sparse
-
-        sums = np.empty((len(spellings), self.matrix.shape[1]), np.float32)
-        sizes = np.empty(len(spellings), np.int64)
-        for run in slices(len(spellings), _RUN_WORDS):
-            rows, offsets = self._bags(spellings[run])
-            shape = len(offsets) - 1, len(self.matrix)
-            bags = sparse.csr_matrix((np.ones(len(rows), np.float32), rows, offsets), shape)
-            sums[run], sizes[run] = bags @ self.matrix, np.diff(offsets)
-        return sums, sizes

@@ -1,6 +1,5 @@
 """Word vectors that a run is given to start from, and those that it must leave as they are."""
 
-import os
 import reprlib
 from collections.abc import Collection
 
@@ -11,18 +10,16 @@ from ...basics.errors import InputError, warn
 from ...basics.options import Rule, is_word_list
 from ...corpus import Key
 from ...corpus.vocabulary import find_keys, keys_at
+from ...models.initial_vectors import InitialVectors, opened
 from ...vectors import Vectors
 from ...vectors.keys import type_advice
-from ...vectors.vectors import open_word_vectors
 from .kernels import Frozen
 from .weights import Weights
 
-InitialVectors = Vectors | str | os.PathLike[str] | None
 Freeze = str | Collection[Key] | None
 
 _MATRICES = ("inputs", "outputs")
 
-INITIAL_VECTORS = Rule("Vectors or a path", (Vectors, str, os.PathLike), parse=str).or_none()
 FREEZE = Rule(
     "'inputs', 'outputs' or a collection of words",
     (Collection,),
@@ -32,7 +29,7 @@ FREEZE = Rule(
 
 
 def open_initial_vectors(source: InitialVectors, size: int) -> Vectors | None:
-    vectors = source if source is None or isinstance(source, Vectors) else open_word_vectors(source)
+    vectors = opened(source)
     if vectors is not None and vectors.vector_size != size:
         raise InputError(f"initial_vectors have {vectors.vector_size} dimensions; set vector_size")
     return vectors

@@ -11,6 +11,7 @@ from ...basics.options import SWITCH, Rule, integer, one_of, option, real
 from ...corpus import Key, Source, Vocabulary
 from ...corpus.vocabulary import key_type_of
 from ...models.fitted import FittedState
+from ...models.initial_vectors import INITIAL_VECTORS, InitialVectors
 from ...models.scikit_learn import follows_set_output
 from ...storage import Contents
 from ...training.documents import Documents, LocalDocuments
@@ -29,9 +30,7 @@ from .recommended import allows_in_batch, obstacle_to_sum, recommended_options
 from .settings import Settings, Shape
 from .start import (
     FREEZE,
-    INITIAL_VECTORS,
     Freeze,
-    InitialVectors,
     frozen_rows,
     open_initial_vectors,
     start_from,

@@ -84,7 +84,7 @@ class VariationalLDA(DirichletModel[FittedVariational]):
         )
 
     def _prepare_more(
-        self, X: Source, earlier: FittedState[FittedVariational]
+        self, X: Source, earlier: FittedState[FittedVariational], is_stream: bool
     ) -> VariationalPlan | None:
         learned, priors = earlier.learned, self._next_priors(earlier)
         words = self._next_word_filter(earlier, learned.common_words, learned.n_documents)

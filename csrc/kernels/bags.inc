@@ -1,0 +1,60 @@
+/* Sums of a classifier's rows. With few labels, a row is narrower than a vector. */
+#pragma once
+
+#include "bags.h"
+#include "rows.inc"
+
+typedef float quad __attribute__((vector_size(16), aligned(4)));
+
+SPECIALISED float *row_of(const fe_network *network, int32_t row) {
+    return network->rows + row * network->stride;
+}
+
+SPECIALISED int64_t hidden_width(const fe_network *network) {
+    return round_up(network->width, LINE_FLOATS);
+}
+
+SPECIALISED float *output_of(const fe_network *network, int64_t label) {
+    return network->outputs + label * hidden_width(network);
+}
+
+static inline float *scratch_hidden(scratch *memory, const fe_network *network) {
+    return scratch_zeros(memory, network->stride, sizeof(float));
+}
+
+SPECIALISED void gather_strip(int64_t column, int n_vectors, const fe_network *network,
+                              const int32_t *rows, int64_t n_rows, float *sum) {
+    vec sums[STRIP] = {0};
+    for (int64_t r = 0; r < n_rows; r++) {
+        UNROLLED
+        for (int v = 0; v < n_vectors; v++)
+            sums[v] += vec_load(row_of(network, rows[r]) + column + v * LANES);
+    }
+    add_strip(sum + column, sums, n_vectors, 1);
+}
+
+/* Adds rows and their masses to `sum`, whose padding may get anything. */
+OUT_OF_LINE void add_bag(const fe_network *network, const int32_t *rows, int64_t n_rows,
+                         float *sum) {
+    if (network->stride > 4) {
+        FOR_STRIPS(STRIP, gather_strip, round_up(network->stride, LANES), network, rows, n_rows,
+                   sum);
+        return;
+    }
+    const quad *matrix = (const quad *)network->rows;
+    quad even = {0}, odd = {0};
+    for (int64_t r = 0; r + 1 < n_rows; r += 2)
+        even += matrix[rows[r]], odd += matrix[rows[r + 1]];
+    *(quad *)sum += n_rows % 2 ? even + odd + matrix[rows[n_rows - 1]] : even + odd;
+}
+
+/* Scales the sum by the inverse of its mass, or of the mass's root, and returns that factor. */
+static inline float normalise(const fe_network *network, float *sum, bool by_root) {
+    const float mass = sum[network->width];
+    const float factor = mass > 0 ? 1 / (by_root ? __builtin_sqrtf(mass) : mass) : 0;
+    for (int32_t column = 0; column < round_up(network->stride, LINE_FLOATS); column += LANES) {
+        const ivec is_weight = lane_numbers() + column < (int32_t)network->width;
+        vec_store(sum + column, vec_where(is_weight, vec_load(sum + column) * factor));
+    }
+    return factor;
+}

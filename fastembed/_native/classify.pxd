@@ -1,0 +1,146 @@
+# The C declarations of the text classifier.
+
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+
+from .core cimport (
+    LINE_FLOATS,
+    fe_alias_table,
+    fe_documents,
+    fe_lexicon,
+    fe_ngram_rule,
+    fe_span,
+    fe_splitter,
+    fe_status,
+    require,
+)
+
+
+cdef extern from "classify/features.h" nogil:
+    enum:
+        FE_MAX_WORD_NGRAM
+
+    ctypedef struct fe_key_slot:
+        pass
+
+    ctypedef struct fe_key_table:
+        fe_key_slot *slots
+        int bits
+
+    ctypedef struct fe_word_features:
+        const int32_t *rows
+        const uint32_t *hashes
+        fe_documents subwords
+        int32_t word_ngrams
+        uint32_t n_buckets
+
+    int bits_for(int64_t)
+    void fe_hash_words(const unsigned char *, const int64_t *, int64_t, uint32_t *)
+    int64_t fe_most_features(const fe_word_features *, fe_documents)
+    fe_status fe_list_features(const fe_word_features *, fe_documents, int32_t *, int64_t *)
+    void fe_fill_key_table(fe_key_table, const int32_t *, int64_t, int32_t)
+    int64_t fe_number_features(fe_key_table, int32_t *, int64_t, int64_t, int32_t *, int64_t *)
+    void fe_keep_features(int32_t *, int64_t *, int64_t, const int32_t *)
+
+
+cdef extern from "simd/dispatch.h" nogil:
+    enum:
+        FE_NEGATIVES
+
+    ctypedef struct fe_network:
+        float *rows
+        int64_t width
+        int64_t stride
+        float *outputs
+        float *biases
+        int64_t n_labels
+
+    ctypedef struct fe_classifier:
+        fe_network network
+        fe_documents features
+        fe_documents labels
+        const float *dense
+        int64_t n_dense
+        int64_t first_dense_row
+        fe_alias_table noise
+        const float *log_draws
+        const float *output_rates
+        bint is_multi_label
+
+    ctypedef struct fe_classifier_batch:
+        const int64_t *documents
+        int64_t count
+        float first_rate
+        float last_rate
+        uint64_t stream
+        float *hidden
+
+    ctypedef enum fe_link:
+        FE_SOFTMAX_LINK
+        FE_SIGMOID_LINK
+        FE_STEPPED_LINK
+        FE_TREE_LINK
+
+    ctypedef struct fe_predictor:
+        fe_network network
+        fe_lexicon words
+        const uint32_t *hashes
+        int64_t n_words
+        int64_t n_rows
+        int32_t word_ngrams
+        fe_ngram_rule subwords
+        fe_key_table ngrams
+        bint is_fasttext
+        int32_t end_word
+        fe_link link
+        float slope
+        const int32_t *children
+
+    ctypedef struct fe_texts:
+        fe_span text
+        fe_splitter splitter
+        fe_documents documents
+        const int64_t *bounds
+
+    ctypedef struct fe_guess:
+        float probability
+        int32_t label
+
+    ctypedef struct fe_answers:
+        float *matrix
+        bint as_probabilities
+        fe_guess *guesses
+        int64_t *ends
+        int64_t k
+        float threshold
+        int64_t n_known
+
+
+cdef inline fe_key_table key_table(const int64_t[::1] slots) except *:
+    cdef int bits = bits_for(slots.shape[0] // 2 - 1)
+    require(slots.shape[0] == <int64_t>1 << bits, "a power of two of slots")
+    return fe_key_table(<fe_key_slot *>&slots[0], bits)
+
+
+cdef inline fe_network network_of(weights, int64_t n_rows) except *:
+    """The caller keeps the `Weights` alive."""
+    cdef const float[:, ::1] rows = weights.rows
+    cdef const float[:, ::1] outputs = weights.outputs
+    cdef const float[::1] biases = weights.biases
+    cdef int64_t width = weights.width, stride = rows.shape[1], n_labels = weights.n_labels
+    require(0 < width < stride and stride == (width + 4) // 4 * 4, "padded rows with masses")
+    require((rows.shape[0] - n_rows) * stride >= LINE_FLOATS, "a line after the last row")
+    require(0 < n_labels and biases.shape[0] == in_lines(n_labels), "padded biases")
+    cdef fe_network network = fe_network(
+        <float *>&rows[0, 0], width, stride, NULL, <float *>&biases[0], n_labels
+    )
+    if outputs is None:
+        require(width == n_labels, "a weight for each label")
+    else:
+        require(outputs.shape[0] == n_labels, "an output for each label")
+        require(outputs.shape[1] == in_lines(width), "padded outputs")
+        network.outputs = <float *>&outputs[0, 0]
+    return network
+
+
+cdef inline int64_t in_lines(int64_t n_floats) noexcept:
+    return (n_floats + LINE_FLOATS - 1) // LINE_FLOATS * LINE_FLOATS

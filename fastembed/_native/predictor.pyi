@@ -1,0 +1,47 @@
+from typing import Any
+
+from ..basics.arrays import Array, Floats, Ids, Longs
+
+LINKS: dict[str, int]
+
+class Batch:
+    """One or more documents. See csrc/kernels/predictor.h."""
+
+    n_known: int
+    """The tokens that the last predictor knew."""
+
+    def __len__(self) -> int: ...
+    @staticmethod
+    def of_text(ready: tuple[bytes | Array, Array], count: int) -> Batch:
+        """UTF-8 with the byte 0xFF between documents, and the roles that split it."""
+
+    @staticmethod
+    def of_tokens(tokens: Ids, offsets: Longs, spellings: bytes, bounds: Longs) -> Batch: ...
+
+class Predictor:
+    """Any number of threads may use it at once."""
+
+    def __init__(
+        self,
+        isa: str,
+        weights: Any,
+        *,
+        n_rows: int,
+        spellings: bytes,
+        bounds: Longs,
+        hashes: Array,
+        table: Longs | None,
+        rule: Any,
+        end_word: int,
+        link: str,
+        slope: float,
+        children: Ids | None,
+    ) -> None:
+        """The words that have `hashes` have rows. Those that are spelt after them are left out."""
+
+    def scores(self, batch: Batch) -> Floats: ...
+    def probabilities(self, batch: Batch) -> Floats: ...
+    def likeliest(self, batch: Batch) -> Longs: ...
+    def best(
+        self, batch: Batch, k: int, threshold: float, names: list[Any]
+    ) -> list[list[tuple[Any, float]]]: ...

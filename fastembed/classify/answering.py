@@ -1,0 +1,200 @@
+"""What a fitted classifier says of documents."""
+
+import reprlib
+from collections.abc import Callable, Sized
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, TypeVar
+
+import numpy as np
+
+from .._native.predictor import Batch
+from ..basics.arrays import Array, Floats, offsets_of
+from ..basics.errors import InputError, InputTypeError, UnknownKeyError
+from ..basics.options import integer, real
+from ..corpus import Corpus, Key, Source
+from ..corpus.corpus import corpus_of, require_word_order
+from ..corpus.readers.options import FileOptions, Name
+from ..corpus.reading import read_source
+from ..corpus.tokenizers import TextRules
+from ..models.classes import Label, as_classifier
+from ..models.fitted import FittedState
+from ..models.model import Model
+from ..models.scikit_learn import follows_set_output
+from ..runtime.machine import require_result_memory
+from .evaluation import Evaluation, evaluation_of
+from .explaining import word_effects
+from .labelled import labels_of, options_for_labels
+from .labels import places_among
+from .network import Network
+from .predicting import Batches, one_text, plain_texts
+
+_K, _THRESHOLD = integer(1).or_none(), real(0, 1)
+_LIKELY = 0.5  # the probability from which a document gets a label, if it may have several
+
+_Answer = TypeVar("_Answer")
+_Fitted = FittedState[Network]
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Answering(Model[Network, Floats]):
+    """`column` names the text's column wherever `X` is a table."""
+
+    @property
+    def classes_(self) -> Array:
+        return self._fitted().learned.classes.array.copy()
+
+    def predict(self, X: Source, *, column: Name | None = None) -> Array:
+        """Each document's likeliest label.
+
+        If documents may have several, it gives those with a probability of a half or more, in
+        the form that `y` had: a list for each document, or a matrix of zeros and ones.
+        """
+        fitted = self._fitted()
+        network, classes = fitted.learned, fitted.learned.classes
+        if classes.form == "single":
+            parts = self._ask(network.predictor.likeliest, X, column, fitted)
+            return classes.array[parts[0] if len(parts) == 1 else _joined(parts, np.intp)]
+        if classes.form == "indicators":
+            return np.asarray(self._predicted(X, column, fitted).sign().astype(np.int64).toarray())
+        best = self._best(X, column, fitted, None, _LIKELY, classes.names)
+        return np.fromiter(([label for label, _ in each] for each in best), object, len(best))
+
+    def predict_proba(self, X: Source, *, column: Name | None = None) -> Floats:
+        """Documents by `classes_`."""
+        fitted = self._fitted()
+        return self._matrix(fitted.learned.predictor.probabilities, X, column, fitted)
+
+    @follows_set_output
+    def transform(self, X: Source, *, column: Name | None = None) -> Floats:
+        """Documents by `classes_`: the scores that `predict_proba` turns into probabilities."""
+        fitted = self._fitted()
+        return self._matrix(fitted.learned.predictor.scores, X, column, fitted)
+
+    def top_labels(
+        self, X: Source, k: int | None = 1, threshold: float = 0.0, *, column: Name | None = None
+    ) -> list[list[tuple[Label, float]]]:
+        """Each document's `k` likeliest labels, or all for None, with their probabilities.
+
+        Those below the threshold are left out.
+        """
+        if not (type(k) is int and k > 0 and type(threshold) is float and 0 <= threshold <= 1):
+            _K.check("k", k)  # which would take a good share of the time for one short text
+            _THRESHOLD.check("threshold", threshold)
+        fitted = self._fitted()
+        return self._best(X, column, fitted, k, threshold, fitted.learned.classes.names)
+
+    def score(self, X: Source, y: Any = None, *, column: Name | None = None) -> float:
+        """The accuracy. The arguments are as for `fit`."""
+        return self.evaluate(X, y, column=column).accuracy
+
+    def evaluate(self, X: Source, y: Any = None, *, column: Name | None = None) -> Evaluation:
+        """Precision and recall for each label, confusions and calibration. Print it."""
+        fitted = self._fitted()
+        classes = fitted.learned.classes
+        corpus = self._read_new(self._with_labels(X, y, column, fitted.rules), fitted)
+        labels = labels_of(corpus, y).among(classes.names)
+        truth, predicted = labels.matrix(), self._predicted(corpus, None, fitted)
+        predicted.resize(truth.shape)
+        counted = np.flatnonzero(np.diff(labels.offsets) + np.diff(corpus.offsets))
+        if not len(counted):
+            raise InputError("there is no labelled document to score")
+        return evaluation_of(
+            labels.names, truth[counted], predicted[counted], classes.is_multi_label
+        )
+
+    def explain(
+        self, text: str | list[Key], label: Label | None = None, topn: int | None = 10
+    ) -> list[tuple[Key, float]]:
+        """The words of one text that matter most for a label; by default, for the likeliest.
+
+        Each comes with the amount by which the label's log-odds fall if it is left out. That
+        includes its n-grams. A word with a negative amount speaks against the label.
+        """
+        if not isinstance(text, str | list):
+            raise InputTypeError(f"text must be a string or its tokens, not {reprlib.repr(text)}")
+        _K.check("topn", topn)
+        fitted = self._fitted()
+        network, corpus = fitted.learned, self._read_any_words([text], fitted)
+
+        def scores_of(documents: Corpus) -> Floats:
+            batches = Batches.of_corpus(network, documents)
+            return np.concatenate(list(batches.map(network.predictor.scores, self._n_threads)))
+
+        places = places_among(names := network.classes.names)
+        place = scores_of(corpus).argmax() if label is None else places.get(str(label))
+        if place is None:
+            raise UnknownKeyError(f"{label!r} is not among the labels, {reprlib.repr(names)}")
+        return word_effects(network, corpus, int(place), scores_of)[:topn]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = as_classifier(super().__sklearn_tags__())
+        tags.classifier_tags.multi_label = True
+        return tags
+
+    def _ask(
+        self, answer: Callable[[Batch], _Answer], X: Any, column: Name | None, fitted: _Fitted
+    ) -> list[_Answer]:
+        """The answers to consecutive batches. Strings go to the predictor as they are."""
+        network, splitter = fitted.learned, fitted.rules.splitter
+        if column is not None:
+            X = self._read_with(FileOptions(column=column), X, fitted.rules)
+        elif splitter and network.has_text_words:
+            if batch := one_text(X, splitter):
+                return [answer(batch)]
+            if texts := plain_texts(X):
+                batches = Batches.of_texts(network, texts, splitter)
+                answers = list(batches.map(answer, self._n_threads))
+                if not batches.knows_a_word:
+                    self._read_new(texts[:1000], fitted)  # for its warning
+                return answers
+        corpus = self._read_new(X, fitted)
+        if network.features.rule.word_ngrams > 1:
+            require_word_order(corpus, self)
+        return list(Batches.of_corpus(network, corpus).map(answer, self._n_threads))
+
+    def _matrix(
+        self, answer: Callable[[Batch], Floats], X: Any, column: Name | None, fitted: _Fitted
+    ) -> Floats:
+        n_labels = fitted.learned.n_features
+        if isinstance(X, Sized) and not isinstance(X, str) and len(X) * n_labels > 2**24:
+            require_result_memory(2 * len(X), n_labels)
+        parts = self._ask(answer, X, column, fitted)
+        return parts[0] if len(parts) == 1 else _joined(parts, np.float32).reshape(-1, n_labels)
+
+    def _best(
+        self,
+        X: Any,
+        column: Name | None,
+        fitted: _Fitted,
+        k: int | None,
+        threshold: float,
+        names: list[Any],
+    ) -> list[list[tuple[Any, float]]]:
+        best, k = fitted.learned.predictor.best, min(k or len(names), len(names))
+        parts = self._ask(lambda batch: best(batch, k, threshold, names), X, column, fitted)
+        return parts[0] if len(parts) == 1 else list(chain.from_iterable(parts))
+
+    def _predicted(self, X: Any, column: Name | None, fitted: _Fitted) -> Any:
+        """The probabilities of the labels that `predict` gives, as a CSR matrix."""
+        from scipy import sparse
+
+        n_labels = fitted.learned.n_features
+        k, threshold = (None, _LIKELY) if fitted.learned.classes.is_multi_label else (1, 0)
+        best = self._best(X, column, fitted, k, threshold, list(range(n_labels)))
+        ids, probabilities = np.reshape(list(chain.from_iterable(best)), (-1, 2)).T
+        offsets = offsets_of(np.fromiter(map(len, best), np.int64))
+        return sparse.csr_matrix((probabilities, ids.astype(int), offsets), (len(best), n_labels))
+
+    def _with_labels(self, X: Source, y: Any, column: Name | None, rules: TextRules) -> Source:
+        options = options_for_labels(X, y, column)
+        return X if options is None else self._read_with(options, X, rules)
+
+    def _read_with(self, options: FileOptions, X: Source, rules: TextRules) -> Corpus:
+        if isinstance(X, Corpus):
+            raise InputError("a Corpus has been read already; leave out column=")
+        return corpus_of(*read_source(X, rules, options, None, self.threads, self.progress))
+
+
+def _joined(parts: list[Any], dtype: type) -> Array:
+    return np.concatenate(parts) if parts else np.empty(0, dtype)

@@ -1,0 +1,174 @@
+"""A classifier's training on threads. See csrc/kernels/classifier.h."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass, replace
+
+import numpy as np
+
+from .._native.classifier import NEGATIVES, Trainer
+from ..basics.arrays import Array, Floats, Longs, assign, copy_of, offsets_of, runs_of
+from ..corpus import AliasTable
+from ..corpus.alias import columns_of
+from ..runtime.machine import current_isa
+from ..runtime.random import random_stream
+from ..runtime.threads import Task
+from ..storage import Contents
+from ..training.run import Job, Stage, diverged
+from .calibration import Calibration
+from .examples import Examples
+from .labels import Classes, Labels
+from .network import Network
+from .word_vectors import DenseFeatures
+
+_RUN_COST = 2**21  # of one native call, in weights that it reads
+_HELD_SHARE, _MOST_HELD, _MOST_HELD_SCORES = 0.1, 2000, 2**22
+_HINGE_RATE, _SAMPLED_RATE = 0.8, 3.0
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The rate falls to zero. Some documents sit out the first epochs, to calibrate the model."""
+
+    n_epochs: int
+    rate: float | None
+    seed: int
+
+    @property
+    def calibrating_epoch(self) -> int:
+        return (self.n_epochs - 1) // 2
+
+
+@dataclass(frozen=True, eq=False)
+class Noise:
+    """How labels are sampled to compete with the true ones."""
+
+    columns: Array
+    log_draws: Floats
+    rates: Floats
+
+    @classmethod
+    def of(cls, classes: Classes) -> "Noise":
+        weights = (classes.counts + 1.0) ** 0.5
+        draws = np.asarray(NEGATIVES * weights / weights.sum(), np.float32)
+        rates = np.asarray(0.02 * (classes.counts + 1.0) ** -0.25, np.float32)
+        return cls(columns_of(AliasTable(weights)), np.log(draws), rates)
+
+
+class ClassifierJob(Job):
+    """Trains the weights of `start` in place."""
+
+    def __init__(
+        self,
+        start: Network,
+        examples: Examples,
+        dense: DenseFeatures | None,
+        labels: Labels,
+        schedule: Schedule,
+        threads: int,
+    ) -> None:
+        self._start, self._weights, self._calibration = start, start.weights, start.calibration
+        self._examples, self._dense, self._labels, self._schedule = (
+            examples,
+            dense,
+            labels,
+            schedule,
+        )
+        classes, lengths, is_sampled = (
+            start.classes,
+            examples.lengths,
+            start.weights.outputs is not None,
+        )
+        self._rate = schedule.rate or (_SAMPLED_RATE if is_sampled else _HINGE_RATE)
+        values = dense.of_documents(examples) if dense else np.zeros((len(lengths), 0), np.float32)
+        self._trainer = Trainer(
+            current_isa(),
+            self._weights,
+            n_rows=len(examples.features),
+            features=(examples.rows, examples.offsets),
+            labels=(labels.ids, labels.offsets),
+            dense=values,
+            noise=Noise.of(classes) if is_sampled else None,
+            is_multi_label=classes.is_multi_label,
+        )
+        n_rows = np.diff(examples.offsets) + values.shape[1] + NEGATIVES * is_sampled + 1
+        self._lengths, self._costs = lengths, n_rows * max(16, self._weights.width)
+        self.threads, self.tokens_per_epoch = threads, int(lengths.sum())
+
+        takes_part = np.diff(labels.offsets) > 0
+        takes_part |= classes.is_multi_label and lengths > 0
+        order = np.random.default_rng(random_stream(schedule.seed, 1)).permutation(len(lengths))
+        order = order[takes_part[order]]
+        most = min(_MOST_HELD, max(1, _MOST_HELD_SCORES // len(classes.names)))
+        self._held, self._rest = np.split(order, [min(int(_HELD_SHARE * len(order)), most)])
+        self._losses: dict[float, float] = {}
+
+    def stages(self, epoch: int) -> Iterator[Stage]:
+        generator = np.random.default_rng(random_stream(self._schedule.seed, 2, epoch))
+        calibrating, everything = self._schedule.calibrating_epoch, [self._rest, self._held]
+        self._losses = {}
+        if epoch > calibrating:
+            yield self._tasks(generator.permutation(np.concatenate(everything)), epoch, 0, 1)
+            return
+        share = len(self._rest) / max(1, sum(map(len, everything)))
+        yield self._tasks(generator.permutation(self._rest), epoch, 0, share)
+        if epoch == calibrating and len(self._held):
+            self._calibrate(epoch)
+            yield self._tasks(self._held, epoch, share, 1)
+
+    def finish(self, epoch: int) -> float:
+        """The mean over the documents."""
+        n_held = len(self._held) * (epoch >= self._schedule.calibrating_epoch)
+        loss = math.fsum(self._losses.values()) / max(1, len(self._rest) + n_held)
+        if not math.isfinite(loss):
+            raise diverged(epoch, self._rate)
+        return loss
+
+    def store(self, contents: Contents) -> None:
+        self._weights.store(contents)
+        contents.values["calibration"] = astuple(self._calibration)
+
+    def restore(self, contents: Contents) -> None:
+        own = self._weights
+        for name in ("rows", "biases", "outputs"):
+            if (array := getattr(own, name)) is not None:
+                assign(array, contents.tensor(name, np.float32, *array.shape))
+        self._calibration = Calibration(*contents.values["calibration"])
+
+    def result(self, epoch: int, *, is_last: bool) -> Network:
+        own = self._weights
+        if own.outputs is not None and not own.are_finite():
+            raise diverged(epoch, self._rate)
+        if not is_last:
+            outputs = None if own.outputs is None else copy_of(own.outputs)
+            own = replace(own, rows=copy_of(own.rows), outputs=outputs, biases=own.biases.copy())
+        if self._dense:
+            own = self._dense.folded_into(own)
+        return replace(self._start, weights=own, calibration=self._calibration)
+
+    def _tasks(self, order: Longs, epoch: int, start: float, stop: float) -> Iterator[Task]:
+        """They cover the epoch from the share `start` to the share `stop`."""
+        stream = random_stream(self._schedule.seed, 3, epoch)
+
+        def train(run: slice) -> Task:
+            times = epoch + start + (stop - start) * np.array([run.start, run.stop]) / len(order)
+            first, last = self._rate * (1 - times / self._schedule.n_epochs)
+            self._losses[times[0]] = self._trainer.train(order[run], first, last, stream)
+            yield int(self._lengths[order[run]].sum())
+
+        return map(train, runs_of(offsets_of(self._costs[order]), _RUN_COST))
+
+    def _calibrate(self, epoch: int) -> None:
+        runs = runs_of(offsets_of(self._costs[self._held]), _RUN_COST)
+        hidden = np.concatenate([self._as_if_new(self._held[run]) for run in runs])
+        with np.errstate(all="ignore"):
+            scores = self._weights.scores(hidden)
+        if not np.abs(scores).max() < 1e15:
+            raise diverged(epoch, self._rate)
+        truth, is_multi_label = self._labels.marks(self._held), self._start.classes.is_multi_label
+        self._calibration = self._calibration.updated(scores, truth, is_multi_label)
+
+    def _as_if_new(self, documents: Longs) -> Floats:
+        """Their hidden vectors. A new text's length leaves out the features that only it has."""
+        shares = self._examples.known_shares(documents, self._weights.masses)
+        return np.asarray(self._trainer.hidden(documents) / np.sqrt(shares[:, None]), np.float32)

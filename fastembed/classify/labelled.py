@@ -1,0 +1,41 @@
+"""Finds documents' labels in a file's lines, a table's column or a corpus's metadata."""
+
+import os
+from typing import Any
+
+import numpy as np
+
+from ..basics.errors import InputError
+from ..corpus import Corpus, Source
+from ..corpus.corpus import origin_of
+from ..corpus.readers.options import FileOptions, Name
+from .fasttext import LABEL_PREFIX
+from .labels import Labels
+
+_USUAL_COLUMN = "label"
+
+
+def options_for_labels(X: Source, y: Any, column: Name | None) -> FileOptions | None:
+    """With which the source must be read to keep its labels. None if it needs no options."""
+    name = _USUAL_COLUMN if y is None else y
+    if column is not None:
+        return FileOptions(column=column, metadata=[name] if isinstance(name, Name) else None)
+    if isinstance(y, str) and not isinstance(X, Corpus):
+        raise InputError(
+            f"y={y!r} names a table's column of labels, so name that of the text too, with column="
+        )
+    first = X[0] if isinstance(X, list | tuple) and X else None
+    are_files = isinstance(X, str | os.PathLike) or isinstance(first, os.PathLike)
+    return FileOptions(label_prefix=LABEL_PREFIX) if are_files and y is None else None
+
+
+def labels_of(corpus: Corpus, y: Any) -> Labels:
+    metadata = origin_of(corpus).metadata
+    if y is None and _USUAL_COLUMN not in metadata.columns:
+        raise InputError(
+            "a classifier needs labels; give y, with one for each document, or a file whose lines "
+            f"have marks such as {LABEL_PREFIX}spam"
+        )
+    if y is None or isinstance(y, Name):
+        y = metadata.column(_USUAL_COLUMN if y is None else str(y), "y").values
+    return Labels.of(y, is_blank=np.diff(corpus.offsets) == 0)

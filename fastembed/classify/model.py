@@ -1,0 +1,241 @@
+"""The text classifier's options, and how it is trained, read and made smaller."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from .._native.features import MAX_WORD_NGRAM
+from ..basics.arrays import Floats, checksum
+from ..basics.columns import one_each
+from ..basics.errors import InputError
+from ..basics.options import LOCATION, Rule, integer, option, real
+from ..corpus import Corpus, Key, Source
+from ..corpus.corpus import origin_of, require_word_order
+from ..corpus.readers.options import Name
+from ..corpus.splitters import REVISION
+from ..corpus.symptoms import FOR_ALL_MODELS, Check, unspaced_script
+from ..corpus.tokenizers import TOKENIZER, TextRules, Tokenizer
+from ..files.reading import Location
+from ..models.fitted import FittedState
+from ..models.initial_vectors import INITIAL_VECTORS, InitialVectors, opened
+from ..models.locks import training_lock
+from ..models.model import set_fitted
+from ..models.scikit_learn import follows_set_output
+from ..storage import Contents
+from ..training.documents import Documents, LocalDocuments
+from ..vectors import Vectors
+from ..vectors.keys import type_advice
+from ..vectors.subwords import MAX_NGRAM
+from .answering import Answering
+from .class_weights import CLASS_WEIGHT, ClassWeight, log_weights
+from .examples import FeatureChoice
+from .fasttext import read_network
+from .features import FeatureRule
+from .job import Schedule
+from .labelled import labels_of
+from .labels import Classes
+from .network import Network
+from .plan import ClassifierPlan
+from .quantizing import quantized
+from .start import ngram_limit
+
+_SUBWORDS = Rule(
+    f"two lengths from 1 to {MAX_NGRAM}, such as (3, 5)",
+    (tuple, list),
+    lambda sizes: (
+        len(sizes) == 2
+        and all(isinstance(size, Integral) for size in sizes)
+        and 0 < sizes[0] <= sizes[1] <= MAX_NGRAM
+    ),
+    lambda text: tuple(map(int, text.split(","))),
+).or_none()
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class TextClassifier(Answering):
+    """Learns labels from a text's words and n-grams (docs/classifying.md).
+
+    Attributes:
+        classes_: the labels, in the order of `predict_proba`'s columns.
+        vocabulary_: the words that have weights, with their counts.
+        history_: a record for each epoch, with `loss`, `tokens` and `seconds`.
+
+    >>> texts, labels = ["Good tea!", "Bad tea."] * 20, ["yes", "no"] * 20
+    >>> TextClassifier().fit(texts, labels).predict(["a good cake"]).tolist()
+    ['yes']
+    """
+
+    tokenizer: Tokenizer | None = option(
+        None, TOKENIZER.or_none(), "how text is split: words (the default), whitespace or icu"
+    )
+    word_ngrams: int = option(2, integer(1, MAX_WORD_NGRAM), "the most words in an n-gram")
+    subwords: tuple[int, int] | None = option(None, _SUBWORDS, "lengths of character n-grams: 3,5")
+    min_count: int = option(1, integer(0), "leave out words and n-grams of fewer documents")
+    max_ngrams: int | None = option(
+        None, integer(0).or_none(), "keep only the commonest; by default, 256 MB or 2 million"
+    )
+    epochs: int = option(6, integer(1, 1_000_000), "passes over the documents")
+    learning_rate: float | None = option(
+        None, real(0, 1e6, above=True).or_none(), "the starting rate; by default, the method's own"
+    )
+    vector_size: int | None = option(
+        None, integer(1, 65_536).or_none(), "of a hidden layer; by default, only for many labels"
+    )
+    class_weight: ClassWeight = option(None, CLASS_WEIGHT, "balanced, or weights such as spam=5")
+    initial_vectors: InitialVectors = option(
+        None, INITIAL_VECTORS, "word vectors that say which words are alike", saved=False
+    )
+
+    _KIND = "text-classifier"
+    _DEFAULT_TOKENIZER = "words"
+
+    def fit(self, X: Source, y: Any = None, *, column: Name | None = None) -> "TextClassifier":
+        """Learns afresh. If it fails, an earlier fit stays as it was.
+
+        Args:
+            X: the documents; without `y`, a file whose lines have fastText's `__label__` marks.
+            y: a label or a list of labels for each document; a matrix of zeros and ones, with a
+                column for each label; or the name of a column of `X` or of its metadata.
+            column: that of the text, if `X` is a table.
+        """
+        self._fit(self._training_source(X, y, column), y=y)
+        return self
+
+    @follows_set_output
+    def fit_transform(self, X: Source, y: Any = None, *, column: Name | None = None) -> Floats:
+        with training_lock(self):
+            return self.transform(self._fit(self._training_source(X, y, column), y=y))
+
+    def partial_fit(
+        self,
+        X: Source,
+        y: Any = None,
+        classes: Iterable[Any] | None = None,
+        *,
+        column: Name | None = None,
+    ) -> "TextClassifier":
+        """Trains `epochs` more on further documents, which may bring new words and labels.
+
+        `classes` are labels to make room for now, as a first batch with one label needs.
+        """
+        declared = [] if classes is None else one_each("classes", classes, None)
+        with training_lock(self):
+            source = self._training_source(X, y, column, self._fitted_state)
+            self._partial_fit(source, y=y, declared=np.array(declared, object).tolist())
+        return self
+
+    def quantize(self, max_features: int | None = 100_000) -> "TextClassifier":
+        """A copy for a small file: the words and n-grams that matter most, at a byte a weight."""
+        integer(1).or_none().check("max_features", max_features)
+        fitted, smaller = self._fitted(), self._working_copy()
+        set_fitted(smaller, replace(fitted, learned=quantized(fitted.learned, max_features)))
+        return smaller
+
+    @classmethod
+    def read(cls, path: Location) -> "TextClassifier":
+        """Opens one of fastText's supervised models, `.bin` or `.ftz`, to predict as it does.
+
+        The labels lose their prefix, `__label__`.
+        """
+        LOCATION.check("path", path)
+        network = read_network(path)
+        rule, rules = network.features.rule, TextRules("fasttext", network.stop_words, REVISION)
+        subwords = (rule.shortest, rule.longest) if rule.longest else None
+        model = cls(tokenizer="fasttext", word_ngrams=rule.word_ngrams, subwords=subwords)
+        set_fitted(model, FittedState(cls._KIND, network, rules, model._saved_options(), []))
+        return model
+
+    @property
+    def _SYMPTOMS(self) -> tuple[Check, ...]:  # type: ignore[override]
+        """Character n-grams need no spaces between words."""
+        return tuple(c for c in FOR_ALL_MODELS if not (self.subwords and c is unspaced_script))
+
+    def _training_source(
+        self, X: Source, y: Any, column: Name | None, earlier: FittedState[Network] | None = None
+    ) -> Source:
+        self._check_options()
+        return self._with_labels(X, y, column, earlier.rules if earlier else self._own_rules())
+
+    def _read_training(self, X: Source) -> LocalDocuments:
+        """Token lists may hold any spelling, so later texts are only split at spaces."""
+        documents = super()._read_training(X)
+        if self.tokenizer is None and origin_of(documents.corpus).form != "text":
+            documents.rules = replace(documents.rules, tokenizer="whitespace")
+        return documents
+
+    def _prepare(
+        self,
+        documents: Documents,
+        y: Any = None,
+        declared: Iterable[Any] = (),
+        earlier: Network | None = None,
+    ) -> ClassifierPlan:
+        corpus = documents.corpus
+        if self.word_ngrams > 1:
+            require_word_order(corpus, self)
+        labels = labels_of(corpus, y)
+        classes = Classes.of(labels, declared, earlier.classes if earlier else None)
+        labels = labels.among(classes.names)
+        if documents.rules.stop_words - corpus.stop_words:
+            corpus = Corpus(corpus, stop_words=documents.rules.stop_words)
+        if not (corpus.n_tokens or earlier):
+            raise InputError("the documents have no words; check the tokenizer and stop_words")
+
+        given = None if earlier else opened(self.initial_vectors)
+        inputs = {"labels": labels.checksum()}
+        if given is not None:
+            inputs["initial_vectors"] = checksum([given.matrix])
+        shortest, longest = map(int, self.subwords or (0, 0))
+        n_documents = len(corpus) + (earlier.features.n_documents if earlier else 0)
+        return ClassifierPlan(
+            documents=LocalDocuments(corpus, documents.rules),
+            epochs=range(self.epochs),
+            inputs=inputs,
+            labels=labels,
+            classes=classes,
+            log_weights=log_weights(self.class_weight, classes, n_documents),
+            choice=FeatureChoice(
+                rule=FeatureRule(int(self.word_ngrams), shortest, longest),
+                min_count=int(self.min_count),
+                max_ngrams=ngram_limit(self.max_ngrams, self.vector_size, len(classes.names)),
+                earlier=earlier.features if earlier else None,
+                kept_words=_words_of(given, corpus, documents.rules),
+            ),
+            vector_size=None if self.vector_size is None else int(self.vector_size),
+            given=given,
+            earlier=earlier,
+            schedule=Schedule(int(self.epochs), self.learning_rate, int(self.seed)),
+        )
+
+    def _prepare_more(
+        self, X: Source, earlier: FittedState[Network], y: Any, declared: Iterable[Any]
+    ) -> ClassifierPlan | None:
+        if earlier.learned.features.frequencies is None:
+            raise InputError(
+                "a model that was quantized, or read from fastText, cannot go on learning; use "
+                "the model from before quantize, or fit afresh"
+            )
+        for name in ("word_ngrams", "subwords", "vector_size"):
+            if self._has_changed(name, earlier):
+                raise InputError(f"only fit can change {name}, since the weights depend on it")
+        documents = LocalDocuments(self._read_any_words(X, earlier), earlier.rules)
+        plan = self._prepare(documents, y, declared, earlier.learned)
+        return plan if plan.documents.corpus.n_tokens else None
+
+    def _restore(self, contents: Contents) -> Network:
+        if self.subwords:
+            self.subwords = self.subwords[0], self.subwords[1]  # JSON has no tuples
+        return Network.from_contents(contents)
+
+
+def _words_of(given: Vectors | None, corpus: Corpus, rules: TextRules) -> list[Key]:
+    """Those of the vectors that a text could have."""
+    if given is None:
+        return []
+    if not any(word in given.vocabulary for word in corpus.vocabulary):
+        advice = type_advice(given.vocabulary, corpus.vocabulary) or "; check their case and type"
+        raise InputError(f"initial_vectors has none of the documents' words{advice}")
+    return [word for word in given.vocabulary if word not in rules.stop_words]

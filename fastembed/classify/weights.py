@@ -1,0 +1,104 @@
+"""A classifier's numbers, laid out for the kernels. See csrc/kernels/bags.h."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..basics.arrays import LINE_FLOATS, Array, Floats, padded_matrix, padded_width, row_runs
+from ..basics.errors import InputError
+from ..runtime.machine import require_memory
+from ..storage import Contents
+
+_SPARE_ROWS = LINE_FLOATS // 4  # so that a whole line can be read from any row on
+_MOST_CODE = 127
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Weights:
+    rows: Floats
+    width: int
+    outputs: Floats | None
+    """None if the rows have a weight for each label."""
+    biases: Floats
+    n_labels: int
+    codes: tuple[Array, Floats] | None = None
+    """If they are quantised, the rows as a byte for each weight, and each row's scale."""
+
+    @property
+    def vectors(self) -> Floats:
+        return self.rows[:-_SPARE_ROWS, : self.width]
+
+    @property
+    def masses(self) -> Floats:
+        return self.rows[:-_SPARE_ROWS, self.width]
+
+    def scores(self, hidden: Floats) -> Floats:
+        raw = hidden if self.outputs is None else hidden @ self.outputs[:, : self.width].T
+        return raw + self.biases[: self.n_labels]
+
+    def are_finite(self) -> bool:
+        matrices = [self.rows, self.biases, *([] if self.outputs is None else [self.outputs])]
+        return all(np.isfinite(m[run]).all() for m in matrices for run in row_runs(m))
+
+    def quantised(self, kept: Array, masses: Floats) -> "Weights":
+        """Only those rows, with these masses."""
+        codes, scales = np.empty((len(kept), self.width), np.int8), np.empty_like(masses)
+        for run in row_runs(codes):
+            vectors = self.vectors[kept[run]]
+            scales[run] = np.abs(vectors).max(axis=1) / _MOST_CODE
+            codes[run] = np.rint(vectors / scales[run, None].clip(min=1e-30))
+        return replace(self, rows=_decoded(codes, scales, masses), codes=(codes, scales))
+
+    def store(self, contents: Contents) -> None:
+        contents.values["width"] = self.width
+        contents.tensors["biases"] = self.biases
+        if self.outputs is not None:
+            contents.tensors["outputs"] = self.outputs
+        if self.codes is None:
+            contents.tensors["rows"] = self.rows
+        else:
+            contents.tensors["rows.codes"] = self.codes[0].view(np.uint8)
+            contents.tensors["rows.scales"] = self.codes[1]
+            contents.tensors["rows.masses"] = self.masses.copy()
+
+    @classmethod
+    def from_contents(cls, contents: Contents, n_rows: int, n_labels: int) -> "Weights":
+        width, outputs, codes = contents.count("width"), None, None
+        if "outputs" in contents.tensors and width:
+            outputs = contents.tensor("outputs", np.float32, n_labels, padded_width(width))
+        elif width != n_labels:
+            raise InputError(f"its rows have {width:,} weights for {n_labels:,} labels")
+        if "rows.codes" in contents.tensors:
+            scales = contents.tensor("rows.scales", np.float32, n_rows)
+            codes = contents.tensor("rows.codes", np.uint8, n_rows, width).view(np.int8), scales
+            rows = _decoded(*codes, contents.tensor("rows.masses", np.float32, n_rows))
+        else:
+            rows = contents.tensor("rows", np.float32, n_rows + _SPARE_ROWS, stride_for(width))
+        biases = contents.tensor("biases", np.float32, padded_width(n_labels))
+        return cls(
+            rows=rows, width=width, outputs=outputs, biases=biases, n_labels=n_labels, codes=codes
+        )
+
+
+def stride_for(width: int) -> int:
+    return (width + 4) // 4 * 4
+
+
+def zero_rows(n_rows: int, width: int) -> Floats:
+    """They start on a cache line."""
+    shape = n_rows + _SPARE_ROWS, stride_for(width)
+    size = shape[0] * shape[1]
+    require_memory(4 * size, f"{n_rows:,} words and n-grams", "lower max_ngrams or vector_size")
+    rows: Floats = padded_matrix(1, size)[0, :size].reshape(shape)
+    for run in row_runs(rows):
+        rows[run] = 0
+    return rows
+
+
+def _decoded(codes: Array, scales: Floats, masses: Floats) -> Floats:
+    n_rows, width = codes.shape
+    rows = zero_rows(n_rows, width)
+    for run in row_runs(codes):
+        rows[run, :width] = codes[run] * scales[run, None]
+    rows[:n_rows, width] = masses
+    return rows
