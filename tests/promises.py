@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 
-TRAINING = {"fit", "fit_transform", "partial_fit"}
+TRAINING = {"fit", "fit_transform", "partial_fit", "read"}
 
 
 def losses(model):

@@ -165,7 +165,7 @@ def test_no_call_can_see_two_fits(model, tmp_path):
             ["transform", "score", "perplexity", "coherence", "document_table"], (TEXTS,)
         ),
         **dict.fromkeys(["get_feature_names_out", "diversity", "report", "plot_loss"], ()),
-        **dict.fromkeys(["recommended", "topic_table"], ()),
+        **dict.fromkeys(["recommended", "topic_table", "quantize"], ()),
         **dict.fromkeys(["top_words", "top_documents"], (0,)),
         **dict.fromkeys(["predict_word", "recommend"], ("g0w1",)),
         **dict.fromkeys(["predict", "predict_proba", "top_labels"], (TEXTS,)),
@@ -354,7 +354,8 @@ def test_repeated_fits_leak_nothing(model, monkeypatch):
         model.set_params(threads=2).fit(corpus).transform(corpus[:50])
         assert len(corpora) == 1
         marks.append(resident())
-    assert np.median(np.diff(marks[10:])) < 16_000
+    # Over two fits, since the allocator may take a block in one and give it back in the next.
+    assert np.median(np.diff(marks[10::2])) < 2 * 16_000
 
 
 @pytest.mark.parametrize("kind", ["word2vec", "glove", "doc2vec", "doc2vecc"])

@@ -31,10 +31,10 @@ CLASS_WEIGHT = Rule(
 ).or_none()
 
 
-def log_weights(class_weight: ClassWeight, classes: Classes, n_documents: int) -> Floats:
+def log_weights(class_weight: ClassWeight, classes: Classes) -> Floats:
     if isinstance(class_weight, str):
-        others = n_documents - classes.counts if classes.is_multi_label else classes.counts.mean()
-        return np.asarray(np.log(np.maximum(1, others) / classes.counts.clip(min=1)), np.float32)
+        counts = classes.counts.clip(min=1)
+        return np.asarray(np.log(counts.mean() / counts), np.float32)
     logs, places = np.zeros(len(classes.names), np.float32), places_among(classes.names)
     for label, weight in (class_weight or {}).items():
         if (place := places.get(label, places.get(str(label)))) is None:

@@ -7,9 +7,7 @@ from dataclasses import astuple, dataclass, replace
 import numpy as np
 
 from .._native.classifier import NEGATIVES, Trainer
-from ..basics.arrays import Array, Floats, Longs, assign, copy_of, offsets_of, runs_of
-from ..corpus import AliasTable
-from ..corpus.alias import columns_of
+from ..basics.arrays import Floats, Longs, assign, copy_of, offsets_of, runs_of
 from ..runtime.machine import current_isa
 from ..runtime.random import random_stream
 from ..runtime.threads import Task
@@ -17,13 +15,15 @@ from ..storage import Contents
 from ..training.run import Job, Stage, diverged
 from .calibration import Calibration
 from .examples import Examples
-from .labels import Classes, Labels
+from .labels import Labels
+from .negatives import Noise
 from .network import Network
 from .word_vectors import DenseFeatures
 
 _RUN_COST = 2**21  # of one native call, in weights that it reads
-_HELD_SHARE, _MOST_HELD, _MOST_HELD_SCORES = 0.1, 2000, 2**22
+_HELD_SHARE, _MOST_HELD, _MOST_HELD_SCORES = 0.1, 2000, 2**21
 _HINGE_RATE, _SAMPLED_RATE = 0.8, 3.0
+_MOST_SAMPLED_LOSS = 1e4  # a hundred times that of guessing
 
 
 @dataclass(frozen=True)
@@ -39,22 +39,6 @@ class Schedule:
         return (self.n_epochs - 1) // 2
 
 
-@dataclass(frozen=True, eq=False)
-class Noise:
-    """How labels are sampled to compete with the true ones."""
-
-    columns: Array
-    log_draws: Floats
-    rates: Floats
-
-    @classmethod
-    def of(cls, classes: Classes) -> "Noise":
-        weights = (classes.counts + 1.0) ** 0.5
-        draws = np.asarray(NEGATIVES * weights / weights.sum(), np.float32)
-        rates = np.asarray(0.02 * (classes.counts + 1.0) ** -0.25, np.float32)
-        return cls(columns_of(AliasTable(weights)), np.log(draws), rates)
-
-
 class ClassifierJob(Job):
     """Trains the weights of `start` in place."""
 
@@ -68,19 +52,11 @@ class ClassifierJob(Job):
         threads: int,
     ) -> None:
         self._start, self._weights, self._calibration = start, start.weights, start.calibration
-        self._examples, self._dense, self._labels, self._schedule = (
-            examples,
-            dense,
-            labels,
-            schedule,
-        )
-        classes, lengths, is_sampled = (
-            start.classes,
-            examples.lengths,
-            start.weights.outputs is not None,
-        )
+        self._examples, self._dense, self._labels = examples, dense, labels
+        self._schedule, classes, lengths = schedule, start.classes, examples.lengths
+        is_sampled = start.weights.outputs is not None
         self._rate = schedule.rate or (_SAMPLED_RATE if is_sampled else _HINGE_RATE)
-        values = dense.of_documents(examples) if dense else np.zeros((len(lengths), 0), np.float32)
+        values = dense.values if dense else np.zeros((len(lengths), 0), np.float32)
         self._trainer = Trainer(
             current_isa(),
             self._weights,
@@ -88,7 +64,7 @@ class ClassifierJob(Job):
             features=(examples.rows, examples.offsets),
             labels=(labels.ids, labels.offsets),
             dense=values,
-            noise=Noise.of(classes) if is_sampled else None,
+            noise=Noise.of(classes.counts) if is_sampled else None,
             is_multi_label=classes.is_multi_label,
         )
         n_rows = np.diff(examples.offsets) + values.shape[1] + NEGATIVES * is_sampled + 1
@@ -120,7 +96,7 @@ class ClassifierJob(Job):
         """The mean over the documents."""
         n_held = len(self._held) * (epoch >= self._schedule.calibrating_epoch)
         loss = math.fsum(self._losses.values()) / max(1, len(self._rest) + n_held)
-        if not math.isfinite(loss):
+        if not loss < (math.inf if self._weights.outputs is None else _MOST_SAMPLED_LOSS):
             raise diverged(epoch, self._rate)
         return loss
 
@@ -165,8 +141,8 @@ class ClassifierJob(Job):
             scores = self._weights.scores(hidden)
         if not np.abs(scores).max() < 1e15:
             raise diverged(epoch, self._rate)
-        truth, is_multi_label = self._labels.marks(self._held), self._start.classes.is_multi_label
-        self._calibration = self._calibration.updated(scores, truth, is_multi_label)
+        truth = self._labels.marks(self._held)
+        self._calibration = self._calibration.updated(scores, truth, self._start.classes)
 
     def _as_if_new(self, documents: Longs) -> Floats:
         """Their hidden vectors. A new text's length leaves out the features that only it has."""

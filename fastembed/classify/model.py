@@ -189,14 +189,13 @@ class TextClassifier(Answering):
         if given is not None:
             inputs["initial_vectors"] = checksum([given.matrix])
         shortest, longest = map(int, self.subwords or (0, 0))
-        n_documents = len(corpus) + (earlier.features.n_documents if earlier else 0)
         return ClassifierPlan(
             documents=LocalDocuments(corpus, documents.rules),
             epochs=range(self.epochs),
             inputs=inputs,
             labels=labels,
             classes=classes,
-            log_weights=log_weights(self.class_weight, classes, n_documents),
+            log_weights=log_weights(self.class_weight, classes),
             choice=FeatureChoice(
                 rule=FeatureRule(int(self.word_ngrams), shortest, longest),
                 min_count=int(self.min_count),

@@ -50,8 +50,8 @@ class Network:
         features, words, n_words = self.features, self.vocabulary, len(self.vocabulary)
         left_out = [word for word in self.stop_words if type(word) is key_type_of(words)]
         spellings, bounds = packed(spelt([*words, *left_out]))
-        slope, offset, _ = astuple(self.calibration)
-        biases = slope * self.weights.biases[: self.n_features] + offset + self.log_weights
+        slope, offsets = self.calibration.slope, self.calibration.offsets(self.classes)
+        biases = slope * self.weights.biases[: self.n_features] + offsets + self.log_weights
         has_end = features.rule.is_fasttext and END_OF_LINE in words
         return Predictor(
             current_isa(),
@@ -82,7 +82,7 @@ class Network:
         features, classes = Features.from_contents(contents), Classes.from_contents(contents)
         link, n_labels = contents.values["link"], len(classes.names)
         one_of(*LINKS).check("its link", link)
-        slope, offset, n_documents = contents.values["calibration"]
+        slope, offset, tilt, n_documents = contents.values["calibration"]
         real(0, above=True).check("its slope", slope)
         return cls(
             features=features,
@@ -90,7 +90,7 @@ class Network:
             classes=classes,
             stop_words=frozenset(contents.values["text_rules"]["stop_words"]),
             link=link,
-            calibration=Calibration(slope, float(offset), int(n_documents)),
+            calibration=Calibration(slope, float(offset), float(tilt), int(n_documents)),
             log_weights=contents.tensor("labels.log_weights", np.float32, n_labels),
             tree=_checked_tree(contents, n_labels) if link == "tree" else None,
         )

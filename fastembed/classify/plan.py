@@ -31,7 +31,7 @@ class ClassifierPlan(Plan[Network]):
 
     def on_threads(self, threads: Threads, saved: Contents | None) -> ClassifierJob:
         examples = self.choice.examples(self.documents.corpus, threads.count)
-        dense = None if self.given is None else DenseFeatures.of(self.given, examples)
+        dense = None if self.given is None else DenseFeatures(self.given, examples)
         start = self._start(examples.features)
         return ClassifierJob(start, examples, dense, self.labels, self.schedule, threads.count)
 

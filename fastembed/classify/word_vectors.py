@@ -4,73 +4,67 @@ The classifier is linear, so what it learns of these can be added to the words' 
 needs no vectors, and knows every word that they have.
 """
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..basics.arrays import Floats, Longs, runs_of, slices
+from ..basics.arrays import Floats, runs_of, slices
 from ..corpus.vocabulary import find_keys
 from ..vectors import Vectors
 from .examples import Examples
 from .weights import Weights
 
-_WEIGHT = 0.7  # of a word's vector, beside the word itself
+_WEIGHT = 0.5  # of a typical document's sum, where one of its features has 1; more adds noise
 
 
-@dataclass(frozen=True, eq=False)
 class DenseFeatures:
-    given: Vectors
-    sources: Longs
-    """Each word's place among the given vectors."""
-    scales: Floats
-    """Of each word's vector; 0 if it has none."""
-    centre: Floats
-
-    @classmethod
-    def of(cls, given: Vectors, examples: Examples) -> "DenseFeatures":
-        features = examples.features
+    def __init__(self, given: Vectors, examples: Examples) -> None:
+        features, n_words = examples.features, len(examples.features.vocabulary)
         assert features.frequencies is not None
-        sources, n_words = (
-            find_keys(given.vocabulary, features.vocabulary),
-            len(features.vocabulary),
-        )
-        scales = _WEIGHT * np.sqrt(features.masses()[:n_words]) * (sources >= 0)
-        shares = scales * features.frequencies[:n_words]
-        total = np.zeros(given.vector_size)
-        for run in slices(n_words, 2**12):
-            total += shares[run] @ _unit_vectors(given, sources[run])
-        centre = total / max(shares.sum(), 1e-9)
-        return cls(given, sources, scales.astype(np.float32), centre.astype(np.float32))
+        masses = features.masses()
+        self._matrix, self._places = given.matrix, find_keys(given.vocabulary, features.vocabulary)
+        self._scales = np.sqrt(masses[:n_words]) * (self._places >= 0)
 
-    def of_documents(self, examples: Examples) -> Floats:
+        shares = self._scales * features.frequencies[:n_words]
+        sums = [shares[run] @ self._unit_vectors(run) for run in slices(n_words, 2**12)]
+        self._centre = np.sum(sums, axis=0) / max(float(shares.sum()), 1e-9)
+        self.values = self._of_documents(examples, masses)
+        """Documents by dimensions."""
+        typical = np.sqrt(np.einsum("ij,ij->i", self.values, self.values).mean())
+        n_features = max(1, len(examples.rows) / len(self.values))
+        factor = _WEIGHT / math.sqrt(n_features) / max(float(typical), 0.01)
+        self.values *= factor
+        self._scales *= factor
+
+    def folded_into(self, weights: Weights) -> Weights:
+        """Spoils `weights`, whose last rows are those of the dimensions."""
+        size = len(self._centre)
+        learned = weights.vectors[-size:].copy()
+        for run in slices(len(self._places), 2**21 // max(learned.shape)):
+            weights.vectors[run] += self._of_words(run) @ learned
+        return replace(weights, rows=weights.rows[:-size])
+
+    def _of_documents(self, examples: Examples, masses: Floats) -> Floats:
         from scipy import sparse
 
-        masses, offsets = examples.features.masses(), examples.offsets
-        values = np.empty((len(offsets) - 1, len(self.centre)), np.float32)
-        for run in runs_of(offsets, 2**20):
+        offsets = examples.offsets
+        values = np.empty((len(offsets) - 1, len(self._centre)), np.float32)
+        for run in runs_of(offsets, 2**19):
             bounds = offsets[run.start : run.stop + 1]
             rows = examples.rows[bounds[0] : bounds[-1]]
             parts = np.ones(len(rows), np.float32), rows, bounds - bounds[0]
             bags = sparse.csr_matrix(parts, (len(bounds) - 1, len(masses)))
-            words = np.flatnonzero(np.bincount(rows[rows < len(self.sources)]))
+            words = np.flatnonzero(np.bincount(rows[rows < len(self._places)]))
             lengths = np.sqrt(bags @ masses).clip(min=1e-9)
             values[run] = bags[:, words] @ self._of_words(words) / lengths[:, None]
         return values
 
-    def folded_into(self, weights: Weights) -> Weights:
-        """Spoils `weights`, whose last rows are those of the dimensions."""
-        size = len(self.centre)
-        learned = weights.vectors[-size:].copy()
-        for run in slices(len(self.sources), 2**21 // max(learned.shape)):
-            weights.vectors[run] += self._of_words(run) @ learned
-        return replace(weights, rows=weights.rows[:-size])
-
     def _of_words(self, words: Any) -> Floats:
-        centred = _unit_vectors(self.given, self.sources[words]) - self.centre
-        return np.asarray(centred * self.scales[words, None])
+        centred = self._unit_vectors(words) - self._centre
+        return np.asarray(centred * self._scales[words, None], np.float32)
 
-
-def _unit_vectors(given: Vectors, places: Longs) -> Floats:
-    vectors = given.matrix[places]
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-30))
+    def _unit_vectors(self, words: Any) -> Floats:
+        vectors = self._matrix[self._places[words]]
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-30))
