@@ -24,7 +24,8 @@ class Command:
     name: str
     help: str
     declare: Callable[[argparse.ArgumentParser], object]
-    run: Callable[[argparse.Namespace], Result]
+    run: Callable[[argparse.Namespace], Result | None]
+    """It gives None if it has written its result already."""
 
 
 def add_flags(parser: argparse.ArgumentParser, title: str, options: Iterable[Option]) -> None:

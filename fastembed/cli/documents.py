@@ -48,21 +48,31 @@ def read_documents(
     threads: int | None,
     progress: bool | None,
     columns: Sequence[str] = (),
+    label_prefix: str | None = None,
 ) -> Corpus:
-    """The rules, and the `columns` to keep beside --metadata, are not for a saved corpus."""
-    if len(arguments.sources) == 1 and is_model_file(arguments.sources[0]):
-        corpus = load(arguments.sources[0], mmap=True)
-        if not isinstance(corpus, Corpus):
-            raise InputError(f"{arguments.sources[0]}: holds a model, not documents")
-        if given(arguments, options_of(FileOptions)):
-            warn("a saved corpus has been read already, so the flags for reading have no effect")
+    """Only files need the rules, `columns` to keep beside --metadata, and a default prefix."""
+    if (corpus := saved_corpus(arguments)) is not None:
         return corpus
-    options = given(arguments, options_of(FileOptions))
+    options: dict[str, Any] = {"label_prefix": label_prefix} | given(
+        arguments, options_of(FileOptions)
+    )
     if columns:
         options["metadata"] = list(dict.fromkeys([*options.get("metadata", ()), *columns]))
     files = Files(arguments.sources, FileOptions(**options))
     corpus = read_corpus(files, rules, threads, progress)
     warn_of_misreading(corpus, rules)
+    return corpus
+
+
+def saved_corpus(arguments: argparse.Namespace) -> Corpus | None:
+    """The corpus that the source names, if it names one."""
+    if len(arguments.sources) != 1 or not is_model_file(arguments.sources[0]):
+        return None
+    corpus = load(arguments.sources[0], mmap=True)
+    if not isinstance(corpus, Corpus):
+        raise InputError(f"{arguments.sources[0]}: holds a model, not documents")
+    if given(arguments, options_of(FileOptions)):
+        warn("a saved corpus has been read already, so the flags for reading have no effect")
     return corpus
 
 

@@ -5,9 +5,11 @@ from typing import Any
 
 from ..basics.columns import is_missing
 from ..basics.errors import InputError
+from ..classify import TextClassifier
 from ..corpus import Corpus
 from ..corpus.corpus import origin_of
 from ..corpus.origin import SOURCE_COLUMN
+from ..corpus.readers.line_labels import FASTTEXT_PREFIX, LABEL_COLUMN
 from ..corpus.tokenizers import TextRules
 from ..embeddings import Doc2Vec
 from ..models.model import AnyModel, fitted_of
@@ -29,14 +31,22 @@ def declare_fit_arguments(model_class: type[AnyModel], parser: argparse.Argument
         parser.add_argument("--times", required=True, metavar="COLUMN", help=help)
     if model_class is LabeledLDA:
         parser.add_argument("--labels", required=True, metavar="COLUMN", help="the labels' column")
+    if model_class is TextClassifier:
+        help = (
+            f"the labels' column in a table (default: {LABEL_COLUMN}); lines have {FASTTEXT_PREFIX}"
+        )
+        parser.add_argument("--labels", default=LABEL_COLUMN, metavar="COLUMN", help=help)
+    if model_class in (LabeledLDA, TextClassifier):
         help = "what stands between several labels in a cell, such as ';'"
         parser.add_argument("--label-separator", metavar="TEXT", help=help)
-    if model_class in (CovariateLDA, DynamicLDA, LabeledLDA):
+    if model_class in (CovariateLDA, DynamicLDA, LabeledLDA, TextClassifier):
         declare_data(parser)
 
 
 def read_for(model: AnyModel, rules: TextRules, arguments: argparse.Namespace) -> Corpus:
     """The prepared documents, with the columns that the model needs."""
+    if isinstance(model, TextClassifier) and _has_labelled_lines(arguments):
+        return prepared(_read_labelled_lines(model, rules, arguments), arguments)
     names, path = _needed_columns(model, arguments), getattr(arguments, "data", None)
     names = [name for name in names if name != SOURCE_COLUMN or arguments.split is None]
     if path and not names:
@@ -53,6 +63,27 @@ def read_for(model: AnyModel, rules: TextRules, arguments: argparse.Namespace) -
     return prepared(corpus, arguments)
 
 
+def _has_labelled_lines(arguments: argparse.Namespace) -> bool:
+    """Whether a classifier needs labels, and no flag says that they are anywhere else."""
+    if getattr(arguments, "labels", None) != LABEL_COLUMN or arguments.data:
+        return False
+    is_by_line = "column" not in arguments and getattr(arguments, "document", "line") == "line"
+    return is_by_line and not is_model_file(arguments.sources[0])
+
+
+def _read_labelled_lines(
+    model: AnyModel, rules: TextRules, arguments: argparse.Namespace
+) -> Corpus:
+    corpus = read_documents(arguments, rules, model.threads, model.progress, (), FASTTEXT_PREFIX)
+    if not any(origin_of(corpus).metadata.columns[LABEL_COLUMN].values):
+        prefix = getattr(arguments, "label_prefix", FASTTEXT_PREFIX)
+        raise InputError(
+            f"{arguments.sources[0]}: no line has a label such as {prefix}spam; give another mark "
+            "with --label-prefix, or read a table with --column and --labels"
+        )
+    return corpus
+
+
 def fit_arguments(model: AnyModel, corpus: Corpus, arguments: argparse.Namespace) -> dict[str, Any]:
     origin = origin_of(corpus)
     if isinstance(model, Doc2Vec) and origin.are_ids_an_index:
@@ -60,13 +91,20 @@ def fit_arguments(model: AnyModel, corpus: Corpus, arguments: argparse.Namespace
     if isinstance(model, DynamicLDA):
         return {"times": arguments.times}
     if isinstance(model, LabeledLDA):
-        if arguments.label_separator is None:
-            return {"labels": arguments.labels}
-        if not arguments.label_separator:
-            raise InputError("--label-separator is empty; give the text between labels, as ';'")
-        cells = origin.metadata.column(arguments.labels, "labels").values.tolist()
-        return {"labels": [_split(cell, arguments.label_separator) for cell in cells]}
+        return {"labels": _labels(corpus, arguments)}
+    if isinstance(model, TextClassifier):
+        return {"y": _labels(corpus, arguments)}
     return {}
+
+
+def _labels(corpus: Corpus, arguments: argparse.Namespace) -> Any:
+    """The name of their column, or a list for each document."""
+    if arguments.label_separator is None:
+        return arguments.labels
+    if not arguments.label_separator:
+        raise InputError("--label-separator is empty; give the text between labels, as ';'")
+    cells = origin_of(corpus).metadata.column(arguments.labels, "labels").values.tolist()
+    return [_split(cell, arguments.label_separator) for cell in cells]
 
 
 def _needed_columns(model: AnyModel, arguments: argparse.Namespace) -> list[str]:

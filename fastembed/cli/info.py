@@ -8,14 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from .._version import __version__
+from ..classify import TextClassifier
+from ..classify.labels import Classes
 from ..corpus.corpus import CORPUS_KIND
 from ..corpus.vocabulary import restore_vocabulary
+from ..models.model import kind_of
 from ..runtime.machine import cpu_info
 from ..storage import is_model_file, read_contents
 from ..training import checkpoint
+from .classifiers import is_fasttext_file
 from .command import Command, Result
 from .corpus import corpus_from, declare_tokens
 from .documents import SOURCE_HELP, declare_reading
+
+_SHOWN_LABELS = 20
 
 
 def _declare(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +36,8 @@ def _run(arguments: argparse.Namespace) -> Result:
     facts = {} if sources else {"version": __version__, **asdict(cpu_info())}
     if len(sources) == 1 and _is_meant_as_model(sources[0]):
         facts = _describe_file(sources[0])
+    elif len(sources) == 1 and is_fasttext_file(sources[0]):
+        facts = _describe_fasttext(TextClassifier.read(sources[0]))
     result = Result(facts, [line for name, value in facts.items() for line in _lines(name, value)])
     if facts and facts.get("kind") != CORPUS_KIND:
         return result
@@ -48,15 +56,29 @@ def _describe_file(path: str) -> dict[str, Any]:
     facts: dict[str, Any] = {"kind": contents.kind, "format_version": contents.format_version}
     if contents.kind != checkpoint.KIND:
         facts["words"] = len(restore_vocabulary(contents))
+    if contents.kind == kind_of(TextClassifier):
+        facts["labels"] = Classes.from_contents(contents).names
     return facts | {
         "options": contents.values.get("options", {}),
         "tensors": {name: list(tensor.shape) for name, tensor in sorted(contents.tensors.items())},
     }
 
 
+def _describe_fasttext(model: TextClassifier) -> dict[str, Any]:
+    return {
+        "kind": "fasttext-classifier",
+        "words": len(model.vocabulary_),
+        "labels": model.classes_.tolist(),
+        "options": {"word_ngrams": model.word_ngrams, "subwords": model.subwords},
+    }
+
+
 def _lines(name: str, value: Any) -> list[str]:
     if isinstance(value, dict):
         return [f"{name}:", *(f"  {line}" for item in value.items() for line in _lines(*item))]
+    if name == "labels" and isinstance(value, list):
+        more = ", ..." * (len(value) > _SHOWN_LABELS)
+        value = f"{len(value):,} ({', '.join(map(str, value[:_SHOWN_LABELS]))}{more})"
     return [f"{name}: {value if isinstance(value, str) else json.dumps(value)}"]
 
 

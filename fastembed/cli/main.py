@@ -8,16 +8,17 @@ import sys
 import warnings
 from collections.abc import Sequence
 from functools import cache
-from typing import NoReturn, TextIO
+from typing import NoReturn
 
 from .._version import __version__
 from ..basics.errors import FastembedError
-from ..files.terminal import escape_controls
 from . import (
     convert,
     corpus,
     demo,
     info,
+    predict,
+    scoring,
     study_commands,
     topic_commands,
     training,
@@ -25,6 +26,7 @@ from . import (
     vector_commands,
 )
 from .command import Command
+from .output import print_lines
 
 COMMANDS: list[Command] = [
     corpus.COMMAND,
@@ -32,6 +34,8 @@ COMMANDS: list[Command] = [
     *vector_commands.COMMANDS,
     *topic_commands.COMMANDS,
     *study_commands.COMMANDS,
+    scoring.COMMAND,
+    predict.COMMAND,
     transform.COMMAND,
     convert.COMMAND,
     info.COMMAND,
@@ -43,14 +47,14 @@ _BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _BROKEN_PIPE = 1, 2, 130, 141
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        _print([f"{self.prog}: {message} (see --help)"], sys.stderr)
+        print_lines([f"{self.prog}: {message} (see --help)"], sys.stderr)
         self.exit(_BAD_USAGE)
 
 
 def _build_parser() -> argparse.ArgumentParser:
     # An abbreviated flag would stop working as soon as a later release added a similar one.
     parser = _Parser(
-        prog="fastembed", description="Vectors and topics from text.", allow_abbrev=False
+        prog="fastembed", description="Vectors, topics and labels from text.", allow_abbrev=False
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -71,7 +75,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             complain_once = cache(_complain)
             warnings.showwarning = lambda message, *_: complain_once(f"warning: {message}")
             result = arguments.run(arguments)
-        _print([json.dumps(result.data)] if arguments.json else result.lines, sys.stdout)
+        if result is not None:
+            print_lines([json.dumps(result.data)] if arguments.json else result.lines, sys.stdout)
     except FastembedError as error:
         _complain(str(error))
         return _BAD_INPUT
@@ -88,14 +93,4 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _complain(message: str) -> None:
-    _print(["fastembed: " + re.sub(r"\s*[\r\n]\s*", " ", message)], sys.stderr)
-
-
-def _print(lines: list[str], stream: TextIO) -> None:
-    """All output passes here. Words and names come from files, and must not drive a terminal."""
-    if stream.isatty():
-        # A line may open with a break, to set a heading apart. Any other break is a user's text.
-        lines = [escape_controls(part) for line in lines for part in re.split(r"^\n", line)]
-    encoding = stream.encoding or "utf-8"
-    text = "\n".join(lines).encode(encoding, "backslashreplace").decode(encoding)
-    print(text, file=stream, flush=True)
+    print_lines(["fastembed: " + re.sub(r"\s*[\r\n]\s*", " ", message)], sys.stderr)

@@ -8,12 +8,12 @@ from .command import Result
 
 def table_result(table: Table) -> Result:
     """A header and a line for each row, with tabs between the cells."""
-    rows = [{name: _or_none(value) for name, value in row.items()} for row in table]
+    rows = [{name: or_none(value) for name, value in row.items()} for row in table]
     lines = ["\t".join(map(_shown, row.values())) for row in rows]
     return Result(rows, ["\t".join(table.columns), *lines])
 
 
-def _or_none(value: object) -> object:
+def or_none(value: object) -> object:
     """JSON has no NaN."""
     return None if isinstance(value, float) and math.isnan(value) else value
 

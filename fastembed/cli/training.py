@@ -8,6 +8,7 @@ from typing import Any
 
 from ..basics.errors import InputError
 from ..basics.options import options_of
+from ..classify import TextClassifier
 from ..corpus.readers.options import FileOptions
 from ..embeddings import Word2Vec
 from ..files.atomic import require_writable
@@ -25,6 +26,9 @@ def _declare(model_class: type[AnyModel], parser: argparse.ArgumentParser) -> No
     if model_class is Word2Vec:
         help = "start from the best options known, in place of the defaults below"
         parser.add_argument("--recommended", action="store_true", help=help)
+    if model_class is TextClassifier:
+        help = "save a much smaller model, which cannot go on learning"
+        parser.add_argument("--quantize", action="store_true", help=help)
     declare_fit_arguments(model_class, parser)
     add_flags(parser, "training", options_of(model_class))
     declare_preparing(parser, taken=options_of(model_class))
@@ -44,6 +48,9 @@ def _run(model_class: type[AnyModel], arguments: argparse.Namespace) -> Result:
     require_writable(arguments.output)
     on_cluster = getattr(arguments, "workers", None) is not None
     sizes = (_fit_on_cluster if on_cluster else _fit_here)(model, arguments)
+    if isinstance(model, TextClassifier):
+        model = model.quantize() if arguments.quantize else model
+        sizes["labels"] = len(model.classes_)
     model.save(arguments.output)
     seconds = time.perf_counter() - start
     facts = {
@@ -53,9 +60,10 @@ def _run(model_class: type[AnyModel], arguments: argparse.Namespace) -> Result:
         "seconds": seconds,
         "history": [asdict(epoch) for epoch in model.history_],
     }
+    labels = f"{sizes['labels']:,} labels and " if "labels" in sizes else ""
     summary = (
-        f"{arguments.output}: {len(model.vocabulary_):,} words from {sizes['tokens']:,} tokens "
-        f"in {seconds:.1f} s; loss {model.history_[-1].loss:.4f}"
+        f"{arguments.output}: {labels}{len(model.vocabulary_):,} words from "
+        f"{sizes['tokens']:,} tokens in {seconds:.1f} s; loss {model.history_[-1].loss:.4f}"
     )
     return Result(facts, [summary])
 

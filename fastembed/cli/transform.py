@@ -2,8 +2,10 @@
 
 import argparse
 import io
+from typing import Any
 
 from ..basics.errors import InputError
+from ..classify import TextClassifier
 from ..corpus import Corpus
 from ..corpus.corpus import origin_of
 from ..files.atomic import require_writable
@@ -14,6 +16,7 @@ from ..loading.load import MODELS, load
 from ..models.model import fitted_of
 from ..phrases.phrases import Phrases, keeping_stop_words
 from ..topics.mixture_model import MixtureModel
+from .classifiers import is_fasttext_file
 from .command import Command, Result
 from .documents import declare_documents, declare_split
 from .fit_arguments import declare_data, read_for
@@ -29,7 +32,10 @@ def _declare(parser: argparse.ArgumentParser) -> None:
 
 
 def _run(arguments: argparse.Namespace) -> Result:
-    model = load(arguments.model, mmap=True, verify=True)
+    if is_fasttext_file(arguments.model):
+        model: Any = TextClassifier.read(arguments.model)
+    else:
+        model = load(arguments.model, mmap=True, verify=True)
     if type(model) not in MODELS.values():
         raise InputError(
             f"{arguments.model}: holds a {type(model).__name__}, which this command cannot apply"

@@ -101,7 +101,10 @@ def _declare_evaluate(parser: argparse.ArgumentParser) -> None:
 
 def _evaluate(arguments: argparse.Namespace) -> Result:
     if not (arguments.analogies or arguments.similarity):
-        raise InputError("name a file to evaluate on, with --analogies or --similarity")
+        raise InputError(
+            "name a file to evaluate on, with --analogies or --similarity; a classifier is scored "
+            "by fastembed test"
+        )
     vectors = open_word_vectors(arguments.model)
     options = {name: getattr(arguments, name) for name in ("restrict", "ignore_case", "encoding")}
     result = Result({"analogies": {}, "similarity": {}}, [])

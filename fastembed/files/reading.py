@@ -140,13 +140,18 @@ class Decoding:
         return self.recode(raw_pieces(location), location, keys=keys)
 
     def recode(
-        self, raw: Iterable[bytes], location: Location, *, keys: bool = False
+        self,
+        raw: Iterable[bytes],
+        location: Location,
+        *,
+        keys: bool = False,
+        head_bytes: int = HEAD_BYTES,
     ) -> Iterator[bytes]:
-        """As `pieces`, for bytes that are being read already."""
+        """As `pieces`, for bytes that are being read already. It first waits for `head_bytes`."""
         decoder = codecs.getincrementaldecoder(self.encoding)(self.errors)
         unchanged = self.is_strict_utf8
         line, last, after_return, unfinished = 1, b"", False, b""
-        for data in chain(self._checked(filter(None, raw), location), [b""]):
+        for data in chain(self._checked(filter(None, raw), location, head_bytes), [b""]):
             try:
                 text = decoder.decode(abridge_ascii(data) if unchanged else data, final=not data)
             except UnicodeError as error:
@@ -177,12 +182,12 @@ class Decoding:
         for run in cut_after(self.pieces(location, keys=keys), b"\n"):
             yield from from_utf8(run).removesuffix("\n").split("\n")
 
-    def _checked(self, raw: Iterator[bytes], location: Location) -> Iterator[bytes]:
+    def _checked(self, raw: Iterator[bytes], location: Location, size: int) -> Iterator[bytes]:
         """The same pieces, once the first of them have shown that they can be text."""
         head: list[bytes] = []
         if _is_from_start(location):
             length = 0
-            while length < HEAD_BYTES and (piece := next(raw, b"")):
+            while length < size and (piece := next(raw, b"")):
                 head.append(piece)
                 length += len(piece)
             require_text(location, b"".join(head), self.encoding)

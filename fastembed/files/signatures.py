@@ -78,7 +78,11 @@ _FORMATS = (
         rb'.{4}\0{4}\{"',
         "if fastembed saved it, open it with fastembed.load",
     ),
-    _Format("a fastText model", rb"\xba\x16O/.\0{3}", "open it with Vectors.read"),
+    _Format(
+        "a fastText model",
+        rb"\xba\x16O/.\0{3}",
+        "open it with Vectors.read, or a classifier with TextClassifier.read",
+    ),
     _Format("a PNG image", rb"\x89PNG\r\n"),
     _Format("a JPEG image", rb"\xff\xd8\xff[\xc0-\xfe]"),
     _Format("a GIF image", rb"GIF8[79]a.{0,6}" + _CONTROL),

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby, islice
 from typing import Any
@@ -18,15 +18,15 @@ from .line_labels import LABEL_COLUMN, LineLabels
 from .mistakes import warn_unless_prose
 from .options import FileOptions
 from .tables.arrow_files import ARROW_SUFFIXES, arrow_batches, is_stored_parquet
-from .tables.columns import Columns
+from .tables.columns import Columns, as_list
 from .tables.delimited import delimited_rows
 from .tables.excel import EXCEL_SUFFIXES, excel_rows
 from .tables.header import HEADER_LINES
 from .tables.json_files import json_records, record_rows, starts_json, starts_json_lines
 
 _NO_LINES_SUFFIXES = (*ARROW_SUFFIXES, *EXCEL_SUFFIXES, ".json")
-_JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
-_TABLE_SUFFIXES = (*_NO_LINES_SUFFIXES, *_JSON_LINES_SUFFIXES, ".csv", ".tsv")
+JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
+_TABLE_SUFFIXES = (*_NO_LINES_SUFFIXES, *JSON_LINES_SUFFIXES, ".csv", ".tsv")
 _ABOUT_TABLES = re.compile(r"(readme|licen[cs]e)(\.(md|txt|rst))?|citation\.cff", re.IGNORECASE)
 # What Hugging Face keeps beside a dataset's tables.
 _ABOUT_DATASET = re.compile(r"(dataset_(info|infos|dict)|state)\.json|cache-\w+\.arrow")
@@ -43,7 +43,7 @@ class Files:
         self._suffixes = set(map(plain_suffix, tables))
         lack_lines = bool(tables) and self._suffixes.issubset(_NO_LINES_SUFFIXES)
         self.are_tables = options.column is not None or (lack_lines and options.document == "line")
-        self._has_warned = False
+        self.has_warned = False
         if self.are_tables and self._suffixes.intersection(_TABLE_SUFFIXES):
             self.paths = tables
         if options.sheet is not None and self._suffixes.isdisjoint(EXCEL_SUFFIXES):
@@ -101,23 +101,35 @@ class Files:
         """
         columns = self.columns
         for file in self.paths:
-            if (suffix := plain_suffix(file)) in ARROW_SUFFIXES or is_stored_parquet(file):
+            if _is_arrow_file(file):
                 yield from checked(map(columns.add_whole, arrow_batches(file, columns)), file)
-            elif suffix in EXCEL_SUFFIXES:
-                yield columns.add_rows(excel_rows(file, columns, self.options.sheet))
+            elif (rows := self.binary_rows(file)) is not None:
+                yield columns.add_rows(rows)
             else:
-                yield self._rows_of_text(file, keep_json_lines)
+                yield self._column_of_text(file, keep_json_lines)
 
-    def _rows_of_text(self, file: Location, keep_json_lines: bool) -> Iterator[Any]:
-        columns, delimiter, lines = self.columns, self.options.delimiter, self._decoding.lines(file)
-        head = list(islice(lines, HEADER_LINES))
-        lines = chain(head, lines)
-        if keep_json_lines and columns.names[0] is None and starts_json_lines(head):
+    def _column_of_text(self, file: Location, keep_json_lines: bool) -> Iterator[Any]:
+        head, lines = _with_head(self._decoding.lines(file))
+        if keep_json_lines and self.columns.names[0] is None and starts_json_lines(head):
             return lines
+        return self.columns.add_rows(*self.text_rows(file, lines))
+
+    def binary_rows(self, file: Location) -> Iterator[Sequence[Any]] | None:
+        """Each row's values in the named columns, unless the table is a text file."""
+        if _is_arrow_file(file):
+            batches = arrow_batches(file, self.columns)
+            return (row for batch in batches for row in zip(*map(as_list, batch), strict=True))
+        if plain_suffix(file) in EXCEL_SUFFIXES:
+            return excel_rows(file, self.columns, self.options.sheet)
+        return None
+
+    def text_rows(self, file: Location, lines: Iterator[str]) -> tuple[Iterator[list[Any]], bool]:
+        """Each row's values in the named columns, and whether those are cells without a type."""
+        columns, delimiter = self.columns, self.options.delimiter
+        head, lines = _with_head(lines)
         if columns.names[0] is None or (delimiter is None and starts_json(head)):
-            records = json_records(file, lines, columns.names[0])
-            return columns.add_rows(record_rows(file, records, columns))
-        return columns.add_rows(delimited_rows(file, lines, columns, delimiter), are_cells=True)
+            return record_rows(file, json_records(file, lines, columns.names[0]), columns), False
+        return delimited_rows(file, lines, columns, delimiter), True
 
     def warn_of_tables(self, has_function: bool) -> None:
         """For files that are read as lines. A tokenizer function may be there to parse JSON.
@@ -125,7 +137,7 @@ class Files:
         Lines with labels are often named like a table, so `metadata` judges those.
         """
         if self.options.document == "line" and not self._labels and (table := self._first_table()):
-            is_json = plain_suffix(table) in _JSON_LINES_SUFFIXES
+            is_json = plain_suffix(table) in JSON_LINES_SUFFIXES
             if is_json and has_function:
                 return
             warn(
@@ -133,7 +145,7 @@ class Files:
                 "to read one column, name it with column="
                 + ("; for lists of tokens, pass tokenizer=json.loads" if is_json else "")
             )
-            self._has_warned = True
+            self.has_warned = True
 
     def parts(self, size: int) -> Iterator[bytes | Callable[[], bytes]]:
         """Lines or files as lines of UTF-8, about `size` bytes at a time and cut between words.
@@ -153,7 +165,7 @@ class Files:
         for shared, files in groupby(self.paths, lambda file: can_share and is_large(file, size)):
             if shared:
                 for file in files:
-                    if not self._has_warned:
+                    if not self.has_warned:
                         next(self._prose(file), None)
                     yield from LargeFile(file, self._decoding).parts(size)
             else:
@@ -164,9 +176,18 @@ class Files:
         """The file's pieces, after a look at the first."""
         pieces = self._decoding.pieces(file)
         for first in islice(pieces, 1):
-            self._has_warned = self._has_warned or warn_unless_prose(file, first)
+            self.has_warned = self.has_warned or warn_unless_prose(file, first)
             yield first
         yield from pieces
+
+
+def _is_arrow_file(file: Location) -> bool:
+    return plain_suffix(file) in ARROW_SUFFIXES or is_stored_parquet(file)
+
+
+def _with_head(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
+    head = list(islice(lines, HEADER_LINES))
+    return head, chain(head, lines)
 
 
 def _without_descriptions(files: list[Location]) -> list[Location]:

@@ -40,7 +40,7 @@ class Columns:
         """Gives the column of documents as it is."""
         try:
             for ids in columns[1 : self.n_required]:
-                self.ids.extend(_listed(ids))
+                self.ids.extend(as_list(ids))
             for parts, values in zip(self._parts, columns[self.n_required :], strict=True):
                 parts.append(values if isinstance(values, Cells) else column_of(values))
         except OverflowError as error:
@@ -55,7 +55,7 @@ class Columns:
         return Metadata(dict(zip(names, map(_joined, self._parts), strict=True)))
 
 
-def _listed(column: Any) -> Iterable[Any]:
+def as_list(column: Any) -> Iterable[Any]:
     """As Python's own values."""
     if hasattr(column, "to_pylist"):
         return list(column.to_pylist())

@@ -38,11 +38,11 @@ def json_records(path: Location, lines: Iterable[str], name: Name | None) -> Ite
     head = list(islice(filled, 2))
     if len(head) == 2 and _is_json(head[0][1]):
         for number, line in chain(head, filled):
-            for value in _values(path, line, number):
+            for value in values_in(path, line, number):
                 yield f"{path}, line {number}", value
     elif head:
         text = _joined(chain(head, filled))
-        records = (r for value in _values(path, text, 1) for r in _records_in(value, name))
+        records = (r for value in values_in(path, text, 1) for r in _records_in(value, name))
         yield from ((f"{path}, record {n}", record) for n, record in enumerate(records, start=1))
 
 
@@ -104,7 +104,7 @@ def _are_columns(parts: list[Any], documents: Any) -> bool:
     return are_alike and any(isinstance(cell, list) or " " in str(cell) for cell in documents)
 
 
-def _values(path: Location, text: str, first_line: int) -> Iterator[Any]:
+def values_in(path: Location, text: str, first_line: int) -> Iterator[Any]:
     """There may be several, one after another, as jq writes them."""
     decoder, position = json.JSONDecoder(), 0
     while (space := _SPACE.match(text, position)) and space.end() < len(text):

@@ -1,0 +1,170 @@
+"""Streams documents through a classifier: their labels, or the documents that have a label."""
+
+import argparse
+import gc
+import reprlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import chain, takewhile
+from typing import Any
+
+from ..basics.arrays import slices
+from ..basics.errors import InputError
+from ..basics.options import THREADS, options_of, real
+from ..classify import TextClassifier
+from ..corpus import Corpus
+from ..corpus.readers.files import Files
+from ..corpus.readers.line_labels import FASTTEXT_PREFIX
+from ..corpus.readers.options import FileOptions
+from ..corpus.readers.streaming import Batch, Pending, stream
+from ..files.writing import open_output
+from ..models.model import fitted_of
+from ..runtime.machine import usable_cpus
+from ..runtime.threads import Workers
+from .classifiers import MODEL_HELP, open_classifier
+from .command import Command, Result, given
+from .documents import declare_documents, saved_corpus
+from .output import as_bytes, write_now
+from .prediction_lines import Guesses, JsonLines, KeptLines, TabLines
+
+_BATCH_BYTES = 2**19
+_BATCH_DOCUMENTS = 2**13  # of a saved corpus
+_ALL = -1  # as in fastText
+_LIKELY = 0.5  # from which a multi-label model's `predict` gives a label
+
+_Lines = Callable[[Batch, list[Guesses]], list[str]]
+
+
+def _declare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    declare_documents(parser)
+    help = "the most labels for a document, or -1 for all (default: 1; multi-label: all from 0.5)"
+    parser.add_argument("-k", "--top", type=int, metavar="N", help=help)
+    help = "leave out labels whose probability is below this"
+    parser.add_argument("--threshold", type=float, metavar="P", help=help)
+    help = "write the documents that get this label, or any label, instead of the predictions"
+    parser.add_argument("--keep", nargs="?", action="append", metavar="LABEL", help=help)
+    parser.add_argument("-o", "--output", metavar="FILE", help="by default, standard output")
+    parser.add_argument("--threads", type=int, metavar="N")
+
+
+def _run(arguments: argparse.Namespace) -> Result | None:
+    _check(arguments)
+    model = open_classifier(arguments.model)
+    model.set_params(threads=1, progress=False)  # whole batches are shared among the threads
+    classes = model.classes_.tolist()
+    k, threshold = _limits(model, arguments)
+    # Batches shrink as the labels for each document grow, so that their answers stay small.
+    size = _BATCH_BYTES // (1 + (k or len(classes)) // 8 * (threshold < 0.01))
+    if (corpus := saved_corpus(arguments)) is not None:
+        batches, lines_of = _from_corpus(corpus, classes, arguments)
+    else:
+        batches, lines_of = _from_files(size, classes, arguments)
+
+    def answer(pending: Pending) -> tuple[bytes, int, int]:
+        batch = pending()
+        found = model.top_labels(batch.texts, k, threshold) if len(batch.texts) else []
+        lines = lines_of(batch, found) if found else []
+        return as_bytes("\n".join([*lines, ""])), len(found), len(lines)
+
+    n_read = n_written = 0
+    with _collecting_rarely(), ExitStack() as stack:
+        write: Callable[[bytes], object] = write_now
+        if arguments.output:
+            write = stack.enter_context(open_output(arguments.output)).write
+        workers = stack.enter_context(Workers(arguments.threads or usable_cpus()))
+        for first in batches:  # up to each pause, so that no answer waits for further input
+            burst: Iterator[Any] = takewhile(bool, chain([first], batches))
+            for text, n_documents, n_lines in workers.map(answer, burst):
+                write(text)
+                n_read, n_written = n_read + n_documents, n_written + n_lines
+    if not arguments.output:
+        return None
+    facts = {"output": arguments.output, "documents": n_read}
+    if arguments.keep:
+        line = f"{arguments.output}: kept {n_written:,} of {n_read:,} documents"
+        return Result(facts | {"kept": n_written}, [line])
+    return Result(facts, [f"{arguments.output}: {n_read:,} documents"])
+
+
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """A batch makes many small lists and no cycles, and the collector would keep searching them."""
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    THREADS.check("--threads", arguments.threads)
+    real(0, 1).or_none().check("--threshold", arguments.threshold)
+    if arguments.top not in (None, _ALL) and arguments.top < 1:
+        raise InputError(f"--top must be 1 or more, or -1 for all labels, not {arguments.top}")
+    if arguments.keep and None in arguments.keep and arguments.threshold is None:
+        raise InputError("--keep needs a label or --threshold, as in --keep en --threshold 0.8")
+
+
+def _limits(model: TextClassifier, arguments: argparse.Namespace) -> tuple[int | None, float]:
+    """The `k` and `threshold` of `top_labels`."""
+    top, threshold = arguments.top, arguments.threshold
+    if top is not None:
+        return None if top == _ALL else top, threshold or 0.0
+    if fitted_of(model).learned.classes.is_multi_label:
+        return None, _LIKELY if threshold is None else threshold
+    # A label that is wanted from some probability on need not be the likeliest.
+    is_any_rank = threshold is not None and any(arguments.keep or ())
+    return None if is_any_rank else 1, threshold or 0.0
+
+
+def _from_files(
+    size: int, classes: list[Any], arguments: argparse.Namespace
+) -> tuple[Iterator[Pending | None], _Lines]:
+    options = FileOptions(**given(arguments, options_of(FileOptions)))
+    files = Files(arguments.sources, options)
+    metadata = list(map(str, options.metadata_names))
+    ids = [] if options.id_column is None else [str(options.id_column)]
+    ids = ["id"] if options.document == "file" else ids
+    if not arguments.keep:
+        return stream(files, size), _predictions(classes, ["id"] * len(ids) + metadata, arguments)
+    keys = ["text" if options.column is None else str(options.column), *ids, *metadata]
+    as_objects = arguments.json and not files.are_tables
+    return stream(files, size), KeptLines(_wanted(classes, arguments.keep), keys, as_objects)
+
+
+def _from_corpus(
+    corpus: Corpus, classes: list[Any], arguments: argparse.Namespace
+) -> tuple[Iterator[Pending | None], _Lines]:
+    if arguments.keep:
+        raise InputError("a saved corpus has no text for --keep to write; name the original files")
+
+    def batch(span: slice) -> Batch:
+        return Batch(corpus[span], [corpus.ids[span]] if corpus.ids else [])
+
+    batches = (partial(batch, span) for span in slices(len(corpus), _BATCH_DOCUMENTS))
+    return batches, _predictions(classes, ["id"] if corpus.ids else [], arguments)
+
+
+def _predictions(classes: list[Any], columns: list[str], arguments: argparse.Namespace) -> _Lines:
+    return JsonLines(classes, columns) if arguments.json else TabLines(classes)
+
+
+def _wanted(classes: list[Any], keep: list[str | None]) -> set[Any]:
+    """The labels that `--keep` names. It is empty if any will do."""
+    known = {
+        spelling + str(label): label for spelling in (FASTTEXT_PREFIX, "") for label in classes
+    }
+    listed = (text for text in keep if text is not None)
+    names = [name for text in listed for name in ([text] if text in known else text.split(","))]
+    for name in names:
+        if name not in known:
+            raise InputError(
+                f"--keep {name!r} is not among the model's labels, {reprlib.repr(classes)}"
+            )
+    return {known[name] for name in names}
+
+
+COMMAND = Command("predict", "label documents, or keep those with a label", _declare, _run)

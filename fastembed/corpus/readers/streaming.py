@@ -1,0 +1,187 @@
+"""Documents in files or a pipe, a batch at a time, with nothing kept of earlier batches."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
+from operator import itemgetter
+from typing import Any
+
+from ..._native.lines import count_line_feeds, part_labels
+from ...basics.errors import InputTypeError, warn
+from ...files.compression import plain_suffix
+from ...files.pipes import Run, is_pipe, runs_of_lines
+from ...files.reading import Decoding, Location, from_utf8, to_utf8
+from ..blocks import not_a_document
+from .files import JSON_LINES_SUFFIXES, Files
+from .line_labels import FASTTEXT_PREFIX
+from .mistakes import warn_unless_prose
+from .tables.columns import Columns
+from .tables.json_files import Record, record_rows, values_in
+
+_ROW_BYTES = 64  # what a row counts for beside its text, so that empty ones also fill a batch
+_JSON_FAULTS = ValueError, LookupError, TypeError, RecursionError
+
+
+@dataclass(frozen=True)
+class Batch:
+    texts: Any
+    columns: Sequence[Sequence[Any]] = ()
+    """The ids, if there are any, and the metadata."""
+    lines: Callable[[], list[str]] | None = None
+    """Gives each document's line as it stood in the file, if it had one."""
+
+
+Pending = Callable[[], Batch]
+"""Any thread can call it, and so take over the parsing."""
+
+
+def stream(files: Files, size: int) -> Iterator[Pending | None]:
+    """Batches of about `size` bytes. None marks a place where the input may keep us waiting.
+
+    Lines of text lose their labels, by default those that start with fastText's prefix.
+    """
+    options = files.options
+    if options.document == "file":
+        yield from _of_rows(zip(files.texts(), files.columns.ids, strict=True), size)
+        return
+    if not files.are_tables:
+        files.warn_of_tables(has_function=False)
+    for file in files.paths:
+        if is_pipe(file):
+            yield None
+        runs = runs_of_lines(file, Decoding(options.encoding, options.errors), size)
+        if not files.are_tables:
+            yield from _of_lines(file, runs, files)
+        elif (rows := files.binary_rows(file)) is not None:
+            yield from _of_rows(_with_texts(file, rows), size)
+        else:
+            yield from _of_text_table(file, runs, files, size)
+
+
+def _of_runs(runs: Iterable[Run], parse: Callable[[bytes, int], Batch]) -> Iterator[Pending | None]:
+    """`parse` gets the lines and the number of the first."""
+    number = 1
+    for lines, is_due in runs:
+        if lines:
+            yield partial(parse, lines, number)
+            number += count_line_feeds(lines)
+        if is_due:
+            yield None
+
+
+def _split(lines: bytes) -> list[str]:
+    return from_utf8(lines).split("\n")[:-1]
+
+
+def _of_lines(file: Location, runs: Iterable[Run], files: Files) -> Iterator[Pending | None]:
+    prefix = to_utf8(files.options.label_prefix or FASTTEXT_PREFIX)
+
+    def parse(lines: bytes, number: int) -> Batch:
+        if number == 1 and not files.has_warned:
+            files.has_warned = warn_unless_prose(file, lines)
+        unlabelled = part_labels(lines, prefix)[0]
+        texts = _split(unlabelled)
+        is_same = len(unlabelled) == len(lines)
+        return Batch(texts, lines=lambda: texts if is_same else _split(lines))
+
+    return _of_runs(runs, parse)
+
+
+def _of_text_table(
+    file: Location, runs: Iterator[Run], files: Files, size: int
+) -> Iterator[Pending | None]:
+    head: list[Run] = []
+    for run in runs:
+        head.append(run)
+        if run.lines.strip():
+            break
+    runs = chain(head, runs)
+    if head and _is_record(file, head[-1].lines.lstrip().partition(b"\n")[0], files.columns):
+        return _of_runs(runs, partial(_parse_json_lines, file, files.columns))
+    lines = _Lines(runs)
+    rows = _with_texts(file, files.text_rows(file, iter(lines))[0])
+    return _of_rows(rows, size, lambda: lines.are_due)
+
+
+def _is_record(file: Location, line: bytes, columns: Columns) -> bool:
+    """Of JSON Lines. Elsewhere, a list in the column may be all the rows of a table."""
+    with suppress(*_JSON_FAULTS):
+        record = json.loads(from_utf8(line))
+        is_text = isinstance(record[columns.names[0]], str)
+        return isinstance(record, dict) and (is_text or plain_suffix(file) in JSON_LINES_SUFFIXES)
+    return False
+
+
+def _parse_json_lines(file: Location, columns: Columns, utf8: bytes, number: int) -> Batch:
+    lines, optional = _split(utf8), columns.names[columns.n_required :]
+    try:
+        records = list(map(json.loads, lines))
+        required = [list(map(itemgetter(n), records)) for n in columns.names[: columns.n_required]]
+        is_plain = set(map(type, required[0])) == {str}
+    except _JSON_FAULTS:
+        is_plain = False
+    if not is_plain:
+        return _parse_with_care(file, columns, lines, number)
+    for name in optional if number == 1 else ():
+        if not any(name in record for record in records):
+            warn(f"{file}: its first records have no {name!r}; check the name in metadata=")
+    metadata = [[record.get(name) for record in records] for name in optional]
+    return Batch(required[0], [*required[1:], *metadata], lambda: lines)
+
+
+def _parse_with_care(file: Location, columns: Columns, lines: list[str], first: int) -> Batch:
+    """For lines that may be blank, faulty, or hold several records or lists of tokens."""
+    records: list[Record] = []
+    originals: list[str] = []
+    for number, line in enumerate(lines, first):
+        values = list(values_in(file, line, number))
+        records += [(f"{file}, line {number}", value) for value in values]
+        originals += [line] if len(values) == 1 else map(json.dumps, values)
+    # Read to its end, record_rows would refuse metadata that only other batches have.
+    batch = _batch_of(list(islice(record_rows(file, records, columns), len(records))))
+    return Batch(batch.texts, batch.columns, lambda: originals)
+
+
+class _Lines:
+    def __init__(self, runs: Iterable[Run]) -> None:
+        self._runs = runs
+        self.are_due = False
+        """Whether the line that was given last is the last before a pause."""
+
+    def __iter__(self) -> Iterator[str]:
+        for run in self._runs:
+            lines, self.are_due = _split(run.lines), False
+            yield from lines[:-1]
+            self.are_due = run.is_due
+            yield from lines[-1:]
+
+
+def _with_texts(file: Location, rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
+    for position, row in enumerate(rows):
+        if not isinstance(row[0], str | list):
+            raise InputTypeError(f"{file}: {not_a_document(position, row[0], 'a string')}")
+        yield row
+
+
+def _of_rows(
+    rows: Iterable[Sequence[Any]], size: int, is_due: Callable[[], bool] = lambda: False
+) -> Iterator[Pending | None]:
+    held, length = [], 0
+    for row in rows:
+        held.append(row)
+        length += len(row[0]) + _ROW_BYTES
+        if (due := is_due()) or length >= size:
+            yield partial(_batch_of, held)
+            held, length = [], 0
+            if due:
+                yield None
+    if held:
+        yield partial(_batch_of, held)
+
+
+def _batch_of(rows: list[Sequence[Any]]) -> Batch:
+    texts, *columns = zip(*rows, strict=True) if rows else [()]
+    return Batch(list(texts), columns)
