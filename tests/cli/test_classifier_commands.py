@@ -219,7 +219,7 @@ def test_many_batches_keep_their_order(predict, model, write, threads):
 
 def test_no_input_gives_no_output(predict, write):
     write("", "empty.txt")
-    assert predict("empty.txt") == predict("empty.txt --json") == ""
+    assert predict("empty.txt") == predict("empty.txt --column text --json") == ""
 
 
 def test_labels_in_the_lines_are_not_words(predict, model, write):

@@ -98,8 +98,10 @@ def _of_text_table(
         head.append(run)
         if run.lines.strip():
             break
+    else:  # as when an earlier filter in the pipe kept nothing
+        return iter(())
     runs = chain(head, runs)
-    if head and _is_record(file, head[-1].lines.lstrip().partition(b"\n")[0], files.columns):
+    if _is_record(file, head[-1].lines.lstrip().partition(b"\n")[0], files.columns):
         return _of_runs(runs, partial(_parse_json_lines, file, files.columns))
     lines = _Lines(runs)
     rows = _with_texts(file, files.text_rows(file, iter(lines))[0])
