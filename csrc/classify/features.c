@@ -29,21 +29,27 @@ static int32_t *list_document(fe_word_features words, const int32_t *token, cons
                               key_set seen, int32_t *to) {
     const int64_t *bounds = words.subwords.offsets;
     const bool has_subwords = bounds[words.subwords.count];
-    int32_t keys[FE_MAX_WORD_NGRAM];
-    open_ngrams open = {0};
-    extend_ngrams(&open, EDGE_HASH, words.word_ngrams, words.n_buckets, keys);
-    for (; token < end; token++) {
-        const int32_t word = words.rows[*token] + INT32_MIN, *before = to;
-        to = add_new(seen, &word, 1, to);
-        if (has_subwords && to > before)
-            to = add_new(seen, words.subwords.tokens + bounds[*token],
-                         bounds[*token + 1] - bounds[*token], to);
-        const int n_keys =
-            extend_ngrams(&open, words.hashes[*token], words.word_ngrams, words.n_buckets, keys);
-        to = add_new(seen, keys, n_keys, to);
-    }
-    const int n_keys = extend_ngrams(&open, EDGE_HASH, words.word_ngrams, words.n_buckets, keys);
-    return add_new(seen, keys, n_keys, to);
+    const bucket_count buckets = buckets_of(words.n_buckets);
+    word_window window = {.hashes = {EDGE_HASH}, .n_old = 1, .count = 1};
+    do {
+        for (const int32_t *stop = token + min_i64(FE_LEXICON_BATCH, end - token); token < stop;
+             token++) {
+            const int32_t word = words.rows[*token] + INT32_MIN, *before = to;
+            to = add_new(seen, &word, 1, to);
+            if (has_subwords && to > before)
+                to = add_new(seen, words.subwords.tokens + bounds[*token],
+                             bounds[*token + 1] - bounds[*token], to);
+            window.hashes[window.count++] = words.hashes[*token];
+        }
+        if (token == end)
+            window.hashes[window.count++] = EDGE_HASH;
+        for (int length = 2; length <= words.word_ngrams; length++) {
+            int32_t keys[FE_LEXICON_BATCH + 1];
+            to = add_new(seen, keys, ngram_keys(&window, length, buckets, keys), to);
+        }
+        slide_window(&window, words.word_ngrams);
+    } while (token < end);
+    return to;
 }
 
 fe_status fe_list_features(const fe_word_features *words, fe_documents documents, int32_t *features,

@@ -4,7 +4,7 @@
 #include "../corpus/lexicon.h"
 #include "../vectors/ngrams.h"
 
-enum { FE_MAX_WORD_NGRAM = 32 };
+enum { FE_MAX_WORD_NGRAM = 32, FE_MAX_SUBWORD = 64 };
 
 /* In our own models this stands before and after a text, so that n-grams know its edges. */
 #define EDGE_HASH EMPTY_HASH
@@ -16,24 +16,58 @@ static inline uint32_t hash_word(fe_span word) {
     return hash;
 }
 
-/* The hashes of the n-grams that end at the latest word and can still grow, the shortest first. */
+/* The number of buckets, ready for remainders without a division. */
 typedef struct {
-    uint64_t hashes[FE_MAX_WORD_NGRAM];
-    int count;
-} open_ngrams;
+    uint64_t count, inverse;
+} bucket_count;
 
-/* Writes the keys of the n-grams of 2 to `longest` words that this word ends, and counts them. */
-SPECIALISED int extend_ngrams(open_ngrams *open, uint32_t word_hash, int longest,
-                              uint32_t n_buckets, int32_t *keys) {
-    const uint64_t word = (uint64_t)(int32_t)word_hash; /* fastText extends the sign */
-    const int count = open->count;
-    for (int n = count; n > 0; n--) {
-        open->hashes[n] = open->hashes[n - 1] * 116049371 + word;
-        keys[n - 1] = (int32_t)(open->hashes[n] % n_buckets);
-    }
-    open->hashes[0] = word;
-    open->count = count + (count + 1 < longest);
+static inline bucket_count buckets_of(uint32_t count) {
+    return (bucket_count){count, UINT64_MAX / count};
+}
+
+SPECIALISED int32_t bucket_of(uint64_t hash, bucket_count buckets) {
+    const uint64_t quotient =
+        (uint64_t)((__uint128_t)hash * buckets.inverse >> 64); /* or one less */
+    const uint32_t rest = (uint32_t)hash - (uint32_t)quotient * (uint32_t)buckets.count;
+    const uint32_t less = rest - (uint32_t)buckets.count; /* which wraps around if it is too low */
+    return (int32_t)(less < rest ? less : rest);
+}
+
+/* The hashes of a text's latest words: `n_old` whose n-grams are done, and then a batch more. */
+typedef struct {
+    uint32_t hashes[FE_MAX_WORD_NGRAM + FE_LEXICON_BATCH + 1];
+    int n_old, count;
+} word_window;
+
+/* The words' hashes are signed, since fastText extends their signs. */
+SPECIALISED uint64_t hash_ngram(const int32_t *words, int length) {
+    uint64_t hash = (uint64_t)words[0];
+    for (int n = 1; n < length; n++)
+        hash = hash * 116049371 + (uint64_t)words[n];
+    return hash;
+}
+
+/* Writes the keys of the n-grams of this many words that end in a new word, and counts them. */
+SPECIALISED int ngram_keys(const word_window *window, int length, bucket_count buckets,
+                           int32_t *restrict keys) {
+    const int first = (int)max_i64(0, window->n_old - length + 1);
+    const int count = (int)max_i64(0, window->count - length + 1 - first);
+    const int32_t *words = (const int32_t *)window->hashes + first;
+    if (length == 2) /* which is the usual one, and gets a loop of its own */
+        for (int i = 0; i < count; i++)
+            keys[i] = bucket_of(hash_ngram(words + i, 2), buckets);
+    else
+        for (int i = 0; i < count; i++)
+            keys[i] = bucket_of(hash_ngram(words + i, length), buckets);
     return count;
+}
+
+/* Keeps the words that later n-grams will need. */
+static inline void slide_window(word_window *window, int word_ngrams) {
+    const int kept = (int)min_i64(window->count, word_ngrams - 1);
+    for (int i = 0; i < kept; i++)
+        window->hashes[i] = window->hashes[window->count - kept + i];
+    window->n_old = window->count = kept;
 }
 
 /* Both tables have 2^bits slots, are at most half full, and hold a key's complement, so that zero

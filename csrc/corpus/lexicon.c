@@ -16,18 +16,22 @@ static inline fe_lexicon_slot key_of(fe_span word, const uint8_t *end) {
     static const uint8_t masks[2 * sizeof(fe_lexicon_slot)] = {255, 255, 255, 255, 255, 255,
                                                                255, 255, 255, 255, 255};
     const int64_t length = min_i64(word.length, INLINE_BYTES);
-    fe_lexicon_slot key = {0}, mask;
-    if (LIKELY(end - word.bytes >= (int64_t)sizeof key))
-        memcpy(&key, word.bytes, sizeof key);
-    else
-        memcpy(&key, word.bytes, (size_t)length);
+    fe_lexicon_slot key, mask;
+    uint8_t padded[sizeof key];
+    const uint8_t *bytes = word.bytes;
+    if (UNLIKELY(end - bytes < (int64_t)sizeof key))
+        bytes = memcpy(memset(padded, 0, sizeof padded), bytes, (size_t)length);
+    memcpy(&key, bytes, sizeof key);
     memcpy(&mask, masks + INLINE_BYTES - length, sizeof mask);
     const uint32_t length_byte = (uint32_t)min_i64(word.length, 255) << 24;
     return (fe_lexicon_slot){key.front & mask.front, (key.back & mask.back) | length_byte, 0};
 }
 
 static inline uint64_t hash_of(fe_span word, fe_lexicon_slot key) {
-    uint64_t hash = random_bits(key.front, key.back);
+    /* One wide product mixes as well as three narrow ones. */
+    const __uint128_t product =
+        (__uint128_t)(key.front ^ 0xbf58476d1ce4e5b9u) * (key.back ^ 0x9e3779b97f4a7c15u);
+    uint64_t hash = (uint64_t)product ^ (uint64_t)(product >> 64);
     for (int64_t done = INLINE_BYTES; UNLIKELY(done < word.length); done += sizeof hash) {
         uint64_t part;
         memcpy(&part, word.bytes + min_i64(done, word.length - sizeof part), sizeof part);
@@ -109,10 +113,13 @@ static fe_status insert(fe_lexicon *lexicon, fe_lexicon_slot *slot, fe_span word
 
 SPECIALISED void prefetch_slots(const fe_lexicon *lexicon, const fe_span *words, int n_words,
                                 const uint8_t *end, fe_lexicon_slot *keys, uint64_t *hashes) {
+    const fe_lexicon_slot *slots = lexicon->slots;
+    const uint64_t mask = (uint64_t)lexicon->n_slots - 1;
     for (int i = 0; i < n_words; i++) {
-        keys[i] = key_of(words[i], end);
-        hashes[i] = hash_of(words[i], keys[i]);
-        __builtin_prefetch(&lexicon->slots[hashes[i] & (uint64_t)(lexicon->n_slots - 1)]);
+        const fe_span word = words[i];
+        const fe_lexicon_slot key = key_of(word, end);
+        keys[i] = key;
+        __builtin_prefetch(&slots[(hashes[i] = hash_of(word, key)) & mask]);
     }
 }
 
@@ -125,8 +132,9 @@ void fe_lexicon_find(const fe_lexicon *lexicon, const fe_span *words, int n_word
     fe_lexicon_slot keys[FE_LEXICON_BATCH];
     uint64_t hashes[FE_LEXICON_BATCH];
     prefetch_slots(lexicon, words, n_words, end, keys, hashes);
+    const fe_lexicon own = *lexicon; /* which writing the ids cannot change */
     for (int i = 0; i < n_words; i++)
-        ids[i] = (int32_t)(find_slot(lexicon, words[i], keys[i], hashes[i])->number - 1);
+        ids[i] = (int32_t)(find_slot(&own, words[i], keys[i], hashes[i])->number - 1);
 }
 
 fe_status fe_lexicon_add(fe_lexicon *lexicon, const fe_span *words, int n_words, const uint8_t *end,

@@ -48,10 +48,13 @@ OUT_OF_LINE void add_bag(const fe_network *network, const int32_t *rows, int64_t
     *(quad *)sum += n_rows % 2 ? even + odd + matrix[rows[n_rows - 1]] : even + odd;
 }
 
-/* Scales the sum by the inverse of its mass, or of the mass's root, and returns that factor. */
-static inline float normalise(const fe_network *network, float *sum, bool by_root) {
-    const float mass = sum[network->width];
-    const float factor = mass > 0 ? 1 / (by_root ? __builtin_sqrtf(mass) : mass) : 0;
+static inline float root_of_mass(const fe_network *network, const float *sum) {
+    return __builtin_sqrtf(sum[network->width]);
+}
+
+/* Divides the weights, clears what follows them, and returns the factor. */
+static inline float normalise(const fe_network *network, float *sum, float divisor) {
+    const float factor = divisor > 0 ? 1 / divisor : 0;
     for (int32_t column = 0; column < round_up(network->stride, LINE_FLOATS); column += LANES) {
         const ivec is_weight = lane_numbers() + column < (int32_t)network->width;
         vec_store(sum + column, vec_where(is_weight, vec_load(sum + column) * factor));

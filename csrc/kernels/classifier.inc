@@ -138,7 +138,7 @@ static fe_status train_classifier(const fe_classifier *model, fe_classifier_batc
 
         memset(hidden, 0, (size_t)round_up(network->stride, LINE_FLOATS) * sizeof *hidden);
         add_bag(network, features.ids, features.count, hidden);
-        const float value = normalise(network, hidden, true);
+        const float value = normalise(network, hidden, root_of_mass(network, hidden));
         float squared_length = 1;
         for (int64_t j = 0; j < model->n_dense; j++) {
             const float x = model->dense[document * model->n_dense + j];

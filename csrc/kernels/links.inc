@@ -6,18 +6,23 @@
 #include "shortlist.inc"
 #include "softmax.inc"
 
-/* Writes whole vectors of scores. */
-static inline void score_labels(const fe_predictor *model, const float *hidden, float *scores) {
+/* Writes whole vectors of scores for each of a few documents. */
+static inline void score_labels(const fe_predictor *model, const float *hidden,
+                                int64_t hidden_stride, int64_t n_documents, float *scores,
+                                int64_t score_stride) {
     const fe_network *network = &model->network;
     for (int64_t first = 0; first < network->n_labels; first += LANES) {
-        if (network->outputs) {
-            float *rows[LANES];
-            for (int r = 0; r < LANES; r++)
-                rows[r] = output_of(network, min_i64(first + r, network->n_labels - 1));
-            score_rows(rows, LANES, hidden, hidden_width(network), scores + first);
+        float *rows[LANES];
+        for (int r = 0; network->outputs && r < LANES; r++)
+            rows[r] = output_of(network, min_i64(first + r, network->n_labels - 1));
+        for (int64_t d = 0; d < n_documents; d++) {
+            const float *own = hidden + d * hidden_stride;
+            float *to = scores + d * score_stride + first;
+            if (network->outputs)
+                score_rows(rows, LANES, own, hidden_width(network), to);
+            const vec raw = vec_load(network->outputs ? to : own + first);
+            vec_store(to, raw * model->slope + vec_load(network->biases + first));
         }
-        const vec raw = vec_load(network->outputs ? scores + first : hidden + first);
-        vec_store(scores + first, raw * model->slope + vec_load(network->biases + first));
     }
 }
 

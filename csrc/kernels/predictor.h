@@ -21,7 +21,8 @@ typedef struct {
     /* fastText takes a mean in which repeats count, and a word's row includes its subwords'. Our
      * own subwords have buckets to themselves, after those of the word n-grams. */
     bool is_fasttext;
-    int32_t end_word; /* its "</s>", or -1 */
+    const int32_t *word_sizes; /* the rows that each word's stands for, in place of masses */
+    int32_t end_word;          /* its "</s>", or -1 */
 
     fe_link link;
     float slope;             /* multiplies the scores before the biases are added */

@@ -2,6 +2,9 @@
 #include "links.inc"
 #include "text_bag.inc"
 
+/* So many documents are scored together, so that they share the reading of the outputs. */
+enum { GROUP = 16 };
+
 static inline fe_span text_from(const fe_texts *texts, const uint8_t *start) {
     const int64_t left = texts->text.bytes + texts->text.length - start;
     const uint8_t *stop = left > 0 ? memchr(start, 0xFF, (size_t)left) : NULL;
@@ -35,21 +38,19 @@ static int64_t longest_text(const fe_texts *texts) {
     return longest;
 }
 
-static void bag_text(text_bag *bag, const fe_texts *texts, fe_span text) {
+static void bag_text(text_bag *bag, const fe_texts *texts, const fe_scanner *scanner,
+                     fe_span text) {
     const uint8_t *at = text.bytes, *end = at + text.length;
-    open_bag(bag, text.length);
     for (bool goes_on = true; goes_on && at < end;) {
         fe_span words[FE_LEXICON_BATCH];
-        const int n_words = fe_next_words(&texts->splitter, &at, end, words, NULL);
-        goes_on = add_words(bag, words, n_words, texts->text.bytes + texts->text.length);
+        const int n_words = fe_next_words(scanner, &at, end, words, NULL);
+        goes_on = n_words && add_words(bag, words, n_words, texts->text.bytes + texts->text.length);
     }
-    close_bag(bag);
 }
 
 static void bag_tokens(text_bag *bag, const fe_texts *texts, int64_t document) {
     int64_t at = texts->documents.offsets[document];
     const int64_t end = texts->documents.offsets[document + 1];
-    open_bag(bag, bytes_of_tokens(texts, document));
     for (bool goes_on = true; goes_on && at < end;) {
         fe_span words[FE_LEXICON_BATCH];
         int n_words = 0;
@@ -57,10 +58,24 @@ static void bag_tokens(text_bag *bag, const fe_texts *texts, int64_t document) {
             words[n_words++] = token_at(texts, at++);
         goes_on = add_words(bag, words, n_words, texts->text.bytes + texts->text.length);
     }
+}
+
+/* Writes the hidden vector of the next document, whose text is at `start`, and moves that on. */
+static void read_document(text_bag *bag, const fe_texts *texts, const fe_scanner *scanner,
+                          int64_t document, const uint8_t **start, float *hidden) {
+    if (texts->splitter.roles) {
+        const fe_span text = text_from(texts, *start);
+        open_bag(bag, hidden, text.length);
+        bag_text(bag, texts, scanner, text);
+        *start += text.length + 1;
+    } else {
+        open_bag(bag, hidden, bytes_of_tokens(texts, document));
+        bag_tokens(bag, texts, document);
+    }
     close_bag(bag);
 }
 
-/* Here and below, `room` is for a guess about each label, or for their scores. */
+/* Here and below, `room` has the labels' scores; or for a tree, room for a guess about each. */
 static void write_row(const fe_predictor *model, const float *hidden, void *room,
                       bool as_probabilities, float *row) {
     const int64_t n_labels = model->network.n_labels;
@@ -70,7 +85,6 @@ static void write_row(const fe_predictor *model, const float *hidden, void *room
             row[k] = __builtin_logf(row[k] + 1e-37f);
         return;
     }
-    score_labels(model, hidden, room);
     if (as_probabilities)
         apply_link(model->link, room, n_labels);
     memcpy(row, room, (size_t)n_labels * sizeof *row);
@@ -91,7 +105,6 @@ static int64_t write_guesses(const fe_predictor *model, const float *hidden, voi
         walk_tree(model, hidden, room, best, NULL);
     } else {
         float *probabilities = room;
-        score_labels(model, hidden, probabilities);
         apply_link(model->link, probabilities, model->network.n_labels);
         for (int64_t label = 0; label < model->network.n_labels; label++)
             if (probabilities[label] > best.scores[0])
@@ -108,37 +121,42 @@ static int64_t write_guesses(const fe_predictor *model, const float *hidden, voi
 
 static fe_status predict_labels(const fe_predictor *model, const fe_texts *texts,
                                 fe_answers *answers) {
-    const int64_t longest = longest_text(texts);
-    scratch memory = {0};
-    void *room = scratch_zeros(&memory, model->network.n_labels, sizeof(fe_guess));
+    const fe_network *network = &model->network;
+    const int64_t longest = longest_text(texts), count = texts->documents.count;
+    const bool is_tree = model->link == FE_TREE_LINK;
+    const int64_t group = network->outputs && !is_tree ? min_i64(GROUP, count) : 1;
+    const int64_t hidden_stride = round_up(network->stride, LINE_FLOATS);
+    const int64_t room_stride = round_up(network->n_labels << is_tree, LINE_FLOATS);
+
+    _Alignas(LINE_BYTES) char spare[1 << 14];
+    scratch memory = {.spare = spare, .spare_bytes = sizeof spare};
+    float *hidden = scratch_zeros(&memory, group * hidden_stride, sizeof *hidden);
+    float *room = scratch_zeros(&memory, group * room_stride, sizeof *room);
     const fe_shortlist best = {scratch_zeros(&memory, answers->k, sizeof(float)),
                                scratch_zeros(&memory, answers->k, sizeof(int64_t)), answers->k};
     const float to_beat = answers->threshold > 0 ? __builtin_nextafterf(answers->threshold, 0) : -1;
-    text_bag bag; /* the queues need no zeros */
-    bag.model = model;
-    bag.n_keys = bag.n_rows = bag.n_known = 0;
-    bag.sum = scratch_hidden(&memory, &model->network);
-    bag.spelling = model->subwords.longest ? scratch_zeros(&memory, longest + 2, 1) : NULL;
-    bag.seen.slots =
-        scratch_zeros(&memory, (int64_t)1 << bits_for(most_rows(model, longest)), sizeof(uint32_t));
+    const fe_scanner scanner = fe_scanner_for(texts->splitter, texts->text.length);
+    text_bag bag;
+    start_bag(&bag, model, &memory, longest);
 
     const uint8_t *start = texts->text.bytes;
     int64_t n_guesses = 0;
-    for (int64_t document = 0; document < texts->documents.count && !memory.failed; document++) {
-        if (texts->splitter.roles) {
-            const fe_span text = text_from(texts, start);
-            bag_text(&bag, texts, text);
-            start += text.length + 1;
-        } else {
-            bag_tokens(&bag, texts, document);
-        }
-        if (answers->matrix) {
-            write_row(model, bag.sum, room, answers->as_probabilities,
-                      answers->matrix + document * model->network.n_labels);
-        } else {
-            n_guesses +=
-                write_guesses(model, bag.sum, room, best, to_beat, answers->guesses + n_guesses);
-            answers->ends[document] = n_guesses;
+    for (int64_t first = 0; first < count && !memory.failed; first += group) {
+        const int64_t size = min_i64(group, count - first);
+        for (int64_t i = 0; i < size; i++)
+            read_document(&bag, texts, &scanner, first + i, &start, hidden + i * hidden_stride);
+        if (!is_tree)
+            score_labels(model, hidden, hidden_stride, size, room, room_stride);
+        for (int64_t i = 0; i < size; i++) {
+            float *own_hidden = hidden + i * hidden_stride, *own_room = room + i * room_stride;
+            if (answers->matrix) {
+                write_row(model, own_hidden, own_room, answers->as_probabilities,
+                          answers->matrix + (first + i) * network->n_labels);
+            } else {
+                n_guesses += write_guesses(model, own_hidden, own_room, best, to_beat,
+                                           answers->guesses + n_guesses);
+                answers->ends[first + i] = n_guesses;
+            }
         }
     }
     answers->n_known = bag.n_known;

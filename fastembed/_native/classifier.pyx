@@ -28,7 +28,7 @@ cdef class Trainer:
     ):
         self.owners = weights, features, labels, dense, noise
         self.kernels = kernels_for(isa)
-        self.model.network = network_of(weights, n_rows + dense.shape[1])
+        self.model.network = network_of(weights, n_rows + dense.shape[1], True)
         self.model.features = documents_of(features[0], features[1])
         self.model.labels = documents_of(labels[0], labels[1])
         self.model.dense = &dense[0, 0]

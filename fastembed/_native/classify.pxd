@@ -18,6 +18,7 @@ from .core cimport (
 cdef extern from "classify/features.h" nogil:
     enum:
         FE_MAX_WORD_NGRAM
+        FE_MAX_SUBWORD
 
     ctypedef struct fe_key_slot:
         pass
@@ -90,6 +91,7 @@ cdef extern from "simd/dispatch.h" nogil:
         fe_ngram_rule subwords
         fe_key_table ngrams
         bint is_fasttext
+        const int32_t *word_sizes
         int32_t end_word
         fe_link link
         float slope
@@ -121,13 +123,13 @@ cdef inline fe_key_table key_table(const int64_t[::1] slots) except *:
     return fe_key_table(<fe_key_slot *>&slots[0], bits)
 
 
-cdef inline fe_network network_of(weights, int64_t n_rows) except *:
+cdef inline fe_network network_of(weights, int64_t n_rows, bint has_masses) except *:
     """The caller keeps the `Weights` alive."""
     cdef const float[:, ::1] rows = weights.rows
     cdef const float[:, ::1] outputs = weights.outputs
     cdef const float[::1] biases = weights.biases
     cdef int64_t width = weights.width, stride = rows.shape[1], n_labels = weights.n_labels
-    require(0 < width < stride and stride == (width + 4) // 4 * 4, "padded rows with masses")
+    require(0 < width and stride == (width + has_masses + 3) // 4 * 4, "padded rows")
     require((rows.shape[0] - n_rows) * stride >= LINE_FLOATS, "a line after the last row")
     require(0 < n_labels and biases.shape[0] == in_lines(n_labels), "padded biases")
     cdef fe_network network = fe_network(

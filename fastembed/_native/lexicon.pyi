@@ -11,7 +11,9 @@ class Lexicon:
     """Numbers words in order of first appearance, and counts them. For one thread at a time."""
 
     def __len__(self) -> int: ...
-    def add_text(self, text: bytes | Array, roles: Array, terminator: int) -> tuple[Ids, Longs]:
+    def add_text(
+        self, text: bytes | Array, roles: bytes | Array, terminator: int
+    ) -> tuple[Ids, Longs]:
         """The ids of the tokens, and how many of them stand before each terminator."""
 
     def add_words(self, words: list[str]) -> Ids: ...

@@ -1,8 +1,12 @@
+from collections.abc import Callable
 from typing import Any
 
 from ..basics.arrays import Array, Floats, Ids, Longs
 
 LINKS: dict[str, int]
+
+def lengths_of(texts: list[Any]) -> Longs | None:
+    """None unless all are of the type `str` itself."""
 
 class Batch:
     """One or more documents. See csrc/kernels/predictor.h."""
@@ -12,8 +16,8 @@ class Batch:
 
     def __len__(self) -> int: ...
     @staticmethod
-    def of_text(ready: tuple[bytes | Array, Array], count: int) -> Batch:
-        """UTF-8 with the byte 0xFF between documents, and the roles that split it."""
+    def of_texts(texts: list[str], prepare: Callable[[bytes], Any]) -> Batch:
+        """`prepare` is a splitter's `ready`."""
 
     @staticmethod
     def of_tokens(tokens: Ids, offsets: Longs, spellings: bytes, bounds: Longs) -> Batch: ...
@@ -30,6 +34,7 @@ class Predictor:
         spellings: bytes,
         bounds: Longs,
         hashes: Array,
+        word_sizes: Ids | None,
         table: Longs | None,
         rule: Any,
         end_word: int,

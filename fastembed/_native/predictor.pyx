@@ -1,10 +1,13 @@
 cimport cython
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.unicode cimport PyUnicode_AsEncodedString
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from .classify cimport (
+    FE_MAX_SUBWORD,
     FE_MAX_WORD_NGRAM,
     FE_SIGMOID_LINK,
     FE_SOFTMAX_LINK,
@@ -34,6 +37,14 @@ from .kernels cimport fe_kernels, kernels_for
 
 import numpy as np
 
+
+cdef extern from "Python.h":
+    int PyGC_Disable()
+    int PyGC_Enable()
+    bint PyUnicode_IS_ASCII(object)
+    void *PyUnicode_DATA(object)
+
+
 LINKS = {
     "softmax": FE_SOFTMAX_LINK,
     "sigmoid": FE_SIGMOID_LINK,
@@ -53,6 +64,40 @@ cdef fe_span span_in(owner) except *:
     return span
 
 
+def lengths_of(list texts not None):
+    lengths = empty(len(texts), np.int64)
+    cdef int64_t *to = <int64_t *>span_in(lengths).bytes
+    cdef Py_ssize_t i
+    for i in range(len(texts)):
+        if type(texts[i]) is not str:
+            return None
+        to[i] = len(<str>texts[i])
+    return lengths
+
+
+cdef bytes joined(list texts):
+    """In UTF-8, with 0xFF between them. ASCII is copied straight from its string."""
+    cdef list parts = [
+        text if PyUnicode_IS_ASCII(<str?>text)
+        else PyUnicode_AsEncodedString(text, "utf-8", "surrogatepass")
+        for text in texts
+    ]
+    cdef Py_ssize_t size = len(parts) - 1, at = 0, length
+    for part in parts:
+        size += len(part)
+    cdef bytes whole = PyBytes_FromStringAndSize(NULL, size)
+    cdef char *to = whole
+    cdef char *source
+    for part in parts:
+        length = len(part)
+        source = <char *><bytes>part if type(part) is bytes else <char *>PyUnicode_DATA(part)
+        memcpy(to + at, source, length)
+        at += length + 1
+        if at <= size:
+            to[at - 1] = <char>0xFF
+    return whole
+
+
 @cython.final
 cdef class Batch:
     cdef fe_texts texts
@@ -63,10 +108,13 @@ cdef class Batch:
         return self.texts.documents.count
 
     @staticmethod
-    def of_text(tuple ready not None, int64_t count):
+    def of_texts(list texts not None, prepare):
         cdef Batch batch = Batch.__new__(Batch)
+        cdef int64_t count = len(texts)
+        require(count > 0, "texts")
+        cdef tuple ready = prepare(joined(texts))
         cdef fe_span roles = span_in(ready[1])
-        require(roles.length >= 128 and count > 0, "texts, and a role for all of ASCII")
+        require(roles.length >= 128, "a role for all of ASCII")
         batch.owners = ready
         batch.texts.text = span_in(ready[0])
         batch.texts.splitter = fe_splitter(roles.bytes, roles.length, 0xFF)
@@ -106,6 +154,7 @@ cdef class Predictor:
         bytes spellings not None,
         const int64_t[::1] bounds,
         const uint32_t[::1] hashes,
+        const int32_t[::1] word_sizes,
         table,
         rule,
         int32_t end_word,
@@ -114,16 +163,19 @@ cdef class Predictor:
         const int32_t[:, ::1] children,
     ):
         cdef fe_predictor *model = &self.model
-        self.owners = weights, hashes, table, children
+        self.owners = weights, hashes, word_sizes, table, children
         self.kernels = kernels_for(isa)
-        model.network, model.n_rows = network_of(weights, n_rows), n_rows
+        model.network, model.n_rows = network_of(weights, n_rows, not rule.is_fasttext), n_rows
         model.hashes, model.n_words = &hashes[0], hashes.shape[0]
         model.word_ngrams, model.is_fasttext = rule.word_ngrams, rule.is_fasttext
         model.subwords = fe_ngram_rule(rule.shortest, rule.longest, rule.n_buckets)
         model.end_word, model.link, model.slope = end_word, LINKS[link], slope
-        require(0 < model.word_ngrams <= FE_MAX_WORD_NGRAM, "a rule for word n-grams")
-        require(0 <= rule.shortest <= rule.longest <= 64 and rule.n_buckets > 0, "short n-grams")
+        require(0 < model.word_ngrams <= FE_MAX_WORD_NGRAM and rule.n_buckets, "short n-grams")
+        require(0 <= rule.shortest <= rule.longest <= FE_MAX_SUBWORD, "short subwords")
         require(-1 <= end_word < model.n_words <= n_rows, "a row for each word")
+        if rule.is_fasttext:
+            require(word_sizes.shape[0] == model.n_words, "a size for each word")
+            model.word_sizes = &word_sizes[0]
         if table is None:
             require(n_rows == model.n_words + rule.n_keys, "a row for each bucket")
         else:
@@ -158,10 +210,12 @@ cdef class Predictor:
         return labels
 
     def best(self, Batch batch not None, int64_t k, float threshold, list names not None):
-        require(0 < k <= self.model.network.n_labels == len(names), "a name for each label")
-        cdef fe_answers answers = self.guess(batch, k, threshold)
+        require(k > 0 and len(names) == self.model.network.n_labels, "a name for each label")
+        cdef fe_answers answers = self.guess(batch, min(k, len(names)), threshold)
         cdef list lists = [], guesses
         cdef int64_t i = 0, d
+        # The collector would go through all of the program's objects again and again.
+        cdef bint was_collecting = PyGC_Disable()
         try:
             for d in range(batch.texts.documents.count):
                 guesses = []
@@ -173,6 +227,8 @@ cdef class Predictor:
                 lists.append(guesses)
         finally:
             PyMem_Free(answers.ends)
+            if was_collecting:
+                PyGC_Enable()
         return lists
 
     cdef matrix(self, Batch batch, bint as_probabilities):

@@ -1,9 +1,9 @@
 """What a fitted classifier says of documents."""
 
 import reprlib
-from collections.abc import Callable, Sized
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -27,9 +27,10 @@ from .explaining import word_effects
 from .labelled import labels_of, options_for_labels
 from .labels import places_among
 from .network import Network
-from .predicting import Batches, one_text, plain_texts
+from .predicting import Batches
 
 _K, _THRESHOLD = integer(1).or_none(), real(0, 1)
+_ALL, _SAMPLE_TEXTS = 2**31, 1000
 _LIKELY = 0.5  # the probability from which a document gets a label, if it may have several
 
 _Answer = TypeVar("_Answer")
@@ -53,11 +54,12 @@ class Answering(Model[Network, Floats]):
         fitted = self._fitted()
         network, classes = fitted.learned, fitted.learned.classes
         if classes.form == "single":
-            parts = self._ask(network.predictor.likeliest, X, column, fitted)
-            return classes.array[parts[0] if len(parts) == 1 else _joined(parts, np.intp)]
+            parts = self._ask(X, column, fitted, network.predictor.likeliest)
+            return classes.array.take(parts[0] if len(parts) == 1 else _joined(parts, np.intp))
         if classes.form == "indicators":
             return np.asarray(self._predicted(X, column, fitted).sign().astype(np.int64).toarray())
-        best = self._best(X, column, fitted, None, _LIKELY, classes.names)
+        parts = self._ask(X, column, fitted, network.predictor.best, _ALL, _LIKELY, classes.names)
+        best = list(chain.from_iterable(parts))
         return np.fromiter(([label for label, _ in each] for each in best), object, len(best))
 
     def predict_proba(self, X: Source, *, column: Name | None = None) -> Floats:
@@ -78,11 +80,16 @@ class Answering(Model[Network, Floats]):
 
         Those below the threshold are left out.
         """
-        if not (type(k) is int and k > 0 and type(threshold) is float and 0 <= threshold <= 1):
+        if not (
+            type(k) is int and 0 < k < _ALL and type(threshold) is float and 0 <= threshold <= 1
+        ):
             _K.check("k", k)  # which would take a good share of the time for one short text
             _THRESHOLD.check("threshold", threshold)
-        fitted = self._fitted()
-        return self._best(X, column, fitted, k, threshold, fitted.learned.classes.names)
+            k = min(k or _ALL, _ALL)
+        network = (fitted := self._fitted()).learned
+        names = network.classes.names
+        parts = self._ask(X, column, fitted, network.predictor.best, k, threshold, names)
+        return parts[0] if len(parts) == 1 else list(chain.from_iterable(parts))
 
     def score(self, X: Source, y: Any = None, *, column: Name | None = None) -> float:
         """The accuracy. The arguments are as for `fit`."""
@@ -119,7 +126,7 @@ class Answering(Model[Network, Floats]):
 
         def scores_of(documents: Corpus) -> Floats:
             batches = Batches.of_corpus(network, documents)
-            return np.concatenate(list(batches.map(network.predictor.scores, self._n_threads)))
+            return np.concatenate(batches.answers(network.predictor.scores, (), self._n_threads))
 
         places = places_among(names := network.classes.names)
         place = scores_of(corpus).argmax() if label is None else places.get(str(label))
@@ -133,55 +140,50 @@ class Answering(Model[Network, Floats]):
         return tags
 
     def _ask(
-        self, answer: Callable[[Batch], _Answer], X: Any, column: Name | None, fitted: _Fitted
+        self,
+        X: Any,
+        column: Name | None,
+        fitted: _Fitted,
+        answer: Callable[..., _Answer],
+        *more: Any,
     ) -> list[_Answer]:
-        """The answers to consecutive batches. Strings go to the predictor as they are."""
-        network, splitter = fitted.learned, fitted.rules.splitter
+        """`answer(batch, *more)` for consecutive batches. Strings are taken as they are."""
+        network = fitted.learned
+        splitter = fitted.rules.splitter if network.has_text_words and column is None else None
+        # The short way, for one string that cannot be a written list of tokens.
+        is_one = splitter and type(X) is list and len(X) == 1 and type(X[0]) is str
+        if is_one and X[0][-1:] not in "])}":
+            return [answer(Batch.of_texts(X, splitter.ready), *more)]
+
+        if splitter and (batches := Batches.of_texts(network, X, splitter)):
+            answers = batches.answers(answer, more, self._n_threads)
+            if not (batches.knows_a_word or network.features.rule.longest):
+                self._read_new(list(islice(X, _SAMPLE_TEXTS)), fitted)  # for its warning
+            return answers
         if column is not None:
             X = self._read_with(FileOptions(column=column), X, fitted.rules)
-        elif splitter and network.has_text_words:
-            if batch := one_text(X, splitter):
-                return [answer(batch)]
-            if texts := plain_texts(X):
-                batches = Batches.of_texts(network, texts, splitter)
-                answers = list(batches.map(answer, self._n_threads))
-                if not batches.knows_a_word:
-                    self._read_new(texts[:1000], fitted)  # for its warning
-                return answers
         corpus = self._read_new(X, fitted)
         if network.features.rule.word_ngrams > 1:
             require_word_order(corpus, self)
-        return list(Batches.of_corpus(network, corpus).map(answer, self._n_threads))
+        return Batches.of_corpus(network, corpus).answers(answer, more, self._n_threads)
 
     def _matrix(
         self, answer: Callable[[Batch], Floats], X: Any, column: Name | None, fitted: _Fitted
     ) -> Floats:
         n_labels = fitted.learned.n_features
-        if isinstance(X, Sized) and not isinstance(X, str) and len(X) * n_labels > 2**24:
+        if hasattr(X, "__len__") and len(X) * n_labels > 2**26:
             require_result_memory(2 * len(X), n_labels)
-        parts = self._ask(answer, X, column, fitted)
+        parts = self._ask(X, column, fitted, answer)
         return parts[0] if len(parts) == 1 else _joined(parts, np.float32).reshape(-1, n_labels)
-
-    def _best(
-        self,
-        X: Any,
-        column: Name | None,
-        fitted: _Fitted,
-        k: int | None,
-        threshold: float,
-        names: list[Any],
-    ) -> list[list[tuple[Any, float]]]:
-        best, k = fitted.learned.predictor.best, min(k or len(names), len(names))
-        parts = self._ask(lambda batch: best(batch, k, threshold, names), X, column, fitted)
-        return parts[0] if len(parts) == 1 else list(chain.from_iterable(parts))
 
     def _predicted(self, X: Any, column: Name | None, fitted: _Fitted) -> Any:
         """The probabilities of the labels that `predict` gives, as a CSR matrix."""
         from scipy import sparse
 
-        n_labels = fitted.learned.n_features
-        k, threshold = (None, _LIKELY) if fitted.learned.classes.is_multi_label else (1, 0)
-        best = self._best(X, column, fitted, k, threshold, list(range(n_labels)))
+        network, n_labels = fitted.learned, fitted.learned.n_features
+        limits = (_ALL, _LIKELY) if network.classes.is_multi_label else (1, 0)
+        parts = self._ask(X, column, fitted, network.predictor.best, *limits, list(range(n_labels)))
+        best = list(chain.from_iterable(parts))
         ids, probabilities = np.reshape(list(chain.from_iterable(best)), (-1, 2)).T
         offsets = offsets_of(np.fromiter(map(len, best), np.int64))
         return sparse.csr_matrix((probabilities, ids.astype(int), offsets), (len(best), n_labels))

@@ -1,22 +1,22 @@
 """Makes a network of one of fastText's supervised models."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ..basics.arrays import Floats, Ids, Longs, padded_rows, padded_vector, row_runs, slices
 from ..basics.errors import InputError
 from ..corpus import Vocabulary
+from ..corpus.readers.line_labels import FASTTEXT_PREFIX
 from ..files.reading import Location
 from ..vectors.formats.fasttext_classifier import ClassifierFile, read_classifier_file
 from ..vectors.subwords import NgramRule, Subwords
 from .calibration import Calibration
-from .features import FeatureRule, Features
+from .features import END_OF_LINE, FeatureRule, Features
 from .labels import Classes
 from .network import Network
 from .weights import Weights, zero_rows
-
-LABEL_PREFIX = "__label__"
 
 _LINKS = {"softmax": "softmax", "hs": "tree", "ns": "stepped", "ova": "stepped"}
 
@@ -31,8 +31,8 @@ def read_network(path: Location) -> Network:
 
 def _network_of(file: ClassifierFile) -> Network:
     labels = [label.decode(errors="backslashreplace") for label in file.labels]
-    has_prefix = all(label.startswith(LABEL_PREFIX) for label in labels)
-    names = [label.removeprefix(LABEL_PREFIX) for label in labels] if has_prefix else labels
+    has_prefix = all(label.startswith(FASTTEXT_PREFIX) for label in labels)
+    names = [label.removeprefix(FASTTEXT_PREFIX) for label in labels] if has_prefix else labels
     order = np.array(sorted(range(len(names)), key=names.__getitem__))
     is_tree = file.loss == "hs"
 
@@ -46,10 +46,9 @@ def _network_of(file: ClassifierFile) -> Network:
         keys=file.kept_buckets if file.n_buckets else np.zeros(0, np.int32),
     )
     weights = _weights(file, places, file.outputs if is_tree else file.outputs[order])
-    if file.longest:
-        _add_subwords(weights.rows, features, [file.words[place] for place in words])
+    sizes = _add_subwords(weights.rows, features, [file.words[place] for place in words])
     return Network(
-        features=features,
+        features=replace(features, word_sizes=sizes),
         weights=weights,
         classes=Classes([names[place] for place in order], file.label_counts[order], "single"),
         stop_words=frozenset(labels),  # fastText does not take them for words
@@ -74,11 +73,12 @@ def _weights(file: ClassifierFile, word_places: Longs, outputs: Floats) -> Weigh
     n_labels, size = outputs.shape
     is_direct, ngrams = n_labels <= size, file.inputs[len(file.words) :]
     weights = Weights(
-        rows=zero_rows(len(word_places) + len(ngrams), min(n_labels, size)),
+        rows=zero_rows(len(word_places) + len(ngrams), min(n_labels, size), has_masses=False),
         width=min(n_labels, size),
         outputs=None if is_direct else padded_rows(outputs),
         biases=padded_vector(np.zeros(n_labels)),
         n_labels=n_labels,
+        has_masses=False,
     )
     of_words, of_ngrams = np.split(weights.vectors, [len(word_places)])
     for run in slices(len(word_places), 2**21 // size):
@@ -86,18 +86,20 @@ def _weights(file: ClassifierFile, word_places: Longs, outputs: Floats) -> Weigh
         of_words[run] = vectors @ outputs.T if is_direct else vectors
     for run in row_runs(ngrams):
         of_ngrams[run] = ngrams[run] @ outputs.T if is_direct else ngrams[run]
-    weights.masses[:] = 1
     return weights
 
 
-def _add_subwords(rows: Floats, features: Features, spellings: list[bytes]) -> None:
-    """To each word's row, and to its mass, so that a known word takes one look-up."""
+def _add_subwords(rows: Floats, features: Features, spellings: list[bytes]) -> Ids:
+    """To each word's row, so that a known word takes one look-up. Gives the words' sizes."""
+    sizes = np.ones(len(spellings), np.int32)
     rule = NgramRule(features.rule.shortest, features.rule.longest, features.rule.n_buckets)
     subwords = Subwords(rule, rows[len(spellings) : len(features)], features.keys)
-    for run in slices(len(spellings), 2**16):
-        sums, _ = subwords.sums(spellings[run])
-        sums[[word == b"</s>" for word in spellings[run]]] = 0  # the one word that has none
-        rows[run] += sums
+    for run in slices(len(spellings) if rule.longest else 0, 2**14):
+        sums, counts = subwords.sums(spellings[run])
+        has_subwords = np.array([word != END_OF_LINE.encode() for word in spellings[run]])
+        rows[run] += sums * has_subwords[:, None]
+        sizes[run] += counts * has_subwords
+    return sizes
 
 
 def _huffman_tree(counts: Longs, places: Longs) -> Ids:

@@ -66,6 +66,8 @@ class Features:
     frequencies: Ids | None = None
     """In how many training documents each row's feature stood, if that is known."""
     n_documents: int = 0
+    word_sizes: Ids | None = None
+    """In fastText's models, how many rows were added up to give each word's."""
 
     def __len__(self) -> int:
         return len(self.vocabulary) + (self.rule.n_buckets if self.keys is None else len(self.keys))
@@ -89,16 +91,20 @@ class Features:
             contents.tensors["ngrams"] = self.keys
         if self.frequencies is not None:
             contents.tensors["frequencies"] = self.frequencies
+        if self.word_sizes is not None:
+            contents.tensors["word_sizes"] = self.word_sizes
 
     @classmethod
     def from_contents(cls, contents: Contents) -> "Features":
         word_ngrams, shortest, longest, n_buckets, flag = map(int, contents.values["features"])
         rule = FeatureRule(word_ngrams, shortest, longest, n_buckets, bool(flag))
         vocabulary, n_documents = restore_vocabulary(contents), contents.count("n_documents")
-        keys = frequencies = None
+        keys = frequencies = word_sizes = None
+        if rule.is_fasttext:
+            word_sizes = contents.tensor("word_sizes", np.int32, len(vocabulary))
         if "ngrams" in contents.tensors or not rule.is_fasttext:
             keys = contents.ids("ngrams", np.int32, rule.n_keys)
-        if "frequencies" in contents.tensors and keys is not None:
+        if "frequencies" in contents.tensors and keys is not None and not rule.is_fasttext:
             n_rows = len(vocabulary) + len(keys)
             frequencies = contents.ids("frequencies", np.int32, n_documents + 1, n_rows)
         return cls(
@@ -107,6 +113,7 @@ class Features:
             keys=keys,
             frequencies=frequencies,
             n_documents=n_documents,
+            word_sizes=word_sizes,
         )
 
 

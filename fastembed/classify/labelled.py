@@ -8,8 +8,8 @@ import numpy as np
 from ..basics.errors import InputError
 from ..corpus import Corpus, Source
 from ..corpus.corpus import origin_of
+from ..corpus.readers.line_labels import FASTTEXT_PREFIX
 from ..corpus.readers.options import FileOptions, Name
-from .fasttext import LABEL_PREFIX
 from .labels import Labels
 
 _USUAL_COLUMN = "label"
@@ -26,7 +26,7 @@ def options_for_labels(X: Source, y: Any, column: Name | None) -> FileOptions | 
         )
     first = X[0] if isinstance(X, list | tuple) and X else None
     are_files = isinstance(X, str | os.PathLike) or isinstance(first, os.PathLike)
-    return FileOptions(label_prefix=LABEL_PREFIX) if are_files and y is None else None
+    return FileOptions(label_prefix=FASTTEXT_PREFIX) if are_files and y is None else None
 
 
 def labels_of(corpus: Corpus, y: Any) -> Labels:
@@ -34,7 +34,7 @@ def labels_of(corpus: Corpus, y: Any) -> Labels:
     if y is None and _USUAL_COLUMN not in metadata.columns:
         raise InputError(
             "a classifier needs labels; give y, with one for each document, or a file whose lines "
-            f"have marks such as {LABEL_PREFIX}spam"
+            f"have marks such as {FASTTEXT_PREFIX}spam"
         )
     if y is None or isinstance(y, Name):
         y = metadata.column(_USUAL_COLUMN if y is None else str(y), "y").values

@@ -60,6 +60,7 @@ class Network:
             spellings=spellings,
             bounds=bounds,
             hashes=hash_words(spellings, bounds)[:n_words],
+            word_sizes=features.word_sizes,
             table=None if features.keys is None else key_table(features.keys, n_words),
             rule=features.rule,
             end_word=words.index(END_OF_LINE) if has_end else -1,
@@ -86,7 +87,9 @@ class Network:
         real(0, above=True).check("its slope", slope)
         return cls(
             features=features,
-            weights=Weights.from_contents(contents, len(features), n_labels),
+            weights=Weights.from_contents(
+                contents, len(features), n_labels, not features.rule.is_fasttext
+            ),
             classes=classes,
             stop_words=frozenset(contents.values["text_rules"]["stop_words"]),
             link=link,

@@ -1,11 +1,11 @@
 """Cuts documents into batches for the predictor, and runs them on threads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
 
-from .._native.predictor import Batch
+from .._native.predictor import Batch, lengths_of
 from ..basics.arrays import Longs, offsets_of, runs_of
 from ..corpus import Corpus
 from ..corpus.readers.mistakes import check_strings
@@ -18,27 +18,9 @@ from .network import Network
 
 _RUN_BYTES = 2**18
 _TOKEN_BYTES = 6
+_PRODUCTS_A_BYTE = 1024  # of text that they count for, so that a batch of many labels stays small
 
 _Answer = TypeVar("_Answer")
-
-
-def one_text(X: Any, splitter: Splitter) -> Batch | None:
-    """The short way, for a list of one string that cannot be a written list of tokens."""
-    if type(X) is list and len(X) == 1 and type(text := X[0]) is str and text[-1:] not in "])}":
-        return Batch.of_text(splitter.ready(text.encode("utf-8", "surrogatepass")), 1)
-    return None
-
-
-def plain_texts(X: Any) -> list[str] | None:
-    """The documents, if they are strings in memory and need none of a `Corpus`'s readers."""
-    if len(getattr(X, "shape", ())) == 1 and (hasattr(X, "to_list") or hasattr(X, "tolist")):
-        X = X.to_list() if hasattr(X, "to_list") else X.tolist()
-    if not isinstance(X, list | tuple) or set(map(type, X)) != {str}:
-        return None
-    if are_written_lists(X[:PEEK]):
-        return None
-    check_strings(X[:PEEK])
-    return list(X)
 
 
 class Batches:
@@ -47,17 +29,21 @@ class Batches:
     def __init__(self, network: Network, sizes: Longs, make: Callable[[slice], Batch]) -> None:
         """`sizes` are the documents' in bytes."""
         weights = network.weights
-        per_label = 1 if weights.outputs is None else weights.width // 16 + 1
-        self._runs = list(runs_of(offsets_of(sizes + weights.n_labels * per_label), _RUN_BYTES))
+        products = weights.n_labels * (64 + (0 if weights.outputs is None else weights.width))
+        self._runs = list(runs_of(offsets_of(sizes + products // _PRODUCTS_A_BYTE), _RUN_BYTES))
         self._make, self.knows_a_word = make, False
 
     @classmethod
-    def of_texts(cls, network: Network, texts: list[str], splitter: Splitter) -> "Batches":
-        def make(run: slice) -> Batch:
-            utf8 = b"\xff".join([text.encode("utf-8", "surrogatepass") for text in texts[run]])
-            return Batch.of_text(splitter.ready(utf8), run.stop - run.start)
-
-        return cls(network, np.fromiter(map(len, texts), np.int64, len(texts)), make)
+    def of_texts(cls, network: Network, X: Any, splitter: Splitter) -> "Batches | None":
+        """If the documents are strings in memory that need none of a `Corpus`'s readers."""
+        if len(getattr(X, "shape", ())) == 1 and (hasattr(X, "to_list") or hasattr(X, "tolist")):
+            X = X.to_list() if hasattr(X, "to_list") else X.tolist()
+        if not isinstance(X, list | tuple) or (lengths := lengths_of(texts := list(X))) is None:
+            return None
+        if not network.features.rule.is_fasttext and are_written_lists(texts[:PEEK]):
+            return None
+        check_strings(texts[:PEEK])
+        return cls(network, lengths, lambda run: Batch.of_texts(texts[run], splitter.ready))
 
     @classmethod
     def of_corpus(cls, network: Network, corpus: Corpus) -> "Batches":
@@ -68,18 +54,18 @@ class Batches:
 
         return cls(network, _TOKEN_BYTES * np.diff(corpus.offsets), make)
 
-    def map(
-        self, answer: Callable[[Batch], _Answer], threads: Callable[[], int]
-    ) -> Iterator[_Answer]:
-        """`threads` is called only if there is work to share."""
+    def answers(
+        self, answer: Callable[..., _Answer], more: tuple[Any, ...], threads: Callable[[], int]
+    ) -> list[_Answer]:
+        """`threads` is called only if there is work to share, since it reads the system's limits."""
 
         def work(run: slice) -> _Answer:
-            result = answer(batch := self._make(run))
-            self.knows_a_word |= bool(batch.n_known)
+            result = answer(batch := self._make(run), *more)
+            if batch.n_known:
+                self.knows_a_word = True
             return result
 
-        if len(self._runs) < 2:
-            yield from map(work, self._runs)
-            return
-        with Workers(threads()) as workers:
-            yield from workers.map(work, self._runs)
+        if len(self._runs) < 2 or (count := threads()) == 1:
+            return list(map(work, self._runs))
+        with Workers(count) as workers:
+            return list(workers.map(work, self._runs))

@@ -4,14 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..basics.arrays import Doubles, Longs, row_runs
+from ..basics.arrays import Doubles, Floats, Longs, row_runs
 from ..corpus.vocabulary import take_keys
 from .features import END_OF_LINE, Features
 from .network import Network
 
+_DISCOUNT = (
+    0.8  # by about which a count overstates that in as many new texts (Church and Gale 1991)
+)
+
 
 def quantized(network: Network, max_features: int | None) -> Network:
-    features, masses = network.features, network.weights.masses
+    features = network.features
     n_words = len(features.vocabulary)
     counts = np.ones(len(features)) if features.frequencies is None else features.frequencies + 0.5
     importance = counts * _squared_lengths(network)
@@ -19,15 +23,14 @@ def quantized(network: Network, max_features: int | None) -> Network:
         importance[features.vocabulary.index(END_OF_LINE)] = np.inf
     kept = np.sort(np.argsort(-importance, kind="stable")[:max_features])
 
-    # Without this, a text's shorter length would make the model too sure.
-    lost = 1.0 if features.frequencies is None else _mass_ratio(network, kept)
     words, ngrams = kept[kept < n_words], kept[kept >= n_words] - n_words
     smaller = Features(
         rule=features.rule,
         vocabulary=take_keys(features.vocabulary, words),
         keys=ngrams.astype(np.int32) if features.keys is None else features.keys[ngrams],
+        word_sizes=None if features.word_sizes is None else features.word_sizes[words],
     )
-    weights = network.weights.quantised(kept, masses[kept] * np.float32(lost))
+    weights = network.weights.quantised(kept, _kept_masses(network, kept))
     return replace(network, features=smaller, weights=weights)
 
 
@@ -36,9 +39,13 @@ def _squared_lengths(network: Network) -> Doubles:
     return np.concatenate([np.square(vectors[run]).sum(axis=1) for run in row_runs(vectors)])
 
 
-def _mass_ratio(network: Network, kept: Longs) -> float:
-    """Of a new text's known features to its kept ones. A feature is known from other texts."""
-    frequencies = network.features.frequencies
-    assert frequencies is not None
-    totals = network.weights.masses * (frequencies - 0.8).clip(min=0)
-    return float(totals.sum() / totals[kept].sum()) if totals[kept].any() else 1.0
+def _kept_masses(network: Network, kept: Longs) -> Floats | None:
+    """They make up for the lost ones, or a text's shorter length would make the model too sure."""
+    if not network.weights.has_masses:
+        return None
+    masses, frequencies = network.weights.masses, network.features.frequencies
+    if frequencies is None:
+        return np.asarray(masses[kept])
+    in_new_texts = masses * (frequencies - _DISCOUNT).clip(min=0)
+    ratio = in_new_texts.sum() / in_new_texts[kept].sum() if in_new_texts[kept].any() else 1
+    return np.asarray(masses[kept] * ratio, np.float32)

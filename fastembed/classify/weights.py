@@ -21,6 +21,8 @@ class Weights:
     """None if the rows have a weight for each label."""
     biases: Floats
     n_labels: int
+    has_masses: bool = True
+    """fastText's rows have none."""
     codes: tuple[Array, Floats] | None = None
     """If they are quantised, the rows as a byte for each weight, and each row's scale."""
 
@@ -40,9 +42,9 @@ class Weights:
         matrices = [self.rows, self.biases, *([] if self.outputs is None else [self.outputs])]
         return all(np.isfinite(m[run]).all() for m in matrices for run in row_runs(m))
 
-    def quantised(self, kept: Array, masses: Floats) -> "Weights":
+    def quantised(self, kept: Array, masses: Floats | None) -> "Weights":
         """Only those rows, with these masses."""
-        codes, scales = np.empty((len(kept), self.width), np.int8), np.empty_like(masses)
+        codes, scales = np.empty((len(kept), self.width), np.int8), np.empty(len(kept), np.float32)
         for run in row_runs(codes):
             vectors = self.vectors[kept[run]]
             scales[run] = np.abs(vectors).max(axis=1) / _MOST_CODE
@@ -59,10 +61,13 @@ class Weights:
         else:
             contents.tensors["rows.codes"] = self.codes[0].view(np.uint8)
             contents.tensors["rows.scales"] = self.codes[1]
-            contents.tensors["rows.masses"] = self.masses.copy()
+            if self.has_masses:
+                contents.tensors["rows.masses"] = self.masses.copy()
 
     @classmethod
-    def from_contents(cls, contents: Contents, n_rows: int, n_labels: int) -> "Weights":
+    def from_contents(
+        cls, contents: Contents, n_rows: int, n_labels: int, has_masses: bool
+    ) -> "Weights":
         width, outputs, codes = contents.count("width"), None, None
         if "outputs" in contents.tensors and width:
             outputs = contents.tensor("outputs", np.float32, n_labels, padded_width(width))
@@ -71,22 +76,31 @@ class Weights:
         if "rows.codes" in contents.tensors:
             scales = contents.tensor("rows.scales", np.float32, n_rows)
             codes = contents.tensor("rows.codes", np.uint8, n_rows, width).view(np.int8), scales
-            rows = _decoded(*codes, contents.tensor("rows.masses", np.float32, n_rows))
+            masses = contents.tensor("rows.masses", np.float32, n_rows) if has_masses else None
+            rows = _decoded(*codes, masses)
         else:
-            rows = contents.tensor("rows", np.float32, n_rows + _SPARE_ROWS, stride_for(width))
+            rows = contents.tensor(
+                "rows", np.float32, n_rows + _SPARE_ROWS, stride_for(width, has_masses)
+            )
         biases = contents.tensor("biases", np.float32, padded_width(n_labels))
         return cls(
-            rows=rows, width=width, outputs=outputs, biases=biases, n_labels=n_labels, codes=codes
+            rows=rows,
+            width=width,
+            outputs=outputs,
+            biases=biases,
+            n_labels=n_labels,
+            has_masses=has_masses,
+            codes=codes,
         )
 
 
-def stride_for(width: int) -> int:
-    return (width + 4) // 4 * 4
+def stride_for(width: int, has_masses: bool = True) -> int:
+    return (width + has_masses + 3) // 4 * 4
 
 
-def zero_rows(n_rows: int, width: int) -> Floats:
+def zero_rows(n_rows: int, width: int, has_masses: bool = True) -> Floats:
     """They start on a cache line."""
-    shape = n_rows + _SPARE_ROWS, stride_for(width)
+    shape = n_rows + _SPARE_ROWS, stride_for(width, has_masses)
     size = shape[0] * shape[1]
     require_memory(4 * size, f"{n_rows:,} words and n-grams", "lower max_ngrams or vector_size")
     rows: Floats = padded_matrix(1, size)[0, :size].reshape(shape)
@@ -95,10 +109,11 @@ def zero_rows(n_rows: int, width: int) -> Floats:
     return rows
 
 
-def _decoded(codes: Array, scales: Floats, masses: Floats) -> Floats:
+def _decoded(codes: Array, scales: Floats, masses: Floats | None) -> Floats:
     n_rows, width = codes.shape
-    rows = zero_rows(n_rows, width)
+    rows = zero_rows(n_rows, width, masses is not None)
     for run in row_runs(codes):
         rows[run, :width] = codes[run] * scales[run, None]
-    rows[:n_rows, width] = masses
+    if masses is not None:
+        rows[:n_rows, width] = masses
     return rows

@@ -25,7 +25,7 @@ _LAST_SPACE = 0x3000
 class Splitter:
     prepare: Callable[[str], str] | None
     """What is done to a text before it is split."""
-    ready: Callable[[bytes], tuple[bytes | Array, Array]]
+    ready: Callable[[bytes], tuple[bytes | Array, bytes | Array]]
     """Does that to UTF-8, mostly without the GIL. Also gives roles that cover the result."""
 
     def split(self, texts: Iterable[str]) -> list[list[str]]:
@@ -44,8 +44,7 @@ def _whitespace_roles() -> Array:
     return np.where(spaces, SEPARATOR, LETTER).astype(np.uint8)
 
 
-_FASTTEXT_ROLES = np.full(128, LETTER, np.uint8)
-_FASTTEXT_ROLES[list(b" \n\r\t\v\f\0")] = SEPARATOR
+_FASTTEXT_ROLES = bytes(SEPARATOR if code in b" \n\r\t\v\f\0" else LETTER for code in range(128))
 
 SPLITTERS = {
     "whitespace": Splitter(None, lambda utf8: (utf8, _whitespace_roles())),

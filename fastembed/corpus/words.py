@@ -34,6 +34,8 @@ _TURKISH_LETTER = re.compile("[\u011e\u011f\u0130\u0131]")
 _SHORT_BYTES = 2**14  # of a text that is not worth releasing the GIL for
 _LETTERS = re.compile(r"[^\W\d_]+")
 
+_Ready = tuple[bytes | Array, bytes | Array]
+
 
 def normalise(text: str) -> str:
     """It never looks across a space nor makes one, and to ASCII it only lowers case."""
@@ -60,17 +62,15 @@ def _straighten(text: str) -> str:
     return text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
-def ready(utf8: bytes) -> tuple[bytes | Array, Array]:
+def ready(utf8: bytes) -> _Ready:
     return _ready(utf8, normalise, _roles("'" + JOINERS))
 
 
-def ready_in_revision_1(utf8: bytes) -> tuple[bytes | Array, Array]:
+def ready_in_revision_1(utf8: bytes) -> _Ready:
     return _ready(utf8, normalise_in_revision_1, _roles("'"))
 
 
-def _ready(
-    utf8: bytes, respell: Callable[[str], str], roles: "_Roles"
-) -> tuple[bytes | Array, Array]:
+def _ready(utf8: bytes, respell: Callable[[str], str], roles: "_Roles") -> _Ready:
     if len(utf8) < _SHORT_BYTES and utf8.isascii():
         return utf8.lower(), roles.of_ascii
     fields = Fields(utf8)
@@ -90,7 +90,7 @@ class _Roles:
         self._look_up(list(range(128)))
         self._roles[list(map(ord, joiners))] = JOINER
         self._is_known[list(map(ord, joiners + EMOJI_MARKS))] = True  # the marks stay separators
-        self.of_ascii = self._roles[:128]
+        self.of_ascii = self._roles[:128].tobytes()
 
     def covering(self, text: str) -> Array:
         codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
