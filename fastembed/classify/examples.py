@@ -11,13 +11,14 @@ from ..basics.arrays import Array, Doubles, Floats, Ids, Longs, positions_of, ru
 from ..basics.errors import InputError
 from ..corpus import Corpus, Key, Vocabulary
 from ..corpus.spool import Spool
-from ..corpus.vocabulary import counts_of, find_keys, take_keys
+from ..corpus.vocabulary import counts_of, find_keys, spellings_of, take_keys
 from ..runtime.threads import Workers
-from .features import FeatureRule, Features, key_table, packed, spelt
+from .features import FeatureRule, Features, key_table
 
 _RUN_FEATURES = 2**18
 _HEAP_BYTES = 2**28  # beyond which the examples are kept in a temporary file
 _MAX_ROWS = 2**31 - 1
+_MOST_EXPECTED = 2**21 - 1  # n-grams; a table for more is grown only when they come
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,24 +47,27 @@ class FeatureChoice:
     rule: FeatureRule
     min_count: int
     max_ngrams: int
+    max_with_singles: int
+    """Beyond so many, the n-grams that only one document has are not worth their room."""
     earlier: Features | None
     kept_words: Sequence[Key] = ()
     """They get rows even if no document has them."""
 
     def examples(self, corpus: Corpus, threads: int) -> Examples:
         vocabulary, word_rows = self._words(corpus.vocabulary)
-        spellings, tally = spelt(corpus.vocabulary), _Tally(len(vocabulary), self.earlier)
-        subwords = self.rule.subwords_of(spellings)
+        subwords = self.rule.subwords_of(corpus.vocabulary)
+        expected = (corpus.n_tokens * (self.rule.word_ngrams - 1) + len(subwords[0])) * 3 // 4
+        tally = _Tally(len(vocabulary), self.earlier, min(expected, _MOST_EXPECTED))
         list_run = partial(
             list_features,
             corpus.tokens,
             rows=word_rows,
-            hashes=hash_words(*packed(spellings)),
+            hashes=hash_words(*spellings_of(corpus.vocabulary)),
             subwords=subwords,
             word_ngrams=self.rule.word_ngrams,
             n_buckets=self.rule.n_buckets,
         )
-        for_each_token = self.rule.word_ngrams + len(subwords[0]) // len(spellings)
+        for_each_token = self.rule.word_ngrams + len(subwords[0]) // len(corpus.vocabulary)
         runs = runs_of(corpus.offsets, max(1, _RUN_FEATURES // for_each_token))
         bounds = (corpus.offsets[run.start : run.stop + 1] for run in runs)
         offsets, n_done = np.zeros(len(corpus) + 1, np.int64), 0
@@ -104,6 +108,8 @@ class FeatureChoice:
         n_old_words = len(self.earlier.vocabulary) if self.earlier else 0
         n_old_ngrams = len(self.earlier) - n_old_words if self.earlier else 0
         first_new, room = n_words + n_old_ngrams, max(0, self.max_ngrams - n_old_ngrams)
+        if n_old_ngrams + np.count_nonzero(kept[first_new:]) > self.max_with_singles:
+            kept[first_new:] &= counts[first_new:] > 1
         if np.count_nonzero(kept[first_new:]) > room:
             at_least = np.bincount(counts[first_new:])[::-1].cumsum()[::-1]
             kept[first_new:] = counts[first_new:] >= np.count_nonzero(at_least > room)
@@ -118,7 +124,7 @@ class FeatureChoice:
 class _Tally:
     """Gives n-grams rows in the order in which they come, and counts each row's documents."""
 
-    def __init__(self, n_words: int, earlier: Features | None) -> None:
+    def __init__(self, n_words: int, earlier: Features | None, n_expected: int) -> None:
         self._n_words = self.n_rows = n_words
         self.keys, self.counts = np.zeros(n_words, np.int32), np.zeros(n_words, np.int64)
         if earlier:
@@ -129,6 +135,7 @@ class _Tally:
             self.keys = np.concatenate([self.keys, earlier.keys])
             self.counts = np.concatenate([self.counts, of_ngrams])
             self.n_rows = len(self.keys)
+        self._grow(n_expected)
 
     def number(self, features: Ids) -> Ids:
         if self.n_rows + len(features) >= len(self.keys):

@@ -1,14 +1,13 @@
 """The words and n-grams that a classifier has rows for."""
 
-from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 
 import numpy as np
 
 from .._native.features import MAX_WORD_NGRAM, empty_table, fill_table
-from ..basics.arrays import Floats, Ids, Longs, offsets_of, slices
+from ..basics.arrays import Floats, Ids, Longs, slices
 from ..basics.errors import InputError
-from ..corpus import Key, Vocabulary
+from ..corpus import Vocabulary
 from ..corpus.vocabulary import restore_vocabulary, store_vocabulary
 from ..files.reading import to_utf8
 from ..storage import Contents
@@ -47,10 +46,11 @@ class FeatureRule:
         """In our own models, character n-grams have as many buckets again to themselves."""
         return self.n_buckets if self.is_fasttext else 2 * self.n_buckets
 
-    def subwords_of(self, spellings: list[bytes]) -> tuple[Ids, Longs]:
+    def subwords_of(self, words: Vocabulary) -> tuple[Ids, Longs]:
         """The keys of the words' character n-grams, and the offsets that cut them by word."""
         if not self.longest:
-            return np.zeros(0, np.int32), np.zeros(len(spellings) + 1, np.int64)
+            return np.zeros(0, np.int32), np.zeros(len(words) + 1, np.int64)
+        spellings = [to_utf8(str(word)) for word in words]
         keys, offsets = NgramRule(self.shortest, self.longest, self.n_buckets).buckets(spellings)
         return keys + np.int32(self.n_keys - self.n_buckets), offsets
 
@@ -115,14 +115,6 @@ class Features:
             n_documents=n_documents,
             word_sizes=word_sizes,
         )
-
-
-def spelt(words: Iterable[Key]) -> list[bytes]:
-    return [to_utf8(str(word)) for word in words]
-
-
-def packed(spellings: list[bytes]) -> tuple[bytes, Longs]:
-    return b"".join(spellings), offsets_of(np.fromiter(map(len, spellings), np.int64))
 
 
 def key_table(keys: Ids, first_row: int, room: int = 0) -> Longs:

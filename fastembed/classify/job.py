@@ -21,7 +21,7 @@ from .network import Network
 from .word_vectors import DenseFeatures
 
 _RUN_COST = 2**21  # of one native call, in weights that it reads
-_HELD_SHARE, _MOST_HELD, _MOST_HELD_SCORES = 0.1, 2000, 2**21
+_HELD_SHARE, _MOST_HELD, _MOST_HELD_SCORES = 0.1, 1000, 2**21
 _HINGE_RATE, _SAMPLED_RATE = 0.8, 3.0
 _MOST_SAMPLED_LOSS = 1e4  # a hundred times that of guessing
 

@@ -40,7 +40,7 @@ from .labels import Classes
 from .network import Network
 from .plan import ClassifierPlan
 from .quantizing import quantized
-from .start import ngram_limit
+from .start import ngram_limits
 
 _SUBWORDS = Rule(
     f"two lengths from 1 to {MAX_NGRAM}, such as (3, 5)",
@@ -75,7 +75,7 @@ class TextClassifier(Answering):
     subwords: tuple[int, int] | None = option(None, _SUBWORDS, "lengths of character n-grams: 3,5")
     min_count: int = option(1, integer(0), "leave out words and n-grams of fewer documents")
     max_ngrams: int | None = option(
-        None, integer(0).or_none(), "keep only the commonest; by default, 256 MB or 2 million"
+        None, integer(0).or_none(), "keep only the commonest; by default, by the labels' number"
     )
     epochs: int = option(6, integer(1, 1_000_000), "passes over the documents")
     learning_rate: float | None = option(
@@ -188,6 +188,9 @@ class TextClassifier(Answering):
         inputs = {"labels": labels.checksum()}
         if given is not None:
             inputs["initial_vectors"] = checksum([given.matrix])
+        most, most_with_singles = ngram_limits(
+            self.max_ngrams, self.vector_size, len(classes.names)
+        )
         shortest, longest = map(int, self.subwords or (0, 0))
         return ClassifierPlan(
             documents=LocalDocuments(corpus, documents.rules),
@@ -199,7 +202,8 @@ class TextClassifier(Answering):
             choice=FeatureChoice(
                 rule=FeatureRule(int(self.word_ngrams), shortest, longest),
                 min_count=int(self.min_count),
-                max_ngrams=ngram_limit(self.max_ngrams, self.vector_size, len(classes.names)),
+                max_ngrams=most,
+                max_with_singles=most_with_singles,
                 earlier=earlier.features if earlier else None,
                 kept_words=_words_of(given, corpus, documents.rules),
             ),

@@ -11,11 +11,11 @@ from ..basics.errors import InputError
 from ..basics.lazy import lazy
 from ..basics.options import one_of, real
 from ..corpus import Key, Vocabulary
-from ..corpus.vocabulary import key_type_of
+from ..corpus.vocabulary import key_type_of, spellings_of
 from ..runtime.machine import current_isa
 from ..storage import Contents
 from .calibration import Calibration
-from .features import END_OF_LINE, Features, key_table, packed, spelt
+from .features import END_OF_LINE, Features, key_table
 from .labels import Classes
 from .weights import Weights
 
@@ -48,8 +48,8 @@ class Network:
     @lazy
     def predictor(self) -> Predictor:
         features, words, n_words = self.features, self.vocabulary, len(self.vocabulary)
-        left_out = [word for word in self.stop_words if type(word) is key_type_of(words)]
-        spellings, bounds = packed(spelt([*words, *left_out]))
+        left_out = Vocabulary([w for w in self.stop_words if type(w) is key_type_of(words)])
+        (spellings, bounds), (more, more_bounds) = spellings_of(words), spellings_of(left_out)
         slope, offsets = self.calibration.slope, self.calibration.offsets(self.classes)
         biases = slope * self.weights.biases[: self.n_features] + offsets + self.log_weights
         has_end = features.rule.is_fasttext and END_OF_LINE in words
@@ -57,9 +57,9 @@ class Network:
             current_isa(),
             replace(self.weights, biases=padded_vector(biases)),
             n_rows=len(features),
-            spellings=spellings,
-            bounds=bounds,
-            hashes=hash_words(spellings, bounds)[:n_words],
+            spellings=spellings + more,
+            bounds=np.concatenate([bounds, len(spellings) + more_bounds[1:]]),
+            hashes=hash_words(spellings, bounds),
             word_sizes=features.word_sizes,
             table=None if features.keys is None else key_table(features.keys, n_words),
             rule=features.rule,

@@ -12,8 +12,8 @@ from ..corpus.readers.mistakes import check_strings
 from ..corpus.readers.peeking import PEEK
 from ..corpus.readers.written_lists import are_written_lists
 from ..corpus.splitters import Splitter
+from ..corpus.vocabulary import spellings_of
 from ..runtime.threads import Workers
-from .features import packed, spelt
 from .network import Network
 
 _RUN_BYTES = 2**18
@@ -47,7 +47,7 @@ class Batches:
 
     @classmethod
     def of_corpus(cls, network: Network, corpus: Corpus) -> "Batches":
-        words = packed(spelt(corpus.vocabulary))
+        words = spellings_of(corpus.vocabulary)
 
         def make(run: slice) -> Batch:
             return Batch.of_tokens(corpus.tokens, corpus.offsets[run.start : run.stop + 1], *words)
@@ -57,7 +57,7 @@ class Batches:
     def answers(
         self, answer: Callable[..., _Answer], more: tuple[Any, ...], threads: Callable[[], int]
     ) -> list[_Answer]:
-        """`threads` is called only if there is work to share, since it reads the system's limits."""
+        """`threads` reads the system's limits, so it is called only if there is work to share."""
 
         def work(run: slice) -> _Answer:
             result = answer(batch := self._make(run), *more)

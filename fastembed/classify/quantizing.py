@@ -9,9 +9,7 @@ from ..corpus.vocabulary import take_keys
 from .features import END_OF_LINE, Features
 from .network import Network
 
-_DISCOUNT = (
-    0.8  # by about which a count overstates that in as many new texts (Church and Gale 1991)
-)
+_DISCOUNT = 0.8  # by about this, a count overstates the one in as many new texts
 
 
 def quantized(network: Network, max_features: int | None) -> Network:

@@ -11,13 +11,15 @@ from .weights import Weights, stride_for, zero_rows
 
 _USUAL_VECTOR_SIZE = 127  # which fills whole cache lines, with the mass
 _MOST_DIRECT_WEIGHTS = 2**27
-_MOST_NGRAMS, _MOST_NGRAM_WEIGHTS = 2_000_000, 2**26
+_MOST_NGRAMS = 2_000_000
 
 
-def ngram_limit(max_ngrams: int | None, vector_size: int | None, n_labels: int) -> int:
-    stride = stride_for(vector_size or min(n_labels, _USUAL_VECTOR_SIZE))
-    usual = min(_MOST_NGRAMS, _MOST_NGRAM_WEIGHTS // stride)
-    return int(usual if max_ngrams is None else max_ngrams)
+def ngram_limits(max_ngrams: int | None, vector_size: int | None, n_labels: int) -> list[int]:
+    """How many n-grams may have rows; and how many, if those of one document are among them."""
+    if max_ngrams is not None:
+        return [int(max_ngrams)] * 2
+    row_bytes = 4 * stride_for(vector_size or min(n_labels, _USUAL_VECTOR_SIZE))
+    return [min(_MOST_NGRAMS, megabytes * 2**20 // row_bytes) for megabytes in (256, 32)]
 
 
 def hidden_size(vector_size: int | None, n_rows: int, n_labels: int) -> int | None:
@@ -39,7 +41,7 @@ def first_weights(
         biases=padded_vector(np.log(shares) if size else 2 * shares - 1),
         n_labels=n_labels,
     )
-    weights.masses[: len(features)] = features.masses()
+    assign(weights.masses[: len(features)], features.masses())
     return weights
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..basics.arrays import LINE_FLOATS, Array, Floats, padded_matrix, padded_width, row_runs
+from ..basics.arrays import LINE_BYTES, LINE_FLOATS, Array, Floats, padded_width, row_runs
 from ..basics.errors import InputError
 from ..runtime.machine import require_memory
 from ..storage import Contents
@@ -103,10 +103,9 @@ def zero_rows(n_rows: int, width: int, has_masses: bool = True) -> Floats:
     shape = n_rows + _SPARE_ROWS, stride_for(width, has_masses)
     size = shape[0] * shape[1]
     require_memory(4 * size, f"{n_rows:,} words and n-grams", "lower max_ngrams or vector_size")
-    rows: Floats = padded_matrix(1, size)[0, :size].reshape(shape)
-    for run in row_runs(rows):
-        rows[run] = 0
-    return rows
+    memory = np.zeros(size + LINE_FLOATS, np.float32)
+    start = -memory.ctypes.data % LINE_BYTES // memory.itemsize
+    return memory[start : start + size].reshape(shape)
 
 
 def _decoded(codes: Array, scales: Floats, masses: Floats | None) -> Floats:

@@ -9,7 +9,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..basics.arrays import Array, Longs, offsets_of, read_only, slices
+from ..basics.arrays import Array, Longs, offsets_of, positions_of, read_only, runs_of, slices
 from ..basics.errors import InputError, InputTypeError, PositionError, UnknownKeyError
 from ..basics.lazy import lazy
 from ..files.reading import from_utf8, to_utf8
@@ -18,7 +18,7 @@ from ..storage.pickles import reduce_to_call
 
 Key = str | int
 
-_RUN_KEYS = 2**16  # in one call, for the sake of Ctrl-C
+_RUN_KEYS, _RUN_BYTES = 2**16, 2**18  # in one call, for the sake of Ctrl-C
 
 
 class PackedWords:
@@ -36,6 +36,13 @@ class PackedWords:
     def tolist(self) -> list[str]:
         bounds = zip(self._starts.tolist(), self._stops.tolist(), strict=True)
         return [from_utf8(self._spellings[start:stop]) for start, stop in bounds]
+
+    def joined(self) -> tuple[bytes, Longs]:
+        """The words end to end, and the offsets that cut them."""
+        lengths, source = self._stops - self._starts, np.frombuffer(self._spellings, np.uint8)
+        runs = runs_of(offsets := offsets_of(lengths), _RUN_BYTES)
+        pieces = (source[positions_of(self._starts[run], lengths[run])] for run in runs)
+        return b"".join(piece.tobytes() for piece in pieces), offsets
 
 
 class Vocabulary(Sequence[Key]):
@@ -171,6 +178,12 @@ def keys_at(vocabulary: Vocabulary, positions: Array) -> list[Key]:
     return list(vocabulary._packed[positions].tolist())
 
 
+def spellings_of(vocabulary: Vocabulary) -> tuple[bytes, Longs]:
+    """The keys as UTF-8 text, end to end, and the offsets that cut it."""
+    packed = vocabulary._packed
+    return packed.joined() if isinstance(packed, PackedWords) else _join(list(map(str, packed)))
+
+
 def take_keys(vocabulary: Vocabulary, positions: Array, counts: Longs | None = None) -> Vocabulary:
     """The keys at distinct positions, with their own counts unless others are given."""
     if counts is None and vocabulary._counts is not None:
@@ -180,7 +193,7 @@ def take_keys(vocabulary: Vocabulary, positions: Array, counts: Longs | None = N
 
 def store_vocabulary(vocabulary: Vocabulary, contents: Contents, name: str = "vocabulary") -> None:
     if isinstance(vocabulary._packed, PackedWords):
-        spellings, offsets = _join(vocabulary._packed.tolist())
+        spellings, offsets = vocabulary._packed.joined()
         contents.tensors[f"{name}.utf8"] = np.frombuffer(spellings, np.uint8)
         contents.tensors[f"{name}.offsets"] = offsets
     else:
