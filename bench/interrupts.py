@@ -38,8 +38,13 @@ CASES = {
     "labeled-lda": lambda: fe.LabeledLDA(iterations=2),
     "dynamic-lda": lambda: fe.DynamicLDA(n_topics=50, iterations=2),
     "short-texts": lambda: fe.ShortTextTopics(n_topics=50, iterations=2),
+    "classifier": lambda: fe.TextClassifier(epochs=2),
 }
-FIT_ARGUMENTS = {"labeled-lda": {"labels": "year"}, "dynamic-lda": {"times": "year"}}
+FIT_ARGUMENTS = {
+    "labeled-lda": {"labels": "year"},
+    "dynamic-lda": {"times": "year"},
+    "classifier": {"y": "year"},
+}
 clock = time.thread_time  # which other programs do not inflate, but which misses waits for disk
 
 
@@ -104,7 +109,7 @@ def run_case(name, folder):
     model.save(folder / "model")
     model = fe.load(folder / "model")
     if hasattr(model, "partial_fit"):
-        model.partial_fit(some)
+        model.partial_fit(some, **FIT_ARGUMENTS.get(name, {}))
     waits = watch.stop()
     for file in ("model", "checkpoint"):
         (folder / file).unlink()

@@ -1,33 +1,38 @@
-"""Classifies texts by their pooled word vectors and their topics together. Needs scikit-learn.
+"""Trains a classifier on a table, judges it on rows that it has not seen, and explains mistakes.
 
 python examples/classify.py TABLE
 
-TABLE is CSV, TSV or JSON Lines with the columns `text` and `label`.
+TABLE is CSV, TSV, JSON Lines or Parquet with the columns `text` and `label`.
 """
 
 import sys
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import train_test_split
-from sklearn.pipeline import make_pipeline, make_union
-from sklearn.preprocessing import StandardScaler
 
 import fastembed as fe
 
 
-def accuracy(table, vector_size=100, n_topics=50):
-    """On a fifth of the rows, which nothing is fitted on."""
-    corpus = fe.Corpus(table, column="text", id_column="label", tokenizer="words")
-    labels = np.array(corpus.ids)
-    training, test = train_test_split(np.arange(len(corpus)), test_size=0.2, random_state=0)
-    features = make_union(
-        fe.Word2Vec(vector_size=vector_size, epochs=10, sample=1e-3, pooling="sif"),
-        fe.LDA(n_topics=n_topics, iterations=100, stop_words="english", min_df=2),
-    )
-    classifier = make_pipeline(features, StandardScaler(), LogisticRegression(C=0.1, max_iter=1000))
-    return classifier.fit(corpus[training], labels[training]).score(corpus[test], labels[test])
+def train_and_test(table):
+    """The classifier, and the fifth of the rows that it was not fitted on."""
+    corpus = fe.Corpus(table, column="text", metadata=["label"], tokenizer="words")
+    order = np.random.default_rng(0).permutation(len(corpus))
+    test, training = np.split(order, [len(corpus) // 5])
+    return fe.TextClassifier().fit(corpus[training], "label"), corpus[test]
+
+
+def worst_mistakes(classifier, test, count=3):
+    """Those that the classifier is surest of, each with the words that led to it."""
+    guesses = zip(classifier.top_labels(test), test.metadata["label"], strict=True)
+    mistakes = [
+        (probability, position, guess, label)
+        for position, ([(guess, probability)], label) in enumerate(guesses)
+        if guess != label
+    ]
+    for probability, position, guess, label in sorted(mistakes, reverse=True)[:count]:
+        words = [word for word, effect in classifier.explain(test[position]) if effect > 0]
+        yield f"{label} was taken for {guess} ({probability:.2f}), because of {words[:5]}"
 
 
 if __name__ == "__main__":
-    print(f"accuracy {accuracy(sys.argv[1]):.3f}")
+    classifier, test = train_and_test(sys.argv[1])
+    print(classifier.evaluate(test, "label"), *worst_mistakes(classifier, test), sep="\n")

@@ -18,7 +18,10 @@ def test_node_embeddings_find_hidden_edges():
 
 def test_the_classifier_learns_planted_labels(write):
     rows = [f"{group_of(words[0])},{' '.join(words)}\n" for words in planted_documents()]
-    assert classify.accuracy(write("".join(["label,text\n", *rows]), "t.csv"), 10, 6) > 0.95
+    rows[::20] = ["odd" + row[row.index(",") :] for row in rows[::20]]
+    classifier, test = classify.train_and_test(write("".join(["label,text\n", *rows]), "t.csv"))
+    assert classifier.score(test, "label") > 0.9
+    assert next(classify.worst_mistakes(classifier, test)).startswith("odd was taken for")
 
 
 @pytest.mark.parametrize("path", documented_modules(), ids=lambda path: path.stem)

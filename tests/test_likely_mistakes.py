@@ -26,7 +26,7 @@ def quick(kind, **options):
 def fitted(request):
     with pytest.MonkeyPatch.context() as patch:
         supply_labels_and_times(patch.setattr)
-        yield quick(request.param, stop_words=["the"]).fit(TEXTS)
+        yield quick(request.param, stop_words=["the"], tokenizer="whitespace").fit(TEXTS)
 
 
 @pytest.mark.parametrize(

@@ -58,8 +58,8 @@ class Answering(Model[Network, Floats]):
             return classes.array.take(parts[0] if len(parts) == 1 else _joined(parts, np.intp))
         if classes.form == "indicators":
             return np.asarray(self._predicted(X, column, fitted).sign().astype(np.int64).toarray())
-        parts = self._ask(X, column, fitted, network.predictor.best, _ALL, _LIKELY, classes.names)
-        best = list(chain.from_iterable(parts))
+        lists = self._ask(X, column, fitted, network.predictor.best, _ALL, _LIKELY, classes.names)
+        best = list(chain.from_iterable(lists))
         return np.fromiter(([label for label, _ in each] for each in best), object, len(best))
 
     def predict_proba(self, X: Source, *, column: Name | None = None) -> Floats:
@@ -151,13 +151,13 @@ class Answering(Model[Network, Floats]):
         network = fitted.learned
         splitter = fitted.rules.splitter if network.has_text_words and column is None else None
         # The short way, for one string that cannot be a written list of tokens.
-        is_one = splitter and type(X) is list and len(X) == 1 and type(X[0]) is str
-        if is_one and X[0][-1:] not in "])}":
+        is_one = type(X) is list and len(X) == 1 and type(X[0]) is str
+        if splitter and is_one and X[0][-1:] not in "])}":
             return [answer(Batch.of_texts(X, splitter.ready), *more)]
 
         if splitter and (batches := Batches.of_texts(network, X, splitter)):
             answers = batches.answers(answer, more, self._n_threads)
-            if not (batches.knows_a_word or network.features.rule.longest):
+            if batches.had_few_known_words and not network.features.rule.longest:
                 self._read_new(list(islice(X, _SAMPLE_TEXTS)), fitted)  # for its warning
             return answers
         if column is not None:

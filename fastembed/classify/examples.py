@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -96,11 +97,14 @@ class FeatureChoice:
         if self.earlier is None and not self.kept_words:
             return found, np.arange(len(found), dtype=np.int32)
         known = self.earlier.vocabulary if self.earlier else Vocabulary([], [])
-        words = Vocabulary(list(dict.fromkeys([*known, *found, *self.kept_words])))
-        rows, counts = find_keys(words, found), np.zeros(len(words), np.int64)
+        places: dict[Key, int] = {}
+        for word in chain(known, found, self.kept_words):
+            places.setdefault(word, len(places))
+        rows = np.array([places[word] for word in found], np.int32)
+        counts = np.zeros(len(places), np.int64)
         counts[: len(known)] = counts_of(known)
         counts[rows] += counts_of(found)
-        return take_keys(words, np.arange(len(words)), counts), rows.astype(np.int32)
+        return Vocabulary(list(places), counts), rows
 
     def _choose(self, counts: Longs, vocabulary: Vocabulary) -> Array:
         """If there are too many new n-grams, those in the fewest documents all go."""
@@ -161,7 +165,7 @@ def _keep(rows: Ids, offsets: Longs, kept: Array) -> Ids:
     """Renumbers the rows and corrects the offsets, in place."""
     new_rows = np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, -1)
     old_offsets = offsets.copy()
-    for run in runs_of(old_offsets, 16 * _RUN_FEATURES):
+    for run in runs_of(old_offsets, 4 * _RUN_FEATURES):
         start, target = old_offsets[run.start], offsets[run.start]
         ends = old_offsets[run.start + 1 : run.stop + 1] - start
         keep_features(rows[start : start + ends[-1]], ends, new_rows)

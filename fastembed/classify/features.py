@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from .._native.features import MAX_WORD_NGRAM, empty_table, fill_table
-from ..basics.arrays import Floats, Ids, Longs, slices
+from ..basics.arrays import Floats, Ids, Longs, assign, slices
 from ..basics.errors import InputError
 from ..corpus import Vocabulary
 from ..corpus.vocabulary import restore_vocabulary, store_vocabulary
@@ -120,6 +120,7 @@ class Features:
 def key_table(keys: Ids, first_row: int, room: int = 0) -> Longs:
     """A hash table from the keys to consecutive rows, with room for more."""
     table = empty_table(len(keys) + room)
-    for run in slices(len(keys), 2**22):
+    assign(table, 0)  # or the first few keys would wait for all its pages, and Ctrl-C with them
+    for run in slices(len(keys), 2**16):
         fill_table(table, keys[run], first_row + run.start)
     return table

@@ -31,7 +31,7 @@ class Batches:
         weights = network.weights
         products = weights.n_labels * (64 + (0 if weights.outputs is None else weights.width))
         self._runs = list(runs_of(offsets_of(sizes + products // _PRODUCTS_A_BYTE), _RUN_BYTES))
-        self._make, self.knows_a_word = make, False
+        self._make, self._sizes, self._n_known = make, sizes, list[int]()
 
     @classmethod
     def of_texts(cls, network: Network, X: Any, splitter: Splitter) -> "Batches | None":
@@ -54,6 +54,10 @@ class Batches:
 
         return cls(network, _TOKEN_BYTES * np.diff(corpus.offsets), make)
 
+    @property
+    def had_few_known_words(self) -> bool:
+        return bool(10 * _TOKEN_BYTES * sum(self._n_known) < self._sizes.sum())
+
     def answers(
         self, answer: Callable[..., _Answer], more: tuple[Any, ...], threads: Callable[[], int]
     ) -> list[_Answer]:
@@ -61,8 +65,7 @@ class Batches:
 
         def work(run: slice) -> _Answer:
             result = answer(batch := self._make(run), *more)
-            if batch.n_known:
-                self.knows_a_word = True
+            self._n_known.append(batch.n_known)
             return result
 
         if len(self._runs) < 2 or (count := threads()) == 1:

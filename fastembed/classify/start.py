@@ -41,7 +41,9 @@ def first_weights(
         biases=padded_vector(np.log(shares) if size else 2 * shares - 1),
         n_labels=n_labels,
     )
-    assign(weights.masses[: len(features)], features.masses())
+    masses = features.masses()
+    for run in row_runs(weights.rows[: len(features)]):
+        weights.masses[run] = masses[run]
     return weights
 
 

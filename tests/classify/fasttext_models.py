@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from fastembed.vectors.formats.fasttext_classifier import read_classifier_file
 
-fasttext = pytest.importorskip("fasttext", reason="install the extra 'test'")
+fasttext = pytest.importorskip("fasttext", reason="install the extra 'parity'")
 
 TOLERANCE = 1e-4
 PREFIX = "__label__"

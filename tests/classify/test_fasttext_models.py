@@ -65,6 +65,7 @@ ODD_TEXTS = {
         f"{A} x__label__1 __label_ {B}",
         "__label__1",
     ],
+    "written lists": ["['tea', 'b']", '["tea"]'],
     "line ends": ["</s>", f"</s> {A}", f"{A} </s>", f"{A} {B} </s> {C}", f"{A}</s> </s>{B}"],
 }
 
