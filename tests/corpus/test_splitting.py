@@ -8,6 +8,7 @@ import unicodedata
 import warnings
 from collections import Counter
 from contextlib import contextmanager
+from importlib.util import find_spec
 from unittest.mock import patch
 
 import numpy as np
@@ -16,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastembed as fe
-from fastembed._native.lexicon import Fields, Lexicon
+from fastembed._native.lexicon import JOINER, LETTER, SEPARATOR, Fields, Lexicon
 from fastembed.corpus.encoding import rank_by_count
 from fastembed.corpus.splitters import _whitespace_roles, splitter_named
 from fastembed.corpus.words import normalise
@@ -191,3 +192,103 @@ def test_a_vocabulary_that_outgrows_its_table_many_times():
 def test_a_broken_character_hides_no_line_end(broken):
     ids, ends = Lexicon().add_text(b"a" + broken + b"\nb\n", _whitespace_roles(), ord("\n"))
     assert (ids.tolist(), ends.tolist()) == ([0, 1], [1, 2])
+
+
+# From 256 bytes on, the splitter takes plain text in blocks of 64, and the rest by characters.
+ODD = [
+    *"''\u2019\n\n\r\t\0\x1c\x7f/:@[`{_é茶😀\xa0\u3000\u200d\u0301",
+    "''",
+    "' ",
+    " '",
+    "'é",
+    "é'",
+]
+
+
+def long_text(generator):
+    """Plain stretches of many lengths, so that odd characters meet every place in a block."""
+    gaps, longest = generator.choice([0.01, 0.2, 0.5]), generator.choice([4, 70, 300])
+    shares = [gaps, *[(1 - gaps) / 6] * 6]
+    text, length = "", generator.integers(257, 900)
+    while len(text) < length:
+        text += "".join(generator.choice(list(" azAZ09"), generator.integers(longest), p=shares))
+        text += ODD[generator.integers(len(ODD))]
+    return text[:length]
+
+
+def long_texts():
+    generator = np.random.default_rng(0)
+    yield from (long_text(generator) for _ in range(60))
+    for plain in ("a " * 200, " a" * 200, "a" * 400):
+        yield from (plain[:length] for length in (255, 256, 257, 319, 320, 321))
+        for odd in ("'", "\n", "é", "\u3000", "😀"):
+            for place in (0, 15, 16, 62, 63, 64, 65, 126, 127, 128, 129, 319, 320):
+                yield plain[:place] + odd + plain[place:320]
+
+
+@pytest.fixture(scope="module")
+def block_texts():
+    return list(long_texts())
+
+
+def split_as_fasttext(text):
+    return re.findall("[^ \n\r\t\v\f\0]+", text)
+
+
+@pytest.mark.parametrize(
+    ("name", "revision", "split"),
+    [
+        ("whitespace", 2, str.split),
+        ("words", 2, split_words),
+        ("words", 1, split_words_in_revision_1),
+        ("fasttext", 2, split_as_fasttext),
+    ],
+)
+def test_long_texts(block_texts, name, revision, split):
+    splitter = splitter_named(name, revision)
+    for text in block_texts:
+        assert splitter.split([text]) == [split(text)]
+        assert splitter.split(text.split("\n")) == list(map(split, text.split("\n")))
+
+
+@pytest.mark.parametrize("tokenizer", SPLIT)
+def test_long_lines(write, block_texts, tokenizer):
+    text = "".join(block_texts).replace("\0", " ")
+    expected = [SPLIT[tokenizer](line) for line in io.StringIO(text, newline=None)]
+    assert_holds(fe.Corpus(write(text), tokenizer=tokenizer), expected)
+
+
+def encoded(text, roles, terminator):
+    lexicon = Lexicon()
+    ids, ends = lexicon.add_text(text, roles, terminator)
+    spellings, offsets, _ = lexicon.contents()
+    return ids.tolist(), ends.tolist(), bytes(spellings), offsets.tolist()
+
+
+def assert_blocks_change_nothing(text, roles, terminator):
+    """A table with several joiners in ASCII gets no blocks. The text has none of the new ones."""
+    by_characters = np.frombuffer(roles, np.uint8).copy()
+    by_characters[[1, 2]] = JOINER
+    assert encoded(text, roles, terminator) == encoded(text, by_characters, terminator)
+
+
+needs_icu = pytest.mark.skipif(not find_spec("icu4py"), reason="needs icu4py")
+
+
+@pytest.mark.parametrize("name", [*SPLIT, "fasttext", pytest.param("icu", marks=needs_icu)])
+def test_blocks_split_as_characters_do(block_texts, name):
+    for text in map(str.encode, block_texts):
+        for terminator in b"\n\xff":
+            ready = splitter_named(name, 2).ready(text.replace(b"\n", bytes([terminator])))
+            assert_blocks_change_nothing(*ready, terminator)
+
+
+@pytest.mark.parametrize("n_roles", [128, 0x3100])
+@pytest.mark.parametrize("runs", ["", "az", "09az", "09AZaz", "09AZ__az", "\0\0!&{\x7f"])
+def test_blocks_with_any_runs_of_letters(block_texts, runs, n_roles):
+    roles = np.full(n_roles, SEPARATOR, np.uint8)
+    for first, last in zip(runs[::2].encode(), runs[1::2].encode(), strict=True):
+        roles[first : last + 1] = LETTER
+    roles[ord("'")], roles[0xE9:0xEA] = JOINER, LETTER
+    for text in block_texts[:60]:
+        assert_blocks_change_nothing(text.encode(), roles, ord("\n"))
