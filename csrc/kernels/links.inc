@@ -11,16 +11,17 @@ static inline void score_labels(const fe_predictor *model, const float *hidden,
                                 int64_t hidden_stride, int64_t n_documents, float *scores,
                                 int64_t score_stride) {
     const fe_network *network = &model->network;
+    const bool has_outputs = network->outputs;
     for (int64_t first = 0; first < network->n_labels; first += LANES) {
         float *rows[LANES];
-        for (int r = 0; network->outputs && r < LANES; r++)
+        for (int r = 0; has_outputs && r < LANES; r++)
             rows[r] = output_of(network, min_i64(first + r, network->n_labels - 1));
         for (int64_t d = 0; d < n_documents; d++) {
             const float *own = hidden + d * hidden_stride;
             float *to = scores + d * score_stride + first;
-            if (network->outputs)
+            if (has_outputs)
                 score_rows(rows, LANES, own, hidden_width(network), to);
-            const vec raw = vec_load(network->outputs ? to : own + first);
+            const vec raw = vec_load(has_outputs ? to : own + first);
             vec_store(to, raw * model->slope + vec_load(network->biases + first));
         }
     }
