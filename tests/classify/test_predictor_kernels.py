@@ -178,7 +178,7 @@ def test_ngrams_close_over_stop_words(isa, is_fasttext):
 @both_kinds
 @pytest.mark.parametrize("place", [0, 5, 63, 64, 149])
 def test_the_end_of_a_line_is_special_only_to_fasttext(isa, is_fasttext, place):
-    documents = random_documents([150, 4])
+    documents = random_documents([150, 4], KNOWN)
     documents[0][place] = END_OF_LINE
     rule, words = FeatureRule(2, is_fasttext=is_fasttext), [END_OF_LINE, *KNOWN]
     Model(rule, documents, words=words).assert_scores_alike(isa, documents)
