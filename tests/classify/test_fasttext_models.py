@@ -3,6 +3,7 @@
 import gzip
 import pickle
 import struct
+import tracemalloc
 from functools import cache
 
 import numpy as np
@@ -358,6 +359,24 @@ def test_an_impossible_dictionary_or_weight(tiny, write):
     ]:
         with refused(ValueError, "model.bin", mention):
             fe.TextClassifier.read(write(data, "model.bin"))
+
+
+@pytest.mark.parametrize("name", ["model.ftz", "model.ftz.gz"])
+def test_a_damaged_count_takes_no_memory(trained, write, name):
+    data = trained(MANY, ALL_QUANTIZING, loss="hs", **BOTH).read_bytes()
+    damaged = [with_number(data, place + 3, 127, "<B") for place in (N_WORDS - 4, N_KEPT)]
+    if name == "model.ftz":  # its size also gives away counts that agree with each other
+        damaged.append(with_number(damaged[1], BUCKET, 2**31 - 1))
+    for each in damaged:
+        path = write(gzip.compress(each) if name.endswith(".gz") else each, name)
+        for read in (fe.TextClassifier.read, fe.Vectors.read):
+            tracemalloc.start()
+            try:
+                with refused(ValueError, name, "is damaged"):
+                    read(path)
+                assert tracemalloc.get_traced_memory()[1] < 2**26
+            finally:
+                tracemalloc.stop()
 
 
 def test_impossible_kept_buckets(trained, write):

@@ -26,7 +26,7 @@ def read_fasttext(
         raise InputError(f"{path}: not a fastText model of version 11 or 12; read the .vec file")
     width, n_buckets = header.width, header.n_buckets
     shortest, longest = header.shortest, header.longest
-    dictionary = parser.dictionary()
+    dictionary = parser.dictionary(n_buckets)
     spellings = dictionary.entries[: dictionary.n_words]  # a classifier's labels have no rows
     if parser.flag():
         raise InputError(

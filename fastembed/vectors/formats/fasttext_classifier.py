@@ -50,7 +50,7 @@ def read_classifier_file(path: Location) -> ClassifierFile:
         _require_fasttext(path, head)
         parser = Parser(path, chain([head], rest), "open it on a machine with more memory")
         header = _checked_header(path, parser)
-        dictionary = _checked_dictionary(path, parser)
+        dictionary = _checked_dictionary(path, parser, header.n_buckets)
         kept = _kept_buckets(parser, dictionary, header.n_buckets)
         n_words, entries, counts = dictionary.n_words, dictionary.entries, dictionary.counts
 
@@ -133,8 +133,8 @@ def _character_lengths(header: Header) -> tuple[int, int]:
     return (shortest, header.longest) if shortest <= header.longest else (0, 0)
 
 
-def _checked_dictionary(path: Location, parser: Parser) -> Dictionary:
-    dictionary = parser.dictionary()
+def _checked_dictionary(path: Location, parser: Parser, n_buckets: int) -> Dictionary:
+    dictionary = parser.dictionary(n_buckets)
     entries, n_words = dictionary.entries, dictionary.n_words
     if not np.array_equal(dictionary.kinds, np.arange(len(entries)) >= n_words):
         raise parser.damaged("its words and labels are not where its header says")

@@ -9,6 +9,7 @@ import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from numpy.typing import DTypeLike
 
 from ...basics.arrays import Array, Floats, Ids, Longs, row_runs
 from ...basics.errors import InputError
-from ...files.reading import Location
+from ...files.reading import Location, is_plain_file
 from ...runtime.machine import require_memory
 from .binary import MAX_KEY_BYTES
 
@@ -64,6 +65,7 @@ class Parser:
     def __init__(self, path: Location, pieces: Iterator[bytes], too_large: str) -> None:
         self._path, self._pieces, self._too_large = path, pieces, too_large
         self._data, self._position = b"", 0
+        self._file_bytes = Path(path).stat().st_size if is_plain_file(path) else math.inf
 
     def header(self) -> Header | None:
         """None if the file is not a fastText model of a known version."""
@@ -75,13 +77,15 @@ class Parser:
             longest = 0
         return Header(width, word_ngrams, loss, model == _SUPERVISED, n_buckets, shortest, longest)
 
-    def dictionary(self) -> Dictionary:
-        n_entries, n_words, n_kept = self._numbers("<2i12xq")
+    def dictionary(self, n_buckets: int) -> Dictionary:
+        n_entries, n_words, n_labels, n_kept = self._numbers("<3i8xq")
         if not 0 <= n_words <= n_entries:
             raise self.damaged("its header gives an impossible number of words")
-        entries, ends = self._entries(n_entries)
-        if n_kept >= 2**31:
+        if n_words + n_labels != n_entries:
+            raise self.damaged("its numbers of words and labels do not add up")
+        if n_kept > max(0, n_buckets):
             raise self.damaged("its header gives an impossible number of n-grams")
+        entries, ends = self._entries(n_entries)
         kept = self._array(np.int32, n_kept, 2) if n_kept >= 0 else None
         return Dictionary(entries, ends["count"].astype(np.int64), ends["kind"], n_words, kept)
 
@@ -165,6 +169,8 @@ class Parser:
         return struct.unpack_from(layout, self._data, self._position - size)
 
     def _array(self, dtype: type[np.generic], *shape: int) -> Array:
+        if np.dtype(dtype).itemsize * math.prod(shape) > self._file_bytes:
+            raise self.damaged("it is cut short")
         array = self._empty(np.dtype(dtype).newbyteorder("<"), *shape)
         target, filled = array.reshape(-1).view(np.uint8).data, 0
         while filled < len(target):
