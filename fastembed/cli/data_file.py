@@ -11,14 +11,17 @@ from ..files.compression import plain_suffix
 from ..files.table import Table
 
 
-def read_columns(path: str, names: list[str], known: Collection[str]) -> Table:
-    """The file may lack columns that are `known` already, but not all."""
+def read_columns(
+    path: str, names: list[str], known: Collection[str], labels: str | None = None
+) -> Table:
+    """The file may lack columns that are `known` already, but not all. `labels` names one."""
     if plain_suffix(path) in (".json", ".jsonl", ".ndjson"):
         raise InputError(f"{path}: --data does not read JSON; save it as CSV, Excel or Parquet")
     columns, absences = {}, []
     for name in names:
         try:
-            columns[name] = _read_column(path, name)
+            column = _read_column(path, name)
+            columns[name] = column.as_labels() if name == labels else column
         except InputError as error:
             if name not in known or f"has no column {name!r}" not in str(error):
                 raise

@@ -57,8 +57,11 @@ def read_for(model: AnyModel, rules: TextRules, arguments: argparse.Namespace) -
             "give them in --data FILE"
         )
     corpus = read_documents(arguments, rules, model.threads, model.progress, [] if path else names)
+    columns, labels = origin_of(corpus).metadata.columns, getattr(arguments, "labels", None)
+    if labels is not None and labels in columns and columns[labels].spelling:
+        corpus = with_columns(corpus, {labels: columns[labels].as_labels()})
     if path:
-        data = read_columns(path, names, origin_of(corpus).metadata.columns)
+        data = read_columns(path, names, columns, labels)
         corpus = with_columns(corpus, data_for(corpus, data).columns)
     return prepared(corpus, arguments)
 

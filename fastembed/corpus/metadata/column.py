@@ -21,9 +21,16 @@ class Column:
     levels: list[Any] | None = None
     """The categories in their order, if the column is categorical."""
     is_ordered: bool = False
+    spelling: "Column | None" = None
+    """The cells as text, if their values are spelt otherwise, as 1.1 is for the cell 1.10."""
 
     def take(self, positions: Longs | slice) -> "Column":
-        return replace(self, values=self.values[positions])
+        spelling = self.spelling and self.spelling.take(positions)
+        return replace(self, values=self.values[positions], spelling=spelling)
+
+    def as_labels(self) -> "Column":
+        """1.1 and 1.10 are one price, but two labels."""
+        return self.spelling or self
 
     def distinct(self) -> tuple[list[Any], Longs]:
         """The distinct values, and for each document the position of its own among them."""
@@ -58,8 +65,13 @@ def column_of(values: Iterable[Any]) -> Column:
 def column_of_cells(cells: Sequence[str]) -> Column:
     """From the text in a CSV file."""
     codes = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
-    distinct = _typed(values_of_cells(codes).values())
-    return Column(distinct[np.fromiter(map(codes.__getitem__, cells), np.int64, len(cells))])
+    values = values_of_cells(codes)
+    spelling = None
+    if any(isinstance(v, int | float) and str(v) != cell.strip() for cell, v in values.items()):
+        texts = (None if value is None else cell.strip() for cell, value in values.items())
+        spelling = Column(np.fromiter(texts, object, len(values)))
+    distinct = Column(_typed(values.values()), spelling=spelling)
+    return distinct.take(np.fromiter(map(codes.__getitem__, cells), np.int64, len(cells)))
 
 
 def joined_columns(columns: Sequence[Column]) -> Column:
@@ -72,11 +84,18 @@ def joined_columns(columns: Sequence[Column]) -> Column:
         values = _typed(value for column in columns for value in column.values.tolist())
     categorical = [column for column in columns if column.levels is not None]
     if not categorical:
-        return Column(values)
+        return Column(values, spelling=_joined_spelling(columns))
     named = (c.distinct()[0] if c.levels is None else c.levels for c in columns)
     levels = [level for level in dict.fromkeys(v for part in named for v in part) if level == level]
     is_ordered = all(column.is_ordered for column in categorical)
     return Column(values, [level for level in levels if level is not None], is_ordered)
+
+
+def _joined_spelling(columns: Sequence[Column]) -> Column | None:
+    if not any(column.spelling for column in columns):
+        return None
+    labels = (plain(label) for column in columns for label in column.as_labels().values.tolist())
+    return Column(_typed(None if label is None else str(label) for label in labels))
 
 
 def _of_arrow(array: Any) -> Column:

@@ -73,7 +73,9 @@ class Metadata:
         try:
             return cls(
                 {
-                    str(entry["name"]): _restore_column(entry, contents, number, n_documents)
+                    str(entry["name"]): _restore_column(
+                        entry, contents, f"metadata.{number}", n_documents
+                    )
                     for number, entry in enumerate(contents.values.get("metadata", []))
                 }
             )
@@ -93,15 +95,21 @@ def _store_column(column: Column, contents: Contents, name: str) -> dict[str, An
     else:
         contents.tensors[name] = np.ascontiguousarray(column.values).view(np.uint8)
     levels = to_json(column.levels)
-    return {"dtype": column.values.dtype.str, "levels": levels, "ordered": column.is_ordered}
+    entry = {"dtype": column.values.dtype.str, "levels": levels, "ordered": column.is_ordered}
+    if column.spelling:
+        entry["spelling"] = _store_column(column.spelling, contents, f"{name}.spelling")
+    return entry
 
 
-def _restore_column(entry: Any, contents: Contents, number: int, length: int) -> Column:
-    name, dtype = f"metadata.{number}", np.dtype(entry["dtype"])
+def _restore_column(entry: Any, contents: Contents, name: str, length: int) -> Column:
+    dtype = np.dtype(entry["dtype"])
     if dtype.kind in ARRAY_KINDS:
         values = contents.tensor(name, np.uint8, length * dtype.itemsize).view(dtype)
     else:
         distinct = from_json(json.loads(contents.tensor(f"{name}.json", np.uint8, None).tobytes()))
         codes = contents.ids(f"{name}.codes", np.int64, len(distinct), length)
         values = np.fromiter(distinct, object, len(distinct))[codes]
-    return Column(values, from_json(entry["levels"]), bool(entry["ordered"]))
+    spelling = None
+    if "spelling" in entry:
+        spelling = _restore_column(entry["spelling"], contents, f"{name}.spelling", length)
+    return Column(values, from_json(entry["levels"]), bool(entry["ordered"]), spelling)
