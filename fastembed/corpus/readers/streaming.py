@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from operator import itemgetter
 from typing import Any
 
 from ..._native.lines import count_line_feeds, part_labels
+from ...basics.columns import is_missing
 from ...basics.errors import InputTypeError, warn
 from ...files.compression import plain_suffix
 from ...files.pipes import Run, is_pipe, runs_of_lines
@@ -18,8 +19,8 @@ from ..blocks import not_a_document
 from .files import JSON_LINES_SUFFIXES, Files
 from .line_labels import FASTTEXT_PREFIX
 from .mistakes import warn_unless_prose
-from .tables.columns import Columns
-from .tables.json_files import Record, record_rows, values_in
+from .tables.columns import Columns, MissingTextError
+from .tables.json_files import Record, is_field, record_rows, records_in, values_in
 
 _ROW_BYTES = 64  # what a row counts for beside its text, so that empty ones also fill a batch
 _JSON_FAULTS = ValueError, LookupError, TypeError, RecursionError
@@ -38,12 +39,13 @@ Pending = Callable[[], Batch]
 """Any thread can call it, and so take over the parsing."""
 
 
-def stream(files: Files, size: int) -> Iterator[Pending | None]:
+def stream(files: Files, size: int, missing_is_empty: bool = False) -> Iterator[Pending | None]:
     """Batches of about `size` bytes. None marks a place where the input may keep us waiting.
 
     Lines of text lose their labels, by default those that start with fastText's prefix.
     """
     options = files.options
+    files.columns.missing_is_empty = missing_is_empty
     if options.document == "file":
         yield from _of_rows(zip(files.texts(), files.columns.ids, strict=True), size)
         return
@@ -56,7 +58,7 @@ def stream(files: Files, size: int) -> Iterator[Pending | None]:
         if not files.are_tables:
             yield from _of_lines(file, runs, files)
         elif (rows := files.binary_rows(file)) is not None:
-            yield from _of_rows(_with_texts(file, rows), size)
+            yield from _of_rows(_with_texts(file, rows, files.columns), size)
         else:
             yield from _of_text_table(file, runs, files, size)
 
@@ -101,19 +103,24 @@ def _of_text_table(
     else:  # as when an earlier filter in the pipe kept nothing
         return iter(())
     runs = chain(head, runs)
-    if _is_record(file, head[-1].lines.lstrip().partition(b"\n")[0], files.columns):
+    if _starts_with_record(file, head[-1].lines, files.columns):
         return _of_runs(runs, partial(_parse_json_lines, file, files.columns))
     lines = _Lines(runs)
-    rows = _with_texts(file, files.text_rows(file, iter(lines))[0])
+    rows = _with_texts(file, files.text_rows(file, iter(lines))[0], files.columns)
     return _of_rows(rows, size, lambda: lines.are_due)
 
 
-def _is_record(file: Location, line: bytes, columns: Columns) -> bool:
-    """Of JSON Lines. Elsewhere, a list in the column may be all the rows of a table."""
+def _starts_with_record(file: Location, lines: bytes, columns: Columns) -> bool:
+    """Of JSON Lines. Elsewhere, one object may hold all the rows of a table."""
+    line, _, more = lines.strip().partition(b"\n")
+    name = columns.names[0]
     with suppress(*_JSON_FAULTS):
-        record = json.loads(from_utf8(line))
-        is_text = isinstance(record[columns.names[0]], str)
-        return isinstance(record, dict) and (is_text or plain_suffix(file) in JSON_LINES_SUFFIXES)
+        if not isinstance(record := json.loads(from_utf8(line)), dict):
+            return False
+        if name not in record:
+            return is_field(name) and (bool(more) or records_in(record, name) == [record])
+        is_text = isinstance(record[name], str) or is_missing(record[name])
+        return is_text or plain_suffix(file) in JSON_LINES_SUFFIXES
     return False
 
 
@@ -121,17 +128,27 @@ def _parse_json_lines(file: Location, columns: Columns, utf8: bytes, number: int
     lines, optional = _split(utf8), columns.names[columns.n_required :]
     try:
         records = list(map(json.loads, lines))
-        required = [list(map(itemgetter(n), records)) for n in columns.names[: columns.n_required]]
-        is_plain = set(map(type, required[0])) == {str}
+        texts = list(map(dict.get, records, repeat(columns.names[0])))
+        if columns.missing_is_empty and is_field(columns.names[0]):
+            texts = ["" if text is None else text for text in texts]
+        ids = [list(map(itemgetter(n), records)) for n in columns.names[1 : columns.n_required]]
+        is_plain = set(map(type, texts)) == {str}
     except _JSON_FAULTS:
         is_plain = False
     if not is_plain:
         return _parse_with_care(file, columns, lines, number)
-    for name in optional if number == 1 else ():
-        if not any(name in record for record in records):
-            warn(f"{file}: its first records have no {name!r}; check the name in metadata=")
+    if number == 1:
+        _warn_of_absent_fields(file, records, columns)
     metadata = [[record.get(name) for record in records] for name in optional]
-    return Batch(required[0], [*required[1:], *metadata], lambda: lines)
+    return Batch(texts, [*ids, *metadata], lambda: lines)
+
+
+def _warn_of_absent_fields(file: Location, records: list[Any], columns: Columns) -> None:
+    """A stream cannot wait for its end to find that a name is misspelt."""
+    for place, name in enumerate(columns.names):
+        if is_field(name) and not any(isinstance(r, dict) and name in r for r in records):
+            option = "metadata" if place else "column"
+            warn(f"{file}: its first records have no {name!r}; check the name in {option}=")
 
 
 def _parse_with_care(file: Location, columns: Columns, lines: list[str], first: int) -> Batch:
@@ -144,6 +161,8 @@ def _parse_with_care(file: Location, columns: Columns, lines: list[str], first: 
         originals += [line] if len(values) == 1 else map(json.dumps, values)
     # Read to its end, record_rows would refuse metadata that only other batches have.
     batch = _batch_of(list(islice(record_rows(file, records, columns), len(records))))
+    if first == 1 and records:
+        _warn_of_absent_fields(file, [record for _, record in records], columns)
     return Batch(batch.texts, batch.columns, lambda: originals)
 
 
@@ -161,11 +180,17 @@ class _Lines:
             yield from lines[-1:]
 
 
-def _with_texts(file: Location, rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
+def _with_texts(
+    file: Location, rows: Iterable[Sequence[Any]], columns: Columns
+) -> Iterator[Sequence[Any]]:
     for position, row in enumerate(rows):
-        if not isinstance(row[0], str | list):
-            raise InputTypeError(f"{file}: {not_a_document(position, row[0], 'a string')}")
-        yield row
+        if isinstance(row[0], str | list):
+            yield row
+        elif is_missing(row[0]) and columns.missing_is_empty:
+            yield ["", *row[1:]]
+        else:
+            kind = MissingTextError if is_missing(row[0]) else InputTypeError
+            raise kind(f"{file}: {not_a_document(position, row[0], 'a string')}")
 
 
 def _of_rows(

@@ -14,6 +14,10 @@ class Cells(list[str]):
     """Text whose type is decided when all of the column has been read."""
 
 
+class MissingTextError(InputError):
+    """A row or a record has no document."""
+
+
 class Columns:
     """A table's reader supplies the columns in `names`: the documents, any ids, and metadata."""
 
@@ -21,6 +25,8 @@ class Columns:
         id_names = [] if options.id_column is None else [options.id_column]
         self.names: list[Name | None] = [options.column, *id_names, *options.metadata_names]
         self.n_required = 1 + len(id_names)
+        self.missing_is_empty = False
+        """Whether a row without its document gives an empty one. Only streams set it."""
         self.ids: list[Any] = []
         self._parts: list[list[Column | Cells]] = [[] for _ in options.metadata_names]
 

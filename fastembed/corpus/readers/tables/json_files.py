@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from ....basics.columns import is_missing
 from ....basics.errors import InputError
 from ....files.reading import Location
 from ..options import Name
-from .columns import Columns, place_of_column
+from .columns import Columns, MissingTextError, place_of_column, position_in
 
 _START = re.compile(r"\s*(\{\s*([\"'}]|\w+\s*:|$)|\[\s*([{\[\"\]]|$))")
 _SPACE = re.compile(r"\s*")
@@ -42,7 +43,7 @@ def json_records(path: Location, lines: Iterable[str], name: Name | None) -> Ite
                 yield f"{path}, line {number}", value
     elif head:
         text = _joined(chain(head, filled))
-        records = (r for value in values_in(path, text, 1) for r in _records_in(value, name))
+        records = (r for value in values_in(path, text, 1) for r in records_in(value, name))
         yield from ((f"{path}, record {n}", record) for n, record in enumerate(records, start=1))
 
 
@@ -50,22 +51,49 @@ def record_rows(source: object, records: Iterable[Record], columns: Columns) -> 
     """For each record, its values in those columns. Metadata that one lacks is missing."""
     required, optional = columns.names[: columns.n_required], columns.names[columns.n_required :]
     unseen, record = set(optional), None
+    if columns.missing_is_empty and is_field(required[0]):  # it must still occur somewhere
+        unseen.add(required[0])
     for where, record in records:
         if not isinstance(record, Mapping):
             record = {None: record} if required[0] is None else _by_position(where, record, columns)
         keys = list(record)
-        row = [
-            record[n if n in record else keys[place_of_column(where, keys, n)]] for n in required
-        ]
-        if not isinstance(row[0], str) and not isinstance(row[0], Iterable):
-            raise InputError(
-                f"{where}: the text is {reprlib.repr(row[0])}, but a string or a list of tokens "
-                "was expected; fill in or drop missing values"
-            )
+        row = [_text_in(where, record, columns), *(_field(where, record, n) for n in required[1:])]
         unseen.difference_update(keys)
         yield row + [record.get(name, _at_position(record, name)) for name in optional]
     for name in sorted(unseen, key=str) if record is not None else ():
         place_of_column(source, keys, name)
+
+
+def is_field(name: Name | None) -> bool:
+    """As against a position, or the only column."""
+    return name is not None and position_in(name) is None
+
+
+def _field(where: str, record: Mapping[Any, Any], name: Name | None) -> Any:
+    if name in record:
+        return record[name]
+    keys = list(record)
+    return record[keys[place_of_column(where, keys, name)]]
+
+
+def _text_in(where: str, record: Mapping[Any, Any], columns: Columns) -> Any:
+    name = columns.names[0]
+    try:
+        text = _field(where, record, name)
+    except InputError as error:
+        if not is_field(name):
+            raise
+        if columns.missing_is_empty:
+            return ""
+        raise MissingTextError(str(error)) from None
+    if isinstance(text, str | Iterable):
+        return text
+    if is_missing(text) and columns.missing_is_empty:
+        return ""
+    raise (MissingTextError if is_missing(text) else InputError)(
+        f"{where}: the text is {reprlib.repr(text)}, but a string or a list of tokens was "
+        "expected; fill in or drop missing values"
+    )
 
 
 def _at_position(record: Mapping[Any, Any], name: Name | None) -> Any:
@@ -79,7 +107,7 @@ def _by_position(where: str, record: Any, columns: Columns) -> dict[Any, Any]:
     return {name: record[place] for name, place in zip(columns.names, places, strict=True)}
 
 
-def _records_in(value: Any, name: Name | None) -> list[Any]:
+def records_in(value: Any, name: Name | None) -> list[Any]:
     """An array's items; or an object's rows, in any of the layouts that pandas writes."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
