@@ -27,6 +27,7 @@ from . import (
 )
 from .command import Command
 from .output import print_lines
+from .remedies import shell_message, with_flags
 
 COMMANDS: list[Command] = [
     corpus.COMMAND,
@@ -73,12 +74,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             complain_once = cache(_complain)
-            warnings.showwarning = lambda message, *_: complain_once(f"warning: {message}")
+            warnings.showwarning = lambda message, *_: complain_once(
+                with_flags(f"warning: {message}")
+            )
             result = arguments.run(arguments)
         if result is not None:
             print_lines([json.dumps(result.data)] if arguments.json else result.lines, sys.stdout)
     except FastembedError as error:
-        _complain(str(error))
+        _complain(shell_message(error, arguments))
         return _BAD_INPUT
     except MemoryError:
         _complain("out of memory")

@@ -9,6 +9,8 @@ from .archives import Member, is_archive, read_together
 from .folders import files_below, files_matching, is_pattern
 from .locations import ByteRange, Location, is_url
 
+TEXT_REMEDY = "; to pass text itself, put it in a list"
+
 _LONGEST_PATH = 2**12
 _MOST_LISTED = 10
 
@@ -22,7 +24,7 @@ def files_at(location: Location) -> list[Location]:
     name, reason = os.fspath(location), "no such file"
     if is_pattern(name) and ("*" in name or "/" in name or " " not in name):  # not a question
         reason = "nothing matches this pattern, and there is no such file"
-    remedy = "; to pass text itself, put it in a list" if isinstance(location, str) else ""
+    remedy = TEXT_REMEDY if isinstance(location, str) else ""
     raise MissingFileError(errno.ENOENT, reason + remedy, name[:200])
 
 

@@ -54,6 +54,10 @@ class Files:
         if self._labels and self.are_tables:
             raise self._no_labelled_lines(tables[0])
 
+    @property
+    def look_like_tables(self) -> bool:
+        return self._first_table() is not None
+
     def texts(self, keep_labels: bool = False) -> Iterator[Any]:
         """Strings; or lists of tokens, where a column holds those.
 
@@ -90,8 +94,8 @@ class Files:
     def _no_labelled_lines(self, table: Location) -> InputError:
         return InputError(
             f"{table}: looks like a table, not like lines with labels that start with "
-            f"{self.options.label_prefix!r}; in place of label_prefix=, name the text's column "
-            "with column=, and the labels' column too"
+            f"{self.options.label_prefix!r}; name the text's column with column=, and the "
+            "labels' column too, and leave out any label_prefix="
         )
 
     def table_parts(self, keep_json_lines: bool = False) -> Iterator[Any]:
