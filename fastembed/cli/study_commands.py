@@ -6,7 +6,6 @@ from typing import Any
 
 from ..basics.errors import InputError
 from ..corpus.origin import SOURCE_COLUMN
-from ..files.atomic import require_writable
 from ..files.plots import require_picture, save_picture
 from ..files.table import Table
 from ..topics.analysis.study import PERIODS
@@ -14,7 +13,9 @@ from ..topics.formula import column_names
 from ..topics.mixture_model import MixtureModel
 from .command import Command, Result
 from .data_file import read_columns
+from .extensions import warn_unless_csv
 from .labels import read_labels
+from .overwriting import check_output
 from .saved_topics import open_topics, require_mixture
 from .tables import table_result
 
@@ -114,8 +115,8 @@ def _intervals(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _open(arguments: argparse.Namespace, purpose: str) -> MixtureModel[Any]:
-    if arguments.output:
-        require_writable(arguments.output)
+    check_output(arguments.output, arguments.model, getattr(arguments, "data", None))
+    warn_unless_csv(arguments.output)
     if arguments.plot:
         require_picture(arguments.plot)
     return require_mixture(open_topics(arguments.model), purpose)

@@ -5,7 +5,6 @@ from typing import Any
 
 from ..basics.errors import InputError
 from ..corpus.metadata import column_of_cells
-from ..files.atomic import require_writable
 from ..models.model import fitted_of
 from ..topics import DynamicLDA
 from ..topics.mixture_model import MixtureModel
@@ -13,7 +12,9 @@ from ..topics.topic_model import TopicModel
 from . import topic_runs
 from .command import Command, Result
 from .documents import declare_reading, read_texts
+from .extensions import warn_unless_csv
 from .labels import read_labels
+from .overwriting import check_output
 from .saved_topics import open_topics, require_mixture
 from .tables import table_result
 
@@ -76,8 +77,8 @@ def _topics(arguments: argparse.Namespace) -> Result:
         raise InputError("the table is of all times together; leave out --time or --table")
     if arguments.relevance != 1:
         raise InputError("the table has FREX words in place of --relevance; leave one flag out")
-    if arguments.output:
-        require_writable(arguments.output)
+    check_output(arguments.output, arguments.model)
+    warn_unless_csv(arguments.output)
     model = require_mixture(model, "--table").set_params(threads=None)
     table = model.topic_table(arguments.topn, labels=read_labels(arguments.labels))
     if not arguments.output:
@@ -99,6 +100,7 @@ def _declare_report(parser: argparse.ArgumentParser) -> None:
 
 def _report(arguments: argparse.Namespace) -> Result:
     model = require_mixture(open_topics(arguments.model), "the report")
+    check_output(arguments.output, arguments.model, *arguments.sources or ())
     corpus = fitted_of(model).learned.corpus
     texts = read_texts(arguments, corpus) if arguments.sources else None
     model.report(arguments.output, texts=texts, labels=read_labels(arguments.labels))

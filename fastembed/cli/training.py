@@ -13,11 +13,12 @@ from ..corpus.readers.options import FileOptions
 from ..embeddings import Word2Vec
 from ..files.atomic import require_writable
 from ..loading.load import MODELS
-from ..models.model import AnyModel, checked_rules
+from ..models.model import AnyModel, checked_rules, fitted_of
 from ..topics import LDA
 from .command import Command, Result, add_flags, given
 from .documents import declare_documents, declare_preparing, given_filters
 from .fit_arguments import declare_fit_arguments, fit_arguments, read_for
+from .overwriting import refuse_overwriting
 
 
 def _declare(model_class: type[AnyModel], parser: argparse.ArgumentParser) -> None:
@@ -46,11 +47,15 @@ def _run(model_class: type[AnyModel], arguments: argparse.Namespace) -> Result:
     model = make(**given(arguments, options_of(model_class)))
     checked_rules(model)
     require_writable(arguments.output)
+    refuse_overwriting(arguments.output, *arguments.sources, getattr(arguments, "data", None))
     on_cluster = getattr(arguments, "workers", None) is not None
     sizes = (_fit_on_cluster if on_cluster else _fit_here)(model, arguments)
+    labels = ""
     if isinstance(model, TextClassifier):
         model = model.quantize() if arguments.quantize else model
-        sizes["labels"] = len(model.classes_)
+        is_multi_label = fitted_of(model).learned.classes.is_multi_label
+        sizes |= {"labels": len(model.classes_), "multi_label": is_multi_label}
+        labels = f"{len(model.classes_):,} labels{' (multi-label)' * is_multi_label} and "
     model.save(arguments.output)
     seconds = time.perf_counter() - start
     facts = {
@@ -60,7 +65,6 @@ def _run(model_class: type[AnyModel], arguments: argparse.Namespace) -> Result:
         "seconds": seconds,
         "history": [asdict(epoch) for epoch in model.history_],
     }
-    labels = f"{sizes['labels']:,} labels and " if "labels" in sizes else ""
     summary = (
         f"{arguments.output}: {labels}{len(model.vocabulary_):,} words from "
         f"{sizes['tokens']:,} tokens in {seconds:.1f} s; loss {model.history_[-1].loss:.4f}"

@@ -8,7 +8,6 @@ from ..basics.errors import InputError
 from ..classify import TextClassifier
 from ..corpus import Corpus
 from ..corpus.corpus import origin_of
-from ..files.atomic import require_writable
 from ..files.reading import to_utf8
 from ..files.table import write_csv
 from ..files.writing import open_output
@@ -19,7 +18,9 @@ from ..topics.mixture_model import MixtureModel
 from .classifiers import is_fasttext_file
 from .command import Command, Result
 from .documents import declare_documents, declare_split
+from .extensions import warn_unless_csv
 from .fit_arguments import declare_data, read_for
+from .overwriting import check_output
 
 
 def _declare(parser: argparse.ArgumentParser) -> None:
@@ -40,8 +41,11 @@ def _run(arguments: argparse.Namespace) -> Result:
         raise InputError(
             f"{arguments.model}: holds a {type(model).__name__}, which this command cannot apply"
         )
-    if arguments.output:
-        require_writable(arguments.output)
+    if isinstance(model, Phrases):  # which gives text for text, and so may work in place
+        check_output(arguments.output, arguments.model)
+    else:
+        check_output(arguments.output, arguments.model, arguments.data, *arguments.sources)
+        warn_unless_csv(arguments.output)
     model.set_params(threads=arguments.threads, progress=None)
     rules = fitted_of(model).rules
     if isinstance(model, Phrases):
