@@ -13,6 +13,7 @@ from ..basics.arrays import slices
 from ..basics.errors import InputError
 from ..basics.options import THREADS, options_of, real
 from ..classify import TextClassifier
+from ..classify.answering import LIKELY
 from ..corpus import Corpus
 from ..corpus.readers.files import Files
 from ..corpus.readers.line_labels import FASTTEXT_PREFIX
@@ -25,15 +26,16 @@ from ..runtime.threads import Workers
 from .classifiers import MODEL_HELP, open_classifier
 from .command import Command, Result, given
 from .documents import declare_documents, saved_corpus
+from .extensions import LineFormat, line_format
 from .output import as_bytes, write_now
-from .prediction_lines import Guesses, JsonLines, KeptLines, TabLines
+from .overwriting import check_output
+from .prediction_lines import CsvLines, JsonLines, KeptLines, KeptRows, Lines, TabLines
 
 _BATCH_BYTES = 2**19
 _BATCH_DOCUMENTS = 2**13  # of a saved corpus
-_ALL = -1  # as in fastText
-_LIKELY = 0.5  # from which a multi-label model's `predict` gives a label
-
-_Lines = Callable[[Batch, list[Guesses]], list[str]]
+_LABELS_PER_TEXT = 8  # so many in an answer count as much as the document's text
+_SELECTIVE_THRESHOLD = 0.01  # from here on, few labels pass
+_NO_TOP_LIMIT = -1  # as fastText's k
 
 
 def _declare(parser: argparse.ArgumentParser) -> None:
@@ -45,22 +47,32 @@ def _declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threshold", type=float, metavar="P", help=help)
     help = "write the documents that get this label, or any label, instead of the predictions"
     parser.add_argument("--keep", nargs="?", action="append", metavar="LABEL", help=help)
-    parser.add_argument("-o", "--output", metavar="FILE", help="by default, standard output")
+    help = "take a text that is null or absent for an empty one, instead of stopping"
+    parser.add_argument("--missing-as-empty", action="store_true", help=help)
+    help = "such as a .jsonl, .csv or .txt file; by default, standard output"
+    parser.add_argument("-o", "--output", metavar="FILE", help=help)
     parser.add_argument("--threads", type=int, metavar="N")
 
 
 def _run(arguments: argparse.Namespace) -> Result | None:
     _check(arguments)
+    format = line_format(arguments.output, arguments.json)
+    check_output(arguments.output, arguments.model, *arguments.sources)
     model = open_classifier(arguments.model)
     model.set_params(threads=1, progress=False)  # whole batches are shared among the threads
     classes = model.classes_.tolist()
     k, threshold = _limits(model, arguments)
-    # Batches shrink as the labels for each document grow, so that their answers stay small.
-    size = _BATCH_BYTES // (1 + (k or len(classes)) // 8 * (threshold < 0.01))
+    predictions = partial(_predictions, format, classes, k)
     if (corpus := saved_corpus(arguments)) is not None:
-        batches, lines_of = _from_corpus(corpus, classes, arguments)
+        batches, lines_of = _from_corpus(corpus, predictions, arguments)
     else:
-        batches, lines_of = _from_files(size, classes, arguments)
+        files = Files(arguments.sources, FileOptions(**given(arguments, options_of(FileOptions))))
+        size = _batch_bytes(k or len(classes), threshold)
+        batches = stream(files, size, arguments.missing_as_empty)
+        if arguments.keep:
+            lines_of = _kept(format, _wanted(classes, arguments.keep), files)
+        else:
+            lines_of = predictions(_columns(files.options, "id"))
 
     def answer(pending: Pending) -> tuple[bytes, int, int]:
         batch = pending()
@@ -73,6 +85,7 @@ def _run(arguments: argparse.Namespace) -> Result | None:
         write: Callable[[bytes], object] = write_now
         if arguments.output:
             write = stack.enter_context(open_output(arguments.output)).write
+            write(as_bytes(lines_of.header))
         workers = stack.enter_context(Workers(arguments.threads or usable_cpus()))
         for first in batches:  # up to each pause, so that no answer waits for further input
             burst: Iterator[Any] = takewhile(bool, chain([first], batches))
@@ -102,7 +115,7 @@ def _collecting_rarely() -> Iterator[None]:
 def _check(arguments: argparse.Namespace) -> None:
     THREADS.check("--threads", arguments.threads)
     real(0, 1).or_none().check("--threshold", arguments.threshold)
-    if arguments.top not in (None, _ALL) and arguments.top < 1:
+    if arguments.top not in (None, _NO_TOP_LIMIT) and arguments.top < 1:
         raise InputError(f"--top must be 1 or more, or -1 for all labels, not {arguments.top}")
     if arguments.keep and None in arguments.keep and arguments.threshold is None:
         raise InputError("--keep needs a label or --threshold, as in --keep en --threshold 0.8")
@@ -112,32 +125,25 @@ def _limits(model: TextClassifier, arguments: argparse.Namespace) -> tuple[int |
     """The `k` and `threshold` of `top_labels`."""
     top, threshold = arguments.top, arguments.threshold
     if top is not None:
-        return None if top == _ALL else top, threshold or 0.0
+        return None if top == _NO_TOP_LIMIT else top, threshold or 0.0
     if fitted_of(model).learned.classes.is_multi_label:
-        return None, _LIKELY if threshold is None else threshold
+        return None, LIKELY if threshold is None else threshold
     # A label that is wanted from some probability on need not be the likeliest.
     is_any_rank = threshold is not None and any(arguments.keep or ())
     return None if is_any_rank else 1, threshold or 0.0
 
 
-def _from_files(
-    size: int, classes: list[Any], arguments: argparse.Namespace
-) -> tuple[Iterator[Pending | None], _Lines]:
-    options = FileOptions(**given(arguments, options_of(FileOptions)))
-    files = Files(arguments.sources, options)
-    metadata = list(map(str, options.metadata_names))
-    ids = [] if options.id_column is None else [str(options.id_column)]
-    ids = ["id"] if options.document == "file" else ids
-    if not arguments.keep:
-        return stream(files, size), _predictions(classes, ["id"] * len(ids) + metadata, arguments)
-    keys = ["text" if options.column is None else str(options.column), *ids, *metadata]
-    as_objects = arguments.json and not files.are_tables
-    return stream(files, size), KeptLines(_wanted(classes, arguments.keep), keys, as_objects)
+def _batch_bytes(most_labels: int, threshold: float) -> int:
+    """Batches shrink as the labels for each document grow, so that their answers stay small."""
+    if threshold >= _SELECTIVE_THRESHOLD:
+        return _BATCH_BYTES
+    answer_in_texts = most_labels // _LABELS_PER_TEXT
+    return max(1, _BATCH_BYTES // (1 + answer_in_texts))
 
 
 def _from_corpus(
-    corpus: Corpus, classes: list[Any], arguments: argparse.Namespace
-) -> tuple[Iterator[Pending | None], _Lines]:
+    corpus: Corpus, predictions: Callable[[list[str]], Lines], arguments: argparse.Namespace
+) -> tuple[Iterator[Pending | None], Lines]:
     if arguments.keep:
         raise InputError("a saved corpus has no text for --keep to write; name the original files")
 
@@ -145,11 +151,32 @@ def _from_corpus(
         return Batch(corpus[span], [corpus.ids[span]] if corpus.ids else [])
 
     batches = (partial(batch, span) for span in slices(len(corpus), _BATCH_DOCUMENTS))
-    return batches, _predictions(classes, ["id"] if corpus.ids else [], arguments)
+    return batches, predictions(["id"] if corpus.ids else [])
 
 
-def _predictions(classes: list[Any], columns: list[str], arguments: argparse.Namespace) -> _Lines:
-    return JsonLines(classes, columns) if arguments.json else TabLines(classes)
+def _predictions(
+    format: LineFormat, classes: list[Any], k: int | None, columns: list[str]
+) -> Lines:
+    if format == "csv":
+        return CsvLines(columns, has_several=k != 1)
+    return JsonLines(classes, columns) if format == "jsonl" else TabLines(classes)
+
+
+def _kept(format: LineFormat, wanted: set[Any], files: Files) -> Lines:
+    options = files.options
+    text = "text" if options.column is None else str(options.column)
+    keys = [text, *_columns(options, "id" if options.id_column is None else str(options.id_column))]
+    if format == "csv":
+        return KeptRows(wanted, keys, files.are_tables)
+    if format == "tsv" and (files.are_tables or options.document == "file"):
+        raise InputError("--keep does not write rows as TSV; end the name of -o in .csv or .jsonl")
+    return KeptLines(wanted, keys, as_objects=format == "jsonl" and not files.are_tables)
+
+
+def _columns(options: FileOptions, id_name: str) -> list[str]:
+    """The names of a batch's columns."""
+    has_ids = options.id_column is not None or options.document == "file"
+    return [id_name] * has_ids + list(map(str, options.metadata_names))
 
 
 def _wanted(classes: list[Any], keep: list[str | None]) -> set[Any]:

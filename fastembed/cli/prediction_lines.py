@@ -1,22 +1,35 @@
 """A batch's predictions as text, with a line for each document."""
 
+import csv
 import json
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, Protocol
 
 from ..corpus.readers.streaming import Batch
+from ..files.table import csv_cell
 
 Guesses = list[tuple[Any, float]]
 """A document's labels, each with its probability."""
 
 _BREAK = re.compile(r"[\t\n\r]")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?", re.IGNORECASE)
+
+
+class Lines(Protocol):
+    header: str
+    """What a file starts with, before the first line."""
+
+    def __call__(self, batch: Batch, found: list[Guesses]) -> list[str]: ...
 
 
 class TabLines:
     """Any id and metadata, and then each label and its probability, with tabs between them."""
+
+    header = ""
 
     def __init__(self, classes: list[Any]) -> None:
         self._names = {label: _cell(label) for label in classes}
@@ -38,6 +51,8 @@ class TabLines:
 class JsonLines:
     """An object with any id and metadata, and the lists "labels" and "probabilities"."""
 
+    header = ""
+
     def __init__(self, classes: list[Any], columns: Sequence[str]) -> None:
         self._names = {label: json.dumps(label) for label in classes}
         self._keys = _unique(columns, taken=["labels", "probabilities"])
@@ -56,6 +71,19 @@ class JsonLines:
         ]
 
 
+class CsvLines:
+    """Any id and metadata, the label and its probability. Several share a cell, parted by ";"."""
+
+    def __init__(self, columns: Sequence[str], has_several: bool) -> None:
+        own = ["labels", "probabilities"] if has_several else ["label", "probability"]
+        self.header = _csv_header([*_unique(columns, taken=own), *own])
+
+    def __call__(self, batch: Batch, found: list[Guesses]) -> list[str]:
+        labels = (";".join([str(label) for label, _ in guesses]) for guesses in found)
+        probabilities = (";".join([f"{p:.5g}" for _, p in guesses]) for guesses in found)
+        return _csv_lines(zip(*batch.columns, labels, probabilities, strict=True))
+
+
 class KeptLines:
     """The documents that got a label, or one of the wanted labels, as they came.
 
@@ -63,18 +91,51 @@ class KeptLines:
     further columns.
     """
 
+    header = ""
+
     def __init__(self, wanted: set[Any], keys: Sequence[str], as_objects: bool) -> None:
         self._wanted, self._keys, self._as_objects = wanted, keys, as_objects
 
     def __call__(self, batch: Batch, found: list[Guesses]) -> list[str]:
-        are_kept: list[Any] = found
-        if self._wanted:
-            is_unwanted = self._wanted.isdisjoint
-            are_kept = [not is_unwanted(dict(guesses)) for guesses in found]
+        are_kept = _are_kept(found, self._wanted)
         if batch.lines and not self._as_objects:
             return list(compress(batch.lines(), are_kept))
         rows = zip(batch.lines() if batch.lines else batch.texts, *batch.columns, strict=True)
         return [_object(self._keys, row) for row in compress(rows, are_kept)]
+
+
+class KeptRows:
+    """The same documents as CSV, with `keys` for the text and the further columns."""
+
+    def __init__(self, wanted: set[Any], keys: Sequence[str], are_tables: bool) -> None:
+        self._wanted, self._are_tables = wanted, are_tables
+        self.header = _csv_header(_unique(keys, taken=[]))
+
+    def __call__(self, batch: Batch, found: list[Guesses]) -> list[str]:
+        texts = batch.lines() if batch.lines and not self._are_tables else batch.texts
+        rows = zip(texts, *batch.columns, strict=True)
+        return _csv_lines(compress(rows, _are_kept(found, self._wanted)))
+
+
+def _are_kept(found: list[Guesses], wanted: set[Any]) -> list[Any]:
+    is_unwanted = wanted.isdisjoint
+    return [not is_unwanted(dict(guesses)) for guesses in found] if wanted else found
+
+
+def _csv_header(names: list[str]) -> str:
+    return f"\N{BYTE ORDER MARK}{_csv_lines([names])[0]}\n"  # Excel needs the mark
+
+
+def _csv_lines(rows: Iterable[Sequence[Any]]) -> list[str]:
+    """Each ends in its carriage return, and still needs its line feed."""
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(map(_guarded, row) for row in rows)
+    return [line.removesuffix("\n") for line in lines]
+
+
+def _guarded(value: object) -> object:
+    """The cells of a stream have no types, so a number may come as text. It is no formula."""
+    return value if _NUMBER.fullmatch(str(value)) else csv_cell(value)
 
 
 def _cell(value: object) -> str:

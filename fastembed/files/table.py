@@ -119,8 +119,8 @@ def _are_integers_with_gaps(values: Array) -> bool:
 
 def write_csv(table: Table, file: TextIO) -> None:
     writer = csv.writer(file)
-    writer.writerow(map(_cell, table.columns))
-    writer.writerows(map(_cell, row) for row in table._rows(len(table)))
+    writer.writerow(map(csv_cell, table.columns))
+    writer.writerows(map(csv_cell, row) for row in table._rows(len(table)))
 
 
 def _shown(value: object) -> str:
@@ -131,7 +131,7 @@ def _padded(text: str, width: int, at_left: bool) -> str:
     return text.ljust(width) if at_left else text.rjust(width)
 
 
-def _cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
     if value is None or isinstance(value, int):
         return value

@@ -84,7 +84,7 @@ def test_training_from_each_place_that_labels_can_have(command, model, write, so
     command("corpus train.txt --label-prefix __label__ --tokenizer words -o corpus")
     source += " --label-prefix #" * (source == "marked.txt")
     facts = command(f"text-classifier {source} --threads 1 -o trained --json")
-    assert (facts["documents"], facts["labels"]) == (300, 3)
+    assert (facts["documents"], facts["labels"], facts["multi_label"]) == (300, 3, False)
     np.testing.assert_array_equal(fe.load("trained").predict_proba(NEW), model.predict_proba(NEW))
     assert command(f"test trained {source} --json")["accuracy"] == model.score("train.txt")
 
@@ -102,11 +102,29 @@ def test_several_labels_in_a_cell(command, write):
     rows = ["tea; cake,leaf crumb", "tea,leaf pot", "cake,crumb oven", ",steel nut"] * 40
     write(as_lines(["tags,text", *rows]), "tags.csv")
     flags = "tags.csv --column text --labels tags --label-separator ;"
-    command(f"text-classifier {flags} --threads 1 -o model")
+    line = f"text-classifier {flags} --threads 1 -o model"
+    assert command(line).startswith("model: 2 labels (multi-label) and ")
+    assert command(f"{line} --json")["multi_label"] is True
     assert command(f"test model {flags} --json")["accuracy"] == 1
     lines = command("predict model tags.csv --column text").splitlines()[:4]
     labels = [set(line.split()[::2]) for line in lines]
     assert labels == [{"tea", "cake"}, {"tea"}, {"cake"}, set()]
+
+
+@pytest.mark.parametrize("source", ["t.csv --column text", "t.txt --data t.csv", "corpus"])
+def test_labels_that_are_the_same_number_stay_apart(command, write, source):
+    rows = [("1.1", "green leaf"), ("1.10", "sweet crumb"), ("2", "steel nut")] * 20
+    write(as_lines(["label,text", *map(",".join, rows)]), "t.csv")
+    write(as_lines(text for _, text in rows), "t.txt")
+    command("corpus t.csv --column text --metadata label --tokenizer words -o corpus")
+    for flags in ("", "--label-separator ;"):
+        command(f"text-classifier {source} {flags} -o model")
+        assert fe.load("model").classes_.tolist() == ["1.1", "1.10", "2"]
+        assert command(f"test model {source} {flags} --json")["accuracy"] == 1
+    command(f"labeled-lda {source} --labels label --tokenizer words --iterations 1 -o topics")
+    assert fe.load("topics").labels_ == ["1.1", "1.10", "2"]
+    write("label,text\n2,steel nut\n", "whole.csv")  # whose labels alone are numbers
+    assert command("test model whole.csv --column text --json")["accuracy"] == 1
 
 
 def test_scores_for_people_and_for_programs(command, model, write):
@@ -149,7 +167,12 @@ def test_models_of_fasttext(command, write, tmp_path, quantize):
     ("line", "mentions"),
     [
         ("text-classifier new.txt -o out", ["new.txt", "no line has a label", "--column"]),
-        ("text-classifier train.csv -o out", ["train.csv", "looks like a table", "column="]),
+        ("text-classifier train.csv -o out", ["train.csv", "looks like a table", "--column"]),
+        ("text-classifier train.csv --labels label -o out", ["with --column,", "--label-prefix"]),
+        ("predict model new.txt --id-column id", ["--id-column, --metadata and --delimiter need"]),
+        ("predict model new.txt 3", ["3: no such file; for that many labels, write -k 3"]),
+        ("predict model Who", ["no such file; to pass text itself, pipe it in"]),
+        ("word2vec Who -o out", ["no such file; to pass text itself, pipe it in"]),
         ("text-classifier train.txt --labels kind -o out", ["'kind'", "--column", "--data"]),
         ("text-classifier train.txt --document file -o out", ["'label'", "--data"]),
         ("text-classifier train.csv --column text --labels y -o out", ["no column 'y'"]),
@@ -289,13 +312,95 @@ def test_writing_a_file(command, model):
     assert (facts["documents"], facts["kept"]) == (6, (model.predict(NEW) == "tea").sum())
 
 
+def csv_rows(name):
+    with Path(name).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+@pytest.mark.parametrize("name", ["p.jsonl", "p.NDJSON", "p.jsonl.gz"])
+@pytest.mark.parametrize("flags", ["", "--keep tea"])
+def test_the_extension_can_ask_for_json_lines(predict, name, flags):
+    assert predict(f"new.txt {flags} -o {name}").startswith(f"{name}: ")
+    written = (gzip.decompress if name.endswith(".gz") else bytes)(Path(name).read_bytes())
+    assert written.decode() == predict(f"new.txt {flags} --json")
+
+
+def test_predictions_as_csv(predict, model, write):
+    write('id,label,text\n=1+1,"a,\nb",green leaf\n-7,,steel nut\n', "t.csv")
+    found = model.top_labels(["green leaf", "steel nut"], k=2)
+    (tea, second), (bolt, _) = ([(label, f"{p:.5g}") for label, p in each] for each in found)
+    predict("t.csv --column text --id-column id --metadata label -o p.csv --json")
+    assert csv_rows("p.csv") == [
+        ["id", "label_", "label", "probability"],
+        ["'=1+1", "a,\nb", *tea],
+        ["-7", "", *bolt],
+    ]
+    predict("t.csv --column text -k 2 -o p.csv")
+    both = list(map(";".join, zip(tea, second, strict=True)))
+    assert csv_rows("p.csv")[:2] == [["labels", "probabilities"], both]
+    predict("t.csv --column text --threshold 1 -o p.csv")
+    assert csv_rows("p.csv")[1:] == [["", ""]] * 2
+
+
+@pytest.mark.parametrize("source", ["t.csv", "t.jsonl"])
+def test_kept_rows_as_csv(predict, write, source):
+    write('n,body\n1,"=green ""leaf"",\npot"\n2,steel nut\n', "t.csv")
+    records = [{"n": 1, "body": '=green "leaf",\npot'}, {"n": 2, "body": "steel nut"}]
+    write(as_lines(map(json.dumps, records)), "t.jsonl")
+    predict(f"{source} --column body --id-column n --keep tea -o k.csv")
+    assert csv_rows("k.csv") == [["body", "n"], ['\'=green "leaf",\npot', "1"]]
+    predict("new.txt --keep Bolt-1 -o k.csv")
+    assert csv_rows("k.csv")[-1] == [NEW[3]]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["-o p.parquet", "-o p.xlsx", "-o p.json", "-o p.json.gz", "-o p.npy", "--keep tea -o p.tsv"],
+)
+def test_a_format_that_is_not_written_is_refused(command, model, rest):
+    error = command(f"predict model train.csv --column text {rest}", status=1)
+    assert ".jsonl" in error
+    assert ".csv" in error
+    assert not list(Path().glob("p.*"))
+
+
+@pytest.mark.parametrize("gap", ['{"id": 1, "text": null}', '{"id": 1}', '{"id": 1, "text": NaN}'])
+@pytest.mark.parametrize("name", ["t.jsonl", "t.txt", "t.json", "t.parquet"])
+def test_a_missing_text_can_count_as_empty(command, model, write, name, gap):
+    lines = [gap, '{"id": 2, "text": "green leaf", "more": 1}', gap]
+    if name == "t.parquet":
+        pytest.importorskip("pyarrow")
+        pytest.importorskip("pandas").DataFrame(map(json.loads, lines)).to_parquet(name)
+    else:
+        write(f"[{','.join(lines)}]" if name == "t.json" else as_lines(lines), name)
+    line = f"predict model {name} --column text"
+    assert "add --missing-as-empty" in command(line, status=1)
+    line += " --missing-as-empty"
+    assert command(line) == tab_lines(model.top_labels(["", "green leaf", ""]))
+    if name in ("t.jsonl", "t.txt"):
+        assert command(f"{line} --keep --threshold 0") == as_lines(lines)
+
+
+def test_an_empty_cell_is_an_empty_text(predict, model, write):
+    write("id,text\n1,\n2,green leaf\n", "t.csv")
+    assert predict("t.csv --column text") == tab_lines(model.top_labels(["", "green leaf"]))
+
+
+def test_other_faults_are_not_taken_for_missing_texts(command, model, write):
+    write('{"text": "tea"}\n{"text": 7}\n', "t.jsonl")
+    write('[{"text": "tea"}, {"text": "pot"}]', "t.json")
+    assert "is 7" in command("predict model t.jsonl --column text --missing-as-empty", status=1)
+    assert "no column" in command("predict model t.json --column txt --missing-as-empty", status=1)
+
+
 @pytest.mark.filterwarnings("default::fastembed.FastembedWarning")
 @pytest.mark.parametrize(
     ("line", "warning"),
     [
         ("train.csv", "looks like a table"),
         ("records.txt", "looks like JSON"),
-        ("records.txt --column text --metadata year", "no 'year'"),
+        ("records.txt --column text --metadata year", "no 'year'; check the name in --metadata"),
+        ("records.txt --column txt --missing-as-empty", "no 'txt'; check the name in --column"),
     ],
 )
 def test_likely_mistakes_get_a_warning(model, write, capsys, tmp_path, monkeypatch, line, warning):
