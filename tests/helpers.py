@@ -38,7 +38,7 @@ def supply_labels_and_times(set_attribute):
     topics_for, classifying = fe.DynamicLDA._topics_for, fe.TextClassifier._prepare
 
     def with_classes(model, documents, y=None, *more, **named):
-        y = [str(words[-1:])[:4] for words in documents.corpus] if y is None else y
+        y = ["".join(words[-1:])[:2] or "none" for words in documents.corpus] if y is None else y
         return classifying(model, documents, y, *more, **named)
 
     def with_labels(model, documents, labels=None):

@@ -33,9 +33,27 @@ SPECIALISED void gather_strip(int64_t column, int n_vectors, const fe_network *n
     add_strip(sum + column, sums, n_vectors, 1);
 }
 
+static inline void add_sparse_rows(fe_network network, const int32_t *rows, int64_t n_rows,
+                                   float *restrict sum) {
+    float mass = 0;
+    for (int64_t r = 0; r < n_rows; r++) {
+        __builtin_prefetch(network.labels + network.offsets[rows[r]]);
+        __builtin_prefetch(network.values + network.offsets[rows[r]]);
+        mass += network.masses[rows[r]];
+    }
+    sum[network.width] += mass;
+    for (const int32_t *row = rows; row < rows + n_rows; row++)
+        for (int64_t at = network.offsets[*row], end = network.offsets[*row + 1]; at < end; at++)
+            sum[network.labels[at]] += network.values[at];
+}
+
 /* Adds rows and their masses to `sum`, whose padding may get anything. */
 OUT_OF_LINE void add_bag(const fe_network *network, const int32_t *rows, int64_t n_rows,
                          float *sum) {
+    if (!network->rows) {
+        add_sparse_rows(*network, rows, n_rows, sum);
+        return;
+    }
     if (network->stride > 4) {
         FOR_STRIPS(STRIP, gather_strip, round_up(network->stride, LANES), network, rows, n_rows,
                    sum);

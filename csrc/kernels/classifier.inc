@@ -1,10 +1,14 @@
 /* See classifier.h. */
 #include "bags.inc"
 #include "classifier.h"
-#include "softmax.inc"
 
 /* A bias is a feature that every document has, with this squared value. */
 #define BIAS_MASS 0.05f
+
+/* With sparse rows the biases stay as they are. A true label's sum should reach the first of these,
+ * and no other's pass the second, since a row has no weights to hold most labels down with. */
+#define SPARSE_GOAL 2.0f
+#define SPARSE_LIMIT 0.5f
 
 typedef struct {
     const int32_t *ids;
@@ -51,129 +55,120 @@ static inline float hinge_errors(const fe_network *network, id_list labels, cons
     return vec_sum(squares);
 }
 
-/* A document's true labels and then sampled ones, padded to a multiple of LANES. */
-typedef struct {
-    int32_t *labels;
-    float **rows, *rates, *scores;
-    int64_t count;
-} contest;
-
-static inline void enter(contest *all, const fe_classifier *model, int64_t place, int32_t label) {
-    all->labels[place] = label;
-    all->rows[place] = output_of(&model->network, label);
-    all->rates[place] = model->output_rates[label];
-    prefetch_row(all->rows[place], hidden_width(&model->network));
+/* An implicit step, which cannot overshoot. */
+SPECIALISED float step_for(float rate, float squared_length) {
+    return rate / (1 + rate * squared_length);
 }
 
-static void draw_contest(contest *all, const fe_classifier *model, id_list labels,
-                         uint64_t stream) {
-    int64_t count = 0;
-    for (; count < labels.count; count++)
-        enter(all, model, count, labels.ids[count]);
-    for (int draw = 0; draw < FE_NEGATIVES; draw++) {
-        const int32_t label = alias_draw(model->noise, random_bits(stream, (uint64_t)draw));
-        bool is_true = false;
-        for (int64_t i = 0; i < labels.count; i++)
-            is_true |= labels.ids[i] == label;
-        enter(all, model, count, label);
-        count += !is_true;
-    }
-    all->count = count;
-    for (; count % LANES; count++)
-        enter(all, model, count, all->labels[0]);
+SPECIALISED float *dense_row(const fe_classifier *model, int64_t column) {
+    return row_of(&model->network, (int32_t)(model->first_dense_row + column));
 }
 
-static inline double sigmoid_errors(float *scores, int64_t count, int64_t n_true, float rate) {
-    log_sum loss = log_sum_zero();
-    for (int32_t first = 0; first < count; first += LANES) {
-        const ivec places = lane_numbers() + first;
-        const vec signs = vec_select(places < (int32_t)n_true, vec_splat(1), vec_splat(-1));
-        const vec labels = vec_where(places < (int32_t)count, signs);
-        vec_store(scores + first, logistic_errors(vec_load(scores + first), labels, rate, &loss));
-    }
-    return log_sum_total(&loss);
-}
-
-/* Trains the contest's outputs, adds the hidden vector's gradient, and returns the loss. */
-static double train_contest(const contest *all, const fe_classifier *model, int64_t n_true,
-                            float rate, float *hidden, float *gradient) {
+/* Leaves out the biases, and returns what the sum of the rows was multiplied by. */
+static inline float score_document(const fe_classifier *model, int64_t document, float *scores) {
     const fe_network *network = &model->network;
-    const output_block block = {.entering = hidden, .width = hidden_width(network)};
-    float *errors = all->scores;
-    score_rows(all->rows, round_up(all->count, LANES), hidden, block.width, errors);
-    /* Each sampled label stands for all those that were not drawn. */
-    for (int64_t i = 0; i < all->count; i++)
-        errors[i] += network->biases[all->labels[i]] - model->log_draws[all->labels[i]];
-    const double loss = model->is_multi_label ? sigmoid_errors(errors, all->count, n_true, rate)
-                                              : softmax_errors(errors, all->count, 0, rate);
-    for (int64_t i = 0; i < all->count; i++)
-        network->biases[all->labels[i]] += BIAS_MASS * all->rates[i] * errors[i];
-    apply_errors(block, (sinks){all->rows, all->rates}, all->count, errors, hidden, gradient);
+    const id_list features = ids_of(&model->features, document);
+    memset(scores, 0, (size_t)round_up(network->stride, LINE_FLOATS) * sizeof *scores);
+    add_bag(network, features.ids, features.count, scores);
+    const float value = normalise(network, scores, root_of_mass(network, scores));
+    for (int64_t j = 0; j < model->n_dense; j++)
+        move_row(scores, dense_row(model, j), model->dense[document * model->n_dense + j],
+                 network->stride);
+    return value;
+}
+
+/* Returns the loss. */
+static inline float train_dense(const fe_classifier *model, int64_t document, float rate,
+                                float *scores, float *errors) {
+    const fe_network *network = &model->network;
+    const float value = score_document(model, document, scores);
+    const float loss = hinge_errors(network, ids_of(&model->labels, document), scores, errors);
+    if (loss == 0)
+        return 0;
+    const int64_t first = document * model->n_dense;
+    float squared_length = 1;
+    for (int64_t j = 0; j < model->n_dense; j++)
+        squared_length += model->dense[first + j] * model->dense[first + j];
+    const float step = step_for(rate, squared_length);
+
+    add_row(network->biases, errors, BIAS_MASS * step, hidden_width(network));
+    if (network->stride == 4)
+        move_rows(*network, 4, ids_of(&model->features, document), errors, step * value);
+    else
+        move_rows(*network, network->stride, ids_of(&model->features, document), errors,
+                  step * value);
+    for (int64_t j = 0; j < model->n_dense; j++)
+        move_row(dense_row(model, j), errors, step * model->dense[first + j], network->stride);
+    return loss;
+}
+
+/* Its time follows the rows' entries, not the labels. Both arrays are all zeros before and after.
+ */
+static inline float train_sparse(const fe_classifier *model, int64_t document, float rate,
+                                 float *restrict sums, float *restrict shortfalls) {
+    const fe_network net = model->network;
+    const id_list rows = ids_of(&model->features, document);
+    const id_list labels = ids_of(&model->labels, document);
+    add_bag(&net, rows.ids, rows.count, sums);
+    const float value = sums[net.width] > 0 ? 1 / root_of_mass(&net, sums) : 0;
+    const float step = step_for(rate, 1) * value;
+    /* A label's error is the lesser of its shortfall and its room below the limit. */
+    float loss = 0;
+    for (const int32_t *label = labels.ids; label < labels.ids + labels.count; label++) {
+        const float shortfall = SPARSE_GOAL - value * sums[*label];
+        shortfalls[*label] = shortfall > 0 ? shortfall : 0;
+        sums[*label] = -1e30f;
+        loss += shortfalls[*label] * shortfalls[*label];
+    }
+    for (const int32_t *row = rows.ids; row < rows.ids + rows.count; row++) {
+        const float factor = step * net.masses[*row];
+        for (int64_t at = net.offsets[*row], end = net.offsets[*row + 1]; at < end; at++) {
+            const float room = SPARSE_LIMIT - value * sums[net.labels[at]];
+            const float shortfall = shortfalls[net.labels[at]];
+            /* Most are zero, and a write would take the line from the other threads. */
+            if (UNLIKELY((room < 0) | (shortfall > 0)))
+                net.values[at] += factor * (room < shortfall ? room : shortfall);
+        }
+    }
+    for (const int32_t *row = rows.ids; row < rows.ids + rows.count; row++) {
+        for (int64_t at = net.offsets[*row], end = net.offsets[*row + 1]; at < end; at++) {
+            const float room = SPARSE_LIMIT - value * sums[net.labels[at]];
+            if (UNLIKELY(room < 0))
+                loss += room * room;
+            sums[net.labels[at]] = 0;
+        }
+    }
+    for (const int32_t *label = labels.ids; label < labels.ids + labels.count; label++)
+        sums[*label] = shortfalls[*label] = 0;
+    sums[net.width] = 0;
     return loss;
 }
 
 static fe_status train_classifier(const fe_classifier *model, fe_classifier_batch batch,
-                                  double *total_loss) {
-    const fe_network *network = &model->network;
-    int64_t room = 0;
-    for (int64_t i = 0; network->outputs && i < batch.count; i++)
-        room = max_i64(room, ids_of(&model->labels, batch.documents[i]).count);
-    room += FE_NEGATIVES + LANES;
+                                  double *loss) {
     scratch memory = {0};
-    float *hidden = scratch_hidden(&memory, network), *gradient = scratch_hidden(&memory, network);
-    contest all = {
-        .labels = scratch_zeros(&memory, room, sizeof *all.labels),
-        .rows = scratch_zeros(&memory, room, sizeof *all.rows),
-        .rates = scratch_zeros(&memory, room, sizeof *all.rates),
-        .scores = scratch_zeros(&memory, room, sizeof *all.scores),
-    };
+    float *scores = scratch_hidden(&memory, &model->network);
+    float *errors = scratch_hidden(&memory, &model->network);
     const float fall = (batch.first_rate - batch.last_rate) / (float)batch.count;
-
     for (int64_t i = 0; i < batch.count && !memory.failed; i++) {
-        const int64_t document = batch.documents[i];
         const int64_t next = batch.documents[min_i64(i + 1, batch.count - 1)];
         __builtin_prefetch(ids_of(&model->features, next).ids);
-        const id_list features = ids_of(&model->features, document);
-        const id_list labels = ids_of(&model->labels, document);
+        const float rate = batch.first_rate - fall * (float)i;
+        *loss += model->network.rows
+                     ? train_dense(model, batch.documents[i], rate, scores, errors)
+                     : train_sparse(model, batch.documents[i], rate, scores, errors);
+    }
+    return scratch_release(&memory);
+}
 
-        memset(hidden, 0, (size_t)round_up(network->stride, LINE_FLOATS) * sizeof *hidden);
-        add_bag(network, features.ids, features.count, hidden);
-        const float value = normalise(network, hidden, root_of_mass(network, hidden));
-        float squared_length = 1;
-        for (int64_t j = 0; j < model->n_dense; j++) {
-            const float x = model->dense[document * model->n_dense + j];
-            move_row(hidden, row_of(network, (int32_t)(model->first_dense_row + j)), x,
-                     network->stride);
-            squared_length += x * x;
-        }
-        if (batch.hidden) {
-            memcpy(batch.hidden + i * network->width, hidden,
-                   (size_t)network->width * sizeof(float));
-            continue;
-        }
-
-        float step = batch.first_rate - fall * (float)i;
-        if (network->outputs) {
-            memset(gradient, 0, (size_t)network->width * sizeof *gradient);
-            draw_contest(&all, model, labels, random_bits(batch.stream, (uint64_t)document));
-            *total_loss += train_contest(&all, model, labels.count, step, hidden, gradient);
-            step = 1 / squared_length;
-        } else {
-            const float loss = hinge_errors(network, labels, hidden, gradient);
-            if (loss == 0)
-                continue;
-            *total_loss += loss;
-            step /= 1 + step * squared_length; /* an implicit step, which cannot overshoot */
-            add_row(network->biases, gradient, BIAS_MASS * step, hidden_width(network));
-        }
-
-        if (network->stride == 4)
-            move_rows(*network, 4, features, gradient, step * value);
-        else
-            move_rows(*network, network->stride, features, gradient, step * value);
-        for (int64_t j = 0; j < model->n_dense; j++)
-            move_row(row_of(network, (int32_t)(model->first_dense_row + j)), gradient,
-                     step * model->dense[document * model->n_dense + j], network->stride);
+static fe_status score_documents(const fe_classifier *model, fe_classifier_batch batch,
+                                 float *scores) {
+    const int64_t n_labels = model->network.n_labels;
+    scratch memory = {0};
+    float *own = scratch_hidden(&memory, &model->network);
+    for (int64_t i = 0; i < batch.count && !memory.failed; i++) {
+        score_document(model, batch.documents[i], own);
+        memcpy(scores + i * n_labels, own, (size_t)n_labels * sizeof *own);
     }
     return scratch_release(&memory);
 }

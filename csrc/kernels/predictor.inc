@@ -106,9 +106,13 @@ static int64_t write_guesses(const fe_predictor *model, const float *hidden, voi
     } else {
         float *probabilities = room;
         apply_link(model->link, probabilities, model->network.n_labels);
-        for (int64_t label = 0; label < model->network.n_labels; label++)
-            if (probabilities[label] > best.scores[0])
-                offer(best, probabilities[label], label);
+        for (int64_t first = 0; first < model->network.n_labels; first += LANES) {
+            uint32_t better = mask_bits(vec_load(probabilities + first) > best.scores[0]);
+            better &= (1u << min_i64(LANES, model->network.n_labels - first)) - 1;
+            for (; better; better &= better - 1)
+                offer(best, probabilities[first + __builtin_ctz(better)],
+                      first + __builtin_ctz(better));
+        }
     }
     int64_t count = 0;
     for (int64_t i = 0; i < best.size; i++)

@@ -46,32 +46,23 @@ static inline float exponentiate(float *scores, int64_t count, float highest) {
     return vec_sum(sums);
 }
 
-/* Turns scores into their errors times the rate, and returns -log p(target). */
-static inline double softmax_errors(float *scores, int64_t count, int64_t target, float rate) {
-    const float highest = highest_of(scores, count), target_score = scores[target] - highest;
-    const float total = exponentiate(scores, count, highest);
-    scale_row(scores, -rate / total, round_up(count, LANES));
-    scores[target] += rate;
-    return __builtin_log(total) - target_score;
-}
-
-/* Moves the outputs, and adds the hidden vector's gradient to `gradient`. `outputs` and `errors`
- * are padded to a multiple of LANES. Of the block, only the settings are used. */
-static inline void apply_errors(output_block block, sinks outputs, int64_t n_rows,
-                                const float *errors, const float *hidden, float *gradient) {
-    const int64_t last = round_up(n_rows, LANES) - SOFTMAX_BLOCK;
-    for (int64_t first = 0; first < n_rows; first += SOFTMAX_BLOCK) {
-        block.rows = outputs.rows + first;
-        block.factors = outputs.factors + first;
-        block.upcoming = outputs.rows + min_i64(first + SOFTMAX_BLOCK, last);
-        apply_hidden(block, SOFTMAX_BLOCK, true, errors + first, hidden, gradient);
-    }
-}
-
+/* `outputs` and `errors` are padded to a multiple of LANES. Of the block, only the settings are
+ * used. Adds the hidden vector's gradient to `gradient`, and returns -log p(target). */
 OUT_OF_LINE double train_softmax(output_block block, sinks outputs, int64_t n_rows, int64_t target,
                                  float *hidden, float *gradient, float *errors) {
-    score_rows(outputs.rows, round_up(n_rows, LANES), hidden, block.width, errors);
-    const double loss = softmax_errors(errors, n_rows, target, block.rate);
-    apply_errors(block, outputs, n_rows, errors, hidden, gradient);
-    return loss;
+    const int64_t padded = round_up(n_rows, LANES);
+    float *const *rows = outputs.rows;
+    score_rows(rows, padded, hidden, block.width, errors);
+    const float highest = highest_of(errors, n_rows), target_score = errors[target] - highest;
+    const float total = exponentiate(errors, n_rows, highest);
+    scale_row(errors, -block.rate / total, padded);
+    errors[target] += block.rate;
+
+    for (int64_t first = 0; first < n_rows; first += SOFTMAX_BLOCK) {
+        block.rows = rows + first;
+        block.factors = outputs.factors + first;
+        block.upcoming = rows + min_i64(first + SOFTMAX_BLOCK, padded - SOFTMAX_BLOCK);
+        apply_hidden(block, SOFTMAX_BLOCK, true, errors + first, hidden, gradient);
+    }
+    return __builtin_log(total) - target_score;
 }

@@ -29,5 +29,6 @@ const fe_kernels KERNEL_TABLE = {
     .weigh_words = weigh_words,
     .fit_documents = fit_documents,
     .classifier = train_classifier,
+    .score_documents = score_documents,
     .predict = predict_labels,
 };

@@ -42,6 +42,9 @@ static inline void queue_rows(text_bag *bag, const int32_t *rows, int64_t count,
         for (int64_t i = 0; i < count; i++)
             to += add_to_set(bag->seen, *to = first_row + rows[i]);
     }
+    bag->n_rows += to - start;
+    if (!network.rows)
+        return;
     /* Of a wide row, the hardware finds the rest. */
     const bool spans_lines = network.stride == 12 || network.stride > LINE_FLOATS;
     const int64_t last = min_i64(network.stride, 2 * LINE_FLOATS) - 1;
@@ -49,7 +52,6 @@ static inline void queue_rows(text_bag *bag, const int32_t *rows, int64_t count,
         __builtin_prefetch(row_of(&network, *row));
     for (const int32_t *row = start; spans_lines && row < to; row++)
         __builtin_prefetch(row_of(&network, *row) + last);
-    bag->n_rows += to - start;
 }
 
 /* Spoils the keys. */

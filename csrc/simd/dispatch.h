@@ -25,6 +25,7 @@ typedef struct {
     fe_weigh_words_kernel *weigh_words;
     fe_fit_documents_kernel *fit_documents;
     fe_classifier_kernel *classifier;
+    fe_scoring_kernel *score_documents;
     fe_predict_kernel *predict;
 } fe_kernels;
 

@@ -1,10 +1,10 @@
 # The C declarations of the text classifier.
 
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.string cimport memset
 
 from .core cimport (
     LINE_FLOATS,
-    fe_alias_table,
     fe_documents,
     fe_lexicon,
     fe_ngram_rule,
@@ -44,9 +44,6 @@ cdef extern from "classify/features.h" nogil:
 
 
 cdef extern from "simd/dispatch.h" nogil:
-    enum:
-        FE_NEGATIVES
-
     ctypedef struct fe_network:
         float *rows
         int64_t width
@@ -54,6 +51,10 @@ cdef extern from "simd/dispatch.h" nogil:
         float *outputs
         float *biases
         int64_t n_labels
+        const int64_t *offsets
+        const int32_t *labels
+        float *values
+        const float *masses
 
     ctypedef struct fe_classifier:
         fe_network network
@@ -62,18 +63,12 @@ cdef extern from "simd/dispatch.h" nogil:
         const float *dense
         int64_t n_dense
         int64_t first_dense_row
-        fe_alias_table noise
-        const float *log_draws
-        const float *output_rates
-        bint is_multi_label
 
     ctypedef struct fe_classifier_batch:
         const int64_t *documents
         int64_t count
         float first_rate
         float last_rate
-        uint64_t stream
-        float *hidden
 
     ctypedef enum fe_link:
         FE_SOFTMAX_LINK
@@ -124,24 +119,44 @@ cdef inline fe_key_table key_table(const int64_t[::1] slots) except *:
 
 
 cdef inline fe_network network_of(weights, int64_t n_rows, bint has_masses) except *:
-    """The caller keeps the `Weights` alive."""
+    """From `Weights` or `SparseWeights`, which the caller keeps alive."""
+    cdef const float[::1] biases = weights.biases
+    cdef fe_network network
+    memset(&network, 0, sizeof(network))
+    network.width, network.n_labels = weights.width, weights.n_labels
+    network.stride, network.biases = (network.width + has_masses + 3) // 4 * 4, <float *>&biases[0]
+    require(0 < network.n_labels and biases.shape[0] == in_lines(network.n_labels), "biases")
+    if weights.is_sparse:
+        require(has_masses, "masses")
+        add_sparse_rows(&network, weights, n_rows)
+    else:
+        add_rows(&network, weights, n_rows)
+    require(network.outputs != NULL or network.width == network.n_labels, "a score for each label")
+    return network
+
+
+cdef inline int add_rows(fe_network *network, weights, int64_t n_rows) except -1:
     cdef const float[:, ::1] rows = weights.rows
     cdef const float[:, ::1] outputs = weights.outputs
-    cdef const float[::1] biases = weights.biases
-    cdef int64_t width = weights.width, stride = rows.shape[1], n_labels = weights.n_labels
-    require(0 < width and stride == (width + has_masses + 3) // 4 * 4, "padded rows")
-    require((rows.shape[0] - n_rows) * stride >= LINE_FLOATS, "a line after the last row")
-    require(0 < n_labels and biases.shape[0] == in_lines(n_labels), "padded biases")
-    cdef fe_network network = fe_network(
-        <float *>&rows[0, 0], width, stride, NULL, <float *>&biases[0], n_labels
-    )
-    if outputs is None:
-        require(width == n_labels, "a weight for each label")
-    else:
-        require(outputs.shape[0] == n_labels, "an output for each label")
-        require(outputs.shape[1] == in_lines(width), "padded outputs")
+    require(network.width > 0 and rows.shape[1] == network.stride, "padded rows")
+    require((rows.shape[0] - n_rows) * network.stride >= LINE_FLOATS, "a line after the last row")
+    network.rows = <float *>&rows[0, 0]
+    if outputs is not None:
+        require(outputs.shape[0] == network.n_labels, "an output for each label")
+        require(outputs.shape[1] == in_lines(network.width), "padded outputs")
         network.outputs = <float *>&outputs[0, 0]
-    return network
+    return 0
+
+
+cdef inline int add_sparse_rows(fe_network *network, weights, int64_t n_rows) except -1:
+    cdef const int64_t[::1] offsets = weights.offsets
+    cdef const int32_t[::1] labels = weights.labels
+    cdef const float[::1] values = weights.values, masses = weights.masses
+    require(offsets.shape[0] - 1 == masses.shape[0] == n_rows, "a row for each feature")
+    require(offsets[n_rows] == labels.shape[0] == values.shape[0], "offsets that span the entries")
+    network.offsets, network.labels = &offsets[0], &labels[0]
+    network.values, network.masses = <float *>&values[0], &masses[0]
+    return 0
 
 
 cdef inline int64_t in_lines(int64_t n_floats) noexcept:

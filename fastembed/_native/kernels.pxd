@@ -223,6 +223,9 @@ cdef extern from "simd/dispatch.h" nogil:
         ) noexcept nogil
         fe_status combine(const fe_weights *, int, int64_t, int64_t) noexcept nogil
         fe_status classifier(const fe_classifier *, fe_classifier_batch, double *) noexcept nogil
+        fe_status score_documents(
+            const fe_classifier *, fe_classifier_batch, float *
+        ) noexcept nogil
         fe_status predict(const fe_predictor *, const fe_texts *, fe_answers *) noexcept nogil
         double glove(const fe_glove *, const fe_pair *, int64_t) noexcept nogil
         void neighbours(fe_shortlist, const float *, const float *, int64_t, int64_t) noexcept nogil

@@ -52,9 +52,14 @@ def real(low: float = -math.inf, high: float = math.inf, *, above: bool = False)
     return Rule(
         f"a number, {' and '.join(bounds)}" if bounds else "a finite number",
         (numbers.Real,),
-        lambda x: abs(x) < 1e308 and low <= x <= high and not (above and x == low),
+        lambda x: _is_finite(x) and low <= x <= high and not (above and x == low),
         float,
     )
+
+
+def _is_finite(x: Any) -> bool:
+    """An integer may be too large for a float, and a float32 too small for 1e308."""
+    return bool(np.isfinite(x) if isinstance(x, np.floating) else abs(x) < 1e308)
 
 
 def one_of(*choices: str) -> Rule:

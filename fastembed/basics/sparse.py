@@ -46,9 +46,9 @@ def transposed(matrix: Any) -> Any:
     return type(matrix)((data, rows, offsets), matrix.shape[::-1])
 
 
-def product(left: Any, right: Any) -> Any:
-    """With sorted indices."""
-    runs = runs_of(left.indptr, _RUN_ENTRIES)
+def product(left: Any, right: Any, run_entries: int | None = None) -> Any:
+    """With sorted indices. Where the right's rows are long, pass fewer `run_entries`."""
+    runs = runs_of(left.indptr, run_entries or _RUN_ENTRIES)
     return stacked([(left[run] @ right).sorted_indices() for run in runs])
 
 

@@ -24,14 +24,15 @@ from ..models.scikit_learn import follows_set_output
 from ..runtime.machine import require_result_memory
 from .evaluation import Evaluation, evaluation_of
 from .explaining import word_effects
-from .labelled import labels_of, options_for_labels
-from .labels import places_among
+from .labelled import labels_of, options_for_labels, options_for_lines
+from .labels import label_finder
+from .mistakes import check_scored_labels
 from .network import Network
 from .predicting import Batches
 
 _K, _THRESHOLD = integer(1).or_none(), real(0, 1)
 _ALL, _SAMPLE_TEXTS = 2**31, 1000
-_LIKELY = 0.5  # the probability from which a document gets a label, if it may have several
+LIKELY = 0.5  # the probability from which a document gets a label, if it may have several
 
 _Answer = TypeVar("_Answer")
 _Fitted = FittedState[Network]
@@ -58,7 +59,7 @@ class Answering(Model[Network, Floats]):
             return classes.array.take(parts[0] if len(parts) == 1 else _joined(parts, np.intp))
         if classes.form == "indicators":
             return np.asarray(self._predicted(X, column, fitted).sign().astype(np.int64).toarray())
-        lists = self._ask(X, column, fitted, network.predictor.best, _ALL, _LIKELY, classes.names)
+        lists = self._ask(X, column, fitted, network.predictor.best, _ALL, LIKELY, classes.names)
         best = list(chain.from_iterable(lists))
         return np.fromiter(([label for label, _ in each] for each in best), object, len(best))
 
@@ -72,6 +73,10 @@ class Answering(Model[Network, Floats]):
         """Documents by `classes_`: the scores that `predict_proba` turns into probabilities."""
         fitted = self._fitted()
         return self._matrix(fitted.learned.predictor.scores, X, column, fitted)
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        """The labels as text, which name the columns of `transform`."""
+        return np.array(list(map(str, self._fitted().learned.classes.names)), object)
 
     def top_labels(
         self, X: Source, k: int | None = 1, threshold: float = 0.0, *, column: Name | None = None
@@ -101,6 +106,7 @@ class Answering(Model[Network, Floats]):
         classes = fitted.learned.classes
         corpus = self._read_new(self._with_labels(X, y, column, fitted.rules), fitted)
         labels = labels_of(corpus, y).among(classes.names)
+        check_scored_labels(labels, classes)
         truth, predicted = labels.matrix(), self._predicted(corpus, None, fitted)
         predicted.resize(truth.shape)
         counted = np.flatnonzero(np.diff(labels.offsets) + np.diff(corpus.offsets))
@@ -118,7 +124,8 @@ class Answering(Model[Network, Floats]):
         Each comes with the amount by which the label's log-odds fall if it is left out. That
         includes its n-grams. A word with a negative amount speaks against the label.
         """
-        if not isinstance(text, str | list):
+        are_tokens = isinstance(text, list) and all(str(word).count(" ") < 3 for word in text)
+        if not (isinstance(text, str) or are_tokens):
             raise InputTypeError(f"text must be a string or its tokens, not {reprlib.repr(text)}")
         _K.check("topn", topn)
         fitted = self._fitted()
@@ -128,8 +135,8 @@ class Answering(Model[Network, Floats]):
             batches = Batches.of_corpus(network, documents)
             return np.concatenate(batches.answers(network.predictor.scores, (), self._n_threads))
 
-        places = places_among(names := network.classes.names)
-        place = scores_of(corpus).argmax() if label is None else places.get(str(label))
+        names = network.classes.names
+        place = scores_of(corpus).argmax() if label is None else label_finder(names)(label)
         if place is None:
             raise UnknownKeyError(f"{label!r} is not among the labels, {reprlib.repr(names)}")
         return word_effects(network, corpus, int(place), scores_of)[:topn]
@@ -160,8 +167,8 @@ class Answering(Model[Network, Floats]):
             if batches.had_few_known_words and not network.features.rule.longest:
                 self._read_new(list(islice(X, _SAMPLE_TEXTS)), fitted)  # for its warning
             return answers
-        if column is not None:
-            X = self._read_with(FileOptions(column=column), X, fitted.rules)
+        if options := options_for_lines(X) if column is None else FileOptions(column=column):
+            X = self._read_with(options, X, fitted.rules)
         corpus = self._read_new(X, fitted)
         if network.features.rule.word_ngrams > 1:
             require_word_order(corpus, self)
@@ -170,7 +177,7 @@ class Answering(Model[Network, Floats]):
     def _matrix(
         self, answer: Callable[[Batch], Floats], X: Any, column: Name | None, fitted: _Fitted
     ) -> Floats:
-        n_labels = fitted.learned.n_features
+        n_labels = fitted.learned.n_labels
         if hasattr(X, "__len__") and len(X) * n_labels > 2**26:
             require_result_memory(2 * len(X), n_labels)
         parts = self._ask(X, column, fitted, answer)
@@ -180,8 +187,8 @@ class Answering(Model[Network, Floats]):
         """The probabilities of the labels that `predict` gives, as a CSR matrix."""
         from scipy import sparse
 
-        network, n_labels = fitted.learned, fitted.learned.n_features
-        limits = (_ALL, _LIKELY) if network.classes.is_multi_label else (1, 0)
+        network, n_labels = fitted.learned, fitted.learned.n_labels
+        limits = (_ALL, LIKELY) if network.classes.is_multi_label else (1, 0)
         parts = self._ask(X, column, fitted, network.predictor.best, *limits, list(range(n_labels)))
         best = list(chain.from_iterable(parts))
         ids, probabilities = np.reshape(list(chain.from_iterable(best)), (-1, 2)).T

@@ -10,7 +10,8 @@ import numpy as np
 from ..basics.arrays import Floats
 from ..basics.errors import InputError
 from ..basics.options import Rule
-from .labels import Classes, places_among
+from .classes import Classes
+from .labels import label_finder
 
 ClassWeight = str | Mapping[Any, float] | None
 
@@ -31,13 +32,15 @@ CLASS_WEIGHT = Rule(
 ).or_none()
 
 
-def log_weights(class_weight: ClassWeight, classes: Classes) -> Floats:
+def log_weights(class_weight: ClassWeight, classes: Classes, n_documents: int) -> Floats:
     if isinstance(class_weight, str):
-        counts = classes.counts.clip(min=1)
-        return np.asarray(np.log(counts.mean() / counts), np.float32)
-    logs, places = np.zeros(len(classes.names), np.float32), places_among(classes.names)
+        counts = classes.counts
+        others = n_documents - counts if classes.is_multi_label else counts.mean()
+        logs = np.log(np.maximum(1, others) / counts.clip(min=1))
+        return np.asarray(np.where(counts > 0, logs, logs.min()), np.float32)
+    logs, place_of = np.zeros(len(classes.names), np.float32), label_finder(classes.names)
     for label, weight in (class_weight or {}).items():
-        if (place := places.get(label, places.get(str(label)))) is None:
+        if (place := place_of(label)) is None:
             raise InputError(
                 f"class_weight names {label!r}, which is not among the labels, "
                 f"{reprlib.repr(classes.names)}"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +30,15 @@ class Examples:
     features: Features
     lengths: Longs
     """In tokens."""
+
+    def bags(self, documents: slice) -> Any:
+        """Documents by rows, as a CSR matrix of ones."""
+        from scipy import sparse
+
+        bounds = self.offsets[documents.start : documents.stop + 1]
+        rows = self.rows[bounds[0] : bounds[-1]]
+        parts = np.ones(len(rows), np.float32), rows, bounds - bounds[0]
+        return sparse.csr_matrix(parts, (len(bounds) - 1, len(self.features)))
 
     def known_shares(self, documents: Longs, masses: Floats) -> Doubles:
         """Of each one's mass, the share of the features that other documents have too."""

@@ -19,7 +19,7 @@ def word_effects(
     """By how much the label's log-odds fall without each distinct word. The largest come first."""
     tokens, words = text.tokens, np.unique(text.tokens)
     whole, effects = _log_odds(network, scores_of(text), label), np.empty(len(words))
-    for run in slices(len(words), _RUN_ITEMS // (len(tokens) + network.n_features)):
+    for run in slices(len(words), _RUN_ITEMS // (len(tokens) + network.n_labels)):
         kept = tokens != words[run, None]
         shorter = np.broadcast_to(tokens, kept.shape)[kept], offsets_of(kept.sum(axis=1))
         texts = corpus_of(Encoded(*shorter, encoded_of(text).vocabulary), origin_of(text))
@@ -30,6 +30,6 @@ def word_effects(
 
 def _log_odds(network: Network, scores: Floats, label: int) -> Doubles:
     own = scores[:, label].astype(np.float64)
-    if network.link in ("sigmoid", "stepped") or network.n_features == 1:
+    if network.link in ("sigmoid", "stepped") or network.n_labels == 1:
         return own
     return np.asarray(own - np.logaddexp.reduce(np.delete(scores, label, axis=1), axis=1))

@@ -13,8 +13,8 @@ from ..files.reading import Location
 from ..vectors.formats.fasttext_classifier import ClassifierFile, read_classifier_file
 from ..vectors.subwords import NgramRule, Subwords
 from .calibration import Calibration
+from .classes import Classes
 from .features import END_OF_LINE, FeatureRule, Features
-from .labels import Classes
 from .network import Network
 from .weights import Weights, zero_rows
 

@@ -3,27 +3,25 @@
 import math
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from .._native.classifier import NEGATIVES, Trainer
+from .._native.classifier import Trainer
 from ..basics.arrays import Floats, Longs, assign, copy_of, offsets_of, runs_of
 from ..runtime.machine import current_isa
 from ..runtime.random import random_stream
 from ..runtime.threads import Task
 from ..storage import Contents
-from ..training.run import Job, Stage, diverged
+from ..training.run import Job, Stage
 from .calibration import Calibration
 from .examples import Examples
 from .labels import Labels
-from .negatives import Noise
 from .network import Network
 from .word_vectors import DenseFeatures
 
 _RUN_COST = 2**21  # of one native call, in weights that it reads
 _HELD_SHARE, _MOST_HELD, _MOST_HELD_SCORES = 0.1, 1000, 2**21
-_HINGE_RATE, _SAMPLED_RATE = 0.8, 3.0
-_MOST_SAMPLED_LOSS = 1e4  # a hundred times that of guessing
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class Schedule:
     """The rate falls to zero. Some documents sit out the first epochs, to calibrate the model."""
 
     n_epochs: int
-    rate: float | None
+    rate: float
     seed: int
 
     @property
@@ -54,8 +52,6 @@ class ClassifierJob(Job):
         self._start, self._weights, self._calibration = start, start.weights, start.calibration
         self._examples, self._dense, self._labels = examples, dense, labels
         self._schedule, classes, lengths = schedule, start.classes, examples.lengths
-        is_sampled = start.weights.outputs is not None
-        self._rate = schedule.rate or (_SAMPLED_RATE if is_sampled else _HINGE_RATE)
         values = dense.values if dense else np.zeros((len(lengths), 0), np.float32)
         self._trainer = Trainer(
             current_isa(),
@@ -64,11 +60,10 @@ class ClassifierJob(Job):
             features=(examples.rows, examples.offsets),
             labels=(labels.ids, labels.offsets),
             dense=values,
-            noise=Noise.of(classes.counts) if is_sampled else None,
-            is_multi_label=classes.is_multi_label,
         )
-        n_rows = np.diff(examples.offsets) + values.shape[1] + NEGATIVES * is_sampled + 1
-        self._lengths, self._costs = lengths, n_rows * max(16, self._weights.width)
+        n_rows = np.diff(examples.offsets) + values.shape[1] + 1
+        width = 16 if self._weights.is_sparse else max(16, self._weights.width)
+        self._costs = n_rows * width
         self.threads, self.tokens_per_epoch = threads, int(lengths.sum())
 
         takes_part = np.diff(labels.offsets) > 0
@@ -89,62 +84,53 @@ class ClassifierJob(Job):
         share = len(self._rest) / max(1, sum(map(len, everything)))
         yield self._tasks(generator.permutation(self._rest), epoch, 0, share)
         if epoch == calibrating and len(self._held):
-            self._calibrate(epoch)
+            self._calibrate()
             yield self._tasks(self._held, epoch, share, 1)
 
     def finish(self, epoch: int) -> float:
         """The mean over the documents."""
         n_held = len(self._held) * (epoch >= self._schedule.calibrating_epoch)
-        loss = math.fsum(self._losses.values()) / max(1, len(self._rest) + n_held)
-        if not loss < (math.inf if self._weights.outputs is None else _MOST_SAMPLED_LOSS):
-            raise diverged(epoch, self._rate)
-        return loss
+        return math.fsum(self._losses.values()) / max(1, len(self._rest) + n_held)
 
     def store(self, contents: Contents) -> None:
-        self._weights.store(contents)
+        contents.tensors.update(self._trained())
         contents.values["calibration"] = astuple(self._calibration)
 
     def restore(self, contents: Contents) -> None:
-        own = self._weights
-        for name in ("rows", "biases", "outputs"):
-            if (array := getattr(own, name)) is not None:
-                assign(array, contents.tensor(name, np.float32, *array.shape))
+        for name, array in self._trained().items():
+            assign(array, contents.tensor(name, np.float32, *array.shape))
         self._calibration = Calibration(*contents.values["calibration"])
 
     def result(self, epoch: int, *, is_last: bool) -> Network:
-        own = self._weights
-        if own.outputs is not None and not own.are_finite():
-            raise diverged(epoch, self._rate)
+        own: Any = self._weights
         if not is_last:
-            outputs = None if own.outputs is None else copy_of(own.outputs)
-            own = replace(own, rows=copy_of(own.rows), outputs=outputs, biases=own.biases.copy())
+            own = replace(own, **{name: copy_of(array) for name, array in self._trained().items()})
         if self._dense:
             own = self._dense.folded_into(own)
         return replace(self._start, weights=own, calibration=self._calibration)
 
+    def _trained(self) -> dict[str, Floats]:
+        return {name: getattr(self._weights, name) for name in self._weights.trained}
+
     def _tasks(self, order: Longs, epoch: int, start: float, stop: float) -> Iterator[Task]:
         """They cover the epoch from the share `start` to the share `stop`."""
-        stream = random_stream(self._schedule.seed, 3, epoch)
 
         def train(run: slice) -> Task:
             times = epoch + start + (stop - start) * np.array([run.start, run.stop]) / len(order)
-            first, last = self._rate * (1 - times / self._schedule.n_epochs)
-            self._losses[times[0]] = self._trainer.train(order[run], first, last, stream)
-            yield int(self._lengths[order[run]].sum())
+            first, last = self._schedule.rate * (1 - times / self._schedule.n_epochs)
+            self._losses[times[0]] = self._trainer.train(order[run], first, last)
+            yield int(self._examples.lengths[order[run]].sum())
 
         return map(train, runs_of(offsets_of(self._costs[order]), _RUN_COST))
 
-    def _calibrate(self, epoch: int) -> None:
+    def _calibrate(self) -> None:
         runs = runs_of(offsets_of(self._costs[self._held]), _RUN_COST)
-        hidden = np.concatenate([self._as_if_new(self._held[run]) for run in runs])
-        with np.errstate(all="ignore"):
-            scores = self._weights.scores(hidden)
-        if not np.abs(scores).max() < 1e15:
-            raise diverged(epoch, self._rate)
+        scores = np.concatenate([self._scores_as_if_new(self._held[run]) for run in runs])
         truth = self._labels.marks(self._held)
         self._calibration = self._calibration.updated(scores, truth, self._start.classes)
 
-    def _as_if_new(self, documents: Longs) -> Floats:
-        """Their hidden vectors. A new text's length leaves out the features that only it has."""
+    def _scores_as_if_new(self, documents: Longs) -> Floats:
+        """A new text's length leaves out the features that only it has."""
         shares = self._examples.known_shares(documents, self._weights.masses)
-        return np.asarray(self._trainer.hidden(documents) / np.sqrt(shares[:, None]), np.float32)
+        scores = self._trainer.scores(documents) / np.sqrt(shares[:, None])
+        return np.asarray(scores + self._weights.biases[: self._weights.n_labels], np.float32)

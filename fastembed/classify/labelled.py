@@ -8,9 +8,11 @@ import numpy as np
 from ..basics.errors import InputError
 from ..corpus import Corpus, Source
 from ..corpus.corpus import origin_of
+from ..corpus.readers.files import Files
 from ..corpus.readers.line_labels import FASTTEXT_PREFIX
 from ..corpus.readers.options import FileOptions, Name
 from .labels import Labels
+from .mistakes import warn_of_marks
 
 _USUAL_COLUMN = "label"
 
@@ -18,15 +20,24 @@ _USUAL_COLUMN = "label"
 def options_for_labels(X: Source, y: Any, column: Name | None) -> FileOptions | None:
     """With which the source must be read to keep its labels. None if it needs no options."""
     name = _USUAL_COLUMN if y is None else y
+    warn_of_marks(X)
     if column is not None:
         return FileOptions(column=column, metadata=[name] if isinstance(name, Name) else None)
     if isinstance(y, str) and not isinstance(X, Corpus):
         raise InputError(
             f"y={y!r} names a table's column of labels, so name that of the text too, with column="
         )
-    first = X[0] if isinstance(X, list | tuple) and X else None
-    are_files = isinstance(X, str | os.PathLike) or isinstance(first, os.PathLike)
-    return FileOptions(label_prefix=FASTTEXT_PREFIX) if are_files and y is None else None
+    return options_for_lines(X, must_have_labels=y is None)
+
+
+def options_for_lines(X: Source, must_have_labels: bool = False) -> FileOptions | None:
+    """In files of lines, fastText's marks are never words."""
+    paths: Any = X if isinstance(X, list | tuple) else [X]
+    if not paths or not isinstance(paths[0], os.PathLike if paths is X else str | os.PathLike):
+        return None
+    if not must_have_labels and Files(paths[:1], FileOptions()).look_like_tables:
+        return None
+    return FileOptions(label_prefix=FASTTEXT_PREFIX)
 
 
 def labels_of(corpus: Corpus, y: Any) -> Labels:

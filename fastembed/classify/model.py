@@ -31,16 +31,17 @@ from ..vectors.keys import type_advice
 from ..vectors.subwords import MAX_NGRAM
 from .answering import Answering
 from .class_weights import CLASS_WEIGHT, ClassWeight, log_weights
+from .classes import Classes
 from .examples import FeatureChoice
 from .fasttext import read_network
 from .features import FeatureRule
 from .job import Schedule
 from .labelled import labels_of
-from .labels import Classes
+from .mistakes import check_training_labels
 from .network import Network
 from .plan import ClassifierPlan
 from .quantizing import quantized
-from .start import ngram_limits
+from .start import MOST_DENSE_LABELS, ngram_limits
 
 _SUBWORDS = Rule(
     f"two lengths from 1 to {MAX_NGRAM}, such as (3, 5)",
@@ -57,6 +58,9 @@ _SUBWORDS = Rule(
 @dataclass(kw_only=True, eq=False, repr=False)
 class TextClassifier(Answering):
     """Learns labels from a text's words and n-grams (docs/classifying.md).
+
+    By default, text is lower-cased and loses its punctuation and emoji. `tokenizer="whitespace"`
+    keeps them.
 
     Attributes:
         classes_: the labels, in the order of `predict_proba`'s columns.
@@ -78,12 +82,7 @@ class TextClassifier(Answering):
         None, integer(0).or_none(), "keep only the commonest; by default, by the labels' number"
     )
     epochs: int = option(6, integer(1, 1_000_000), "passes over the documents")
-    learning_rate: float | None = option(
-        None, real(0, 1e6, above=True).or_none(), "the starting rate; by default, the method's own"
-    )
-    vector_size: int | None = option(
-        None, integer(1, 65_536).or_none(), "of a hidden layer; by default, only for many labels"
-    )
+    learning_rate: float = option(0.8, real(0, 1e6, above=True), "the rate falls from this to zero")
     class_weight: ClassWeight = option(None, CLASS_WEIGHT, "balanced, or weights such as spam=5")
     initial_vectors: InitialVectors = option(
         None, INITIAL_VECTORS, "word vectors that say which words are alike", saved=False
@@ -127,8 +126,11 @@ class TextClassifier(Answering):
             self._partial_fit(source, y=y, declared=np.array(declared, object).tolist())
         return self
 
-    def quantize(self, max_features: int | None = 100_000) -> "TextClassifier":
-        """A copy for a small file: the words and n-grams that matter most, at a byte a weight."""
+    def quantize(self, max_features: int | None = None) -> "TextClassifier":
+        """A copy for a small file: the words and n-grams that matter most, at a byte a weight.
+
+        By default it keeps 100,000 of them, or 100 for each label if that is more.
+        """
         integer(1).or_none().check("max_features", max_features)
         fitted, smaller = self._fitted(), self._working_copy()
         set_fitted(smaller, replace(fitted, learned=quantized(fitted.learned, max_features)))
@@ -178,6 +180,7 @@ class TextClassifier(Answering):
             require_word_order(corpus, self)
         labels = labels_of(corpus, y)
         classes = Classes.of(labels, declared, earlier.classes if earlier else None)
+        check_training_labels(labels, are_marks=y is None, is_batch=earlier is not None)
         labels = labels.among(classes.names)
         if documents.rules.stop_words - corpus.stop_words:
             corpus = Corpus(corpus, stop_words=documents.rules.stop_words)
@@ -188,9 +191,13 @@ class TextClassifier(Answering):
         inputs = {"labels": labels.checksum()}
         if given is not None:
             inputs["initial_vectors"] = checksum([given.matrix])
-        most, most_with_singles = ngram_limits(
-            self.max_ngrams, self.vector_size, len(classes.names)
+        n_labels = len(classes.names)
+        n_documents = len(corpus) + (earlier.features.n_documents if earlier else 0)
+        # Word vectors need a weight for every word and label.
+        is_sparse = (
+            earlier.weights.is_sparse if earlier else n_labels > MOST_DENSE_LABELS and given is None
         )
+        most, most_with_singles = ngram_limits(self.max_ngrams, n_labels, is_sparse)
         shortest, longest = map(int, self.subwords or (0, 0))
         return ClassifierPlan(
             documents=LocalDocuments(corpus, documents.rules),
@@ -198,7 +205,7 @@ class TextClassifier(Answering):
             inputs=inputs,
             labels=labels,
             classes=classes,
-            log_weights=log_weights(self.class_weight, classes),
+            log_weights=log_weights(self.class_weight, classes, n_documents),
             choice=FeatureChoice(
                 rule=FeatureRule(int(self.word_ngrams), shortest, longest),
                 min_count=int(self.min_count),
@@ -207,10 +214,10 @@ class TextClassifier(Answering):
                 earlier=earlier.features if earlier else None,
                 kept_words=_words_of(given, corpus, documents.rules),
             ),
-            vector_size=None if self.vector_size is None else int(self.vector_size),
+            is_sparse=is_sparse,
             given=given,
             earlier=earlier,
-            schedule=Schedule(int(self.epochs), self.learning_rate, int(self.seed)),
+            schedule=Schedule(int(self.epochs), float(self.learning_rate), int(self.seed)),
         )
 
     def _prepare_more(
@@ -221,7 +228,7 @@ class TextClassifier(Answering):
                 "a model that was quantized, or read from fastText, cannot go on learning; use "
                 "the model from before quantize, or fit afresh"
             )
-        for name in ("word_ngrams", "subwords", "vector_size"):
+        for name in ("word_ngrams", "subwords"):
             if self._has_changed(name, earlier):
                 raise InputError(f"only fit can change {name}, since the weights depend on it")
         documents = LocalDocuments(self._read_any_words(X, earlier), earlier.rules)

@@ -15,15 +15,16 @@ from ..corpus.vocabulary import key_type_of, spellings_of
 from ..runtime.machine import current_isa
 from ..storage import Contents
 from .calibration import Calibration
+from .classes import Classes
 from .features import END_OF_LINE, Features, key_table
-from .labels import Classes
+from .sparse_weights import SparseWeights
 from .weights import Weights
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Network:
     features: Features
-    weights: Weights
+    weights: Weights | SparseWeights
     classes: Classes
     stop_words: frozenset[Key]
     link: str
@@ -38,8 +39,10 @@ class Network:
         return self.features.vocabulary
 
     @property
-    def n_features(self) -> int:
+    def n_labels(self) -> int:
         return self.weights.n_labels
+
+    n_features = n_labels  # the columns of `transform`
 
     @lazy
     def has_text_words(self) -> bool:
@@ -51,7 +54,7 @@ class Network:
         left_out = Vocabulary([w for w in self.stop_words if type(w) is key_type_of(words)])
         (spellings, bounds), (more, more_bounds) = spellings_of(words), spellings_of(left_out)
         slope, offsets = self.calibration.slope, self.calibration.offsets(self.classes)
-        biases = slope * self.weights.biases[: self.n_features] + offsets + self.log_weights
+        biases = slope * self.weights.biases[: self.n_labels] + offsets + self.log_weights
         has_end = features.rule.is_fasttext and END_OF_LINE in words
         return Predictor(
             current_isa(),
@@ -87,9 +90,7 @@ class Network:
         real(0, above=True).check("its slope", slope)
         return cls(
             features=features,
-            weights=Weights.from_contents(
-                contents, len(features), n_labels, not features.rule.is_fasttext
-            ),
+            weights=_restore_weights(contents, features, n_labels),
             classes=classes,
             stop_words=frozenset(contents.values["text_rules"]["stop_words"]),
             link=link,
@@ -97,6 +98,15 @@ class Network:
             log_weights=contents.tensor("labels.log_weights", np.float32, n_labels),
             tree=_checked_tree(contents, n_labels) if link == "tree" else None,
         )
+
+
+def _restore_weights(
+    contents: Contents, features: Features, n_labels: int
+) -> Weights | SparseWeights:
+    has_masses = not features.rule.is_fasttext
+    if has_masses and "rows.offsets" in contents.tensors:
+        return SparseWeights.from_contents(contents, len(features), n_labels)
+    return Weights.from_contents(contents, len(features), n_labels, has_masses)
 
 
 def _checked_tree(contents: Contents, n_labels: int) -> Ids:

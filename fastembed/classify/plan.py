@@ -7,15 +7,15 @@ from ..storage import Contents
 from ..training.plan import Plan, Threads
 from ..vectors import Vectors
 from .calibration import Calibration
-from .examples import FeatureChoice
-from .features import Features
+from .classes import Classes
+from .examples import Examples, FeatureChoice
 from .job import ClassifierJob, Schedule
-from .labels import Classes, Labels
+from .labels import Labels
 from .network import Network
-from .start import first_weights, grown_weights, hidden_size
+from .start import dense_start, sparse_start
 from .word_vectors import DenseFeatures
 
-_HINGE_SLOPE = 3.0  # about what calibration finds, for a model that has too few documents for it
+_USUAL_SLOPE = 3.0  # about what calibration finds, for a model that has too few documents for it
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -24,7 +24,7 @@ class ClassifierPlan(Plan[Network]):
     classes: Classes
     log_weights: Floats
     choice: FeatureChoice
-    vector_size: int | None
+    is_sparse: bool
     given: Vectors | None
     earlier: Network | None
     schedule: Schedule
@@ -32,28 +32,26 @@ class ClassifierPlan(Plan[Network]):
     def on_threads(self, threads: Threads, saved: Contents | None) -> ClassifierJob:
         examples = self.choice.examples(self.documents.corpus, threads.count)
         dense = None if self.given is None else DenseFeatures(self.given, examples)
-        start = self._start(examples.features)
+        start = self._start(examples)
         return ClassifierJob(start, examples, dense, self.labels, self.schedule, threads.count)
 
     def learned(self, result: Network) -> Network:
         return result
 
-    def _start(self, features: Features) -> Network:
-        classes, seed = self.classes, self.schedule.seed
-        if self.earlier:
-            weights = grown_weights(self.earlier, features, classes, seed)
-            calibration = self.earlier.calibration
-        else:
-            size = hidden_size(self.vector_size, len(features), len(classes.names))
-            n_dense = 0 if self.given is None else self.given.vector_size
-            weights = first_weights(features, classes, size, n_dense, seed)
-            calibration = Calibration(1 if size else _HINGE_SLOPE)
+    def _start(self, examples: Examples) -> Network:
+        features, classes, earlier = examples.features, self.classes, self.earlier
+        n_dense = 0 if self.given is None else self.given.vector_size
+        weights = (
+            sparse_start(examples, self.labels, classes, earlier)
+            if self.is_sparse
+            else dense_start(features, classes, n_dense, earlier)
+        )
         return Network(
             features=features,
             weights=weights,
             classes=classes,
             stop_words=self.documents.rules.stop_words,
             link="sigmoid" if classes.is_multi_label else "softmax",
-            calibration=calibration,
+            calibration=earlier.calibration if earlier else Calibration(_USUAL_SLOPE),
             log_weights=self.log_weights,
         )

@@ -1,74 +1,88 @@
 """The size of a classifier, and the weights that its training starts from."""
 
+from typing import Any
+
 import numpy as np
 
-from ..basics.arrays import Floats, assign, padded_matrix, padded_vector, row_runs
-from ..runtime.random import random_stream
+from ..basics.arrays import offsets_of, padded_vector, row_runs, runs_of
+from ..basics.sparse import product, stacked, transposed
+from .classes import Classes
+from .examples import Examples
 from .features import Features
-from .labels import Classes
+from .labels import Labels
 from .network import Network
+from .sparse_weights import SparseWeights, largest_in_rows
 from .weights import Weights, stride_for, zero_rows
 
-_USUAL_VECTOR_SIZE = 127  # which fills whole cache lines, with the mass
-_MOST_DIRECT_WEIGHTS = 2**27
+MOST_DENSE_LABELS = 256
+
 _MOST_NGRAMS = 2_000_000
+_SPARSE_ROW_BYTES = 24  # of a rare n-gram
+_MOST_ENTRIES = 32  # that one batch of texts gives a sparse row; more gain nothing
+_NEARLY_ZERO = 1e-30  # SciPy would drop an entry of zero
 
 
-def ngram_limits(max_ngrams: int | None, vector_size: int | None, n_labels: int) -> list[int]:
+def ngram_limits(max_ngrams: int | None, n_labels: int, is_sparse: bool) -> list[int]:
     """How many n-grams may have rows; and how many, if those of one document are among them."""
     if max_ngrams is not None:
         return [int(max_ngrams)] * 2
-    row_bytes = 4 * stride_for(vector_size or min(n_labels, _USUAL_VECTOR_SIZE))
+    row_bytes = _SPARSE_ROW_BYTES if is_sparse else 4 * stride_for(n_labels)
     return [min(_MOST_NGRAMS, megabytes * 2**20 // row_bytes) for megabytes in (256, 32)]
 
 
-def hidden_size(vector_size: int | None, n_rows: int, n_labels: int) -> int | None:
-    """None if a row is to have a weight for each label, which is the most accurate."""
-    fits = n_labels <= _USUAL_VECTOR_SIZE or n_rows * n_labels <= _MOST_DIRECT_WEIGHTS
-    return vector_size or (None if fits else _USUAL_VECTOR_SIZE)
-
-
-def first_weights(
-    features: Features, classes: Classes, size: int | None, n_dense: int, seed: int
+def dense_start(
+    features: Features, classes: Classes, n_dense: int, earlier: Network | None
 ) -> Weights:
-    """Every document gets the labels' shares as its scores."""
-    n_labels = len(classes.names)
-    shares = (classes.counts + 0.5) / (features.n_documents + 1)
+    """An earlier model's weights. Without those, the labels' shares decide every score."""
+    n_labels, masses = len(classes.names), features.masses()
     weights = Weights(
-        rows=zero_rows(len(features) + n_dense, size or n_labels),
-        width=size or n_labels,
-        outputs=_random_outputs(n_labels, size, seed) if size else None,
-        biases=padded_vector(np.log(shares) if size else 2 * shares - 1),
+        rows=zero_rows(len(features) + n_dense, n_labels),
+        width=n_labels,
+        outputs=None,
+        biases=padded_vector(2 * (classes.counts + 0.5) / (features.n_documents + 1) - 1),
         n_labels=n_labels,
     )
-    masses = features.masses()
     for run in row_runs(weights.rows[: len(features)]):
         weights.masses[run] = masses[run]
+    if earlier and isinstance(old := earlier.weights, Weights):
+        places = classes.places_of(earlier.classes)
+        weights.biases[places] = old.biases[: old.n_labels]
+        old_parts = np.split(old.vectors, [len(earlier.vocabulary)])
+        new_parts = np.split(weights.vectors, [len(features.vocabulary)])
+        for source, target in zip(old_parts, new_parts, strict=True):
+            for run in row_runs(source):
+                target[run, slice(None) if n_labels == old.n_labels else places] = source[run]
     return weights
 
 
-def grown_weights(earlier: Network, features: Features, classes: Classes, seed: int) -> Weights:
-    """An earlier model's, with rows for new features and places for new labels."""
-    old, places = earlier.weights, classes.places_of(earlier.classes)
-    weights = first_weights(features, classes, None if old.outputs is None else old.width, 0, seed)
-    weights.biases[places] = old.biases[: old.n_labels]
-    if weights.outputs is not None:
-        weights.outputs[places] = old.outputs
-    old_parts = np.split(old.vectors, [len(earlier.vocabulary)])
-    new_parts = np.split(weights.vectors, [len(features.vocabulary)])
-    for source, target in zip(old_parts, new_parts, strict=True):
-        columns = slice(None) if weights.width == old.width else places
-        for run in row_runs(source):
-            target[run, columns] = source[run]
-    return weights
+def sparse_start(
+    examples: Examples, labels: Labels, classes: Classes, earlier: Network | None
+) -> SparseWeights:
+    """An earlier model's greatest weights, and zeros where a feature often stands with a label."""
+    features, n_labels = examples.features, len(classes.names)
+    bags = stacked([examples.bags(run) for run in runs_of(examples.offsets, 2**21)])
+    together = transposed(product(transposed(labels.matrix()), bags, 2**14))
+    entries = largest_in_rows(together, _MOST_ENTRIES)
+    entries.data[:] = _NEARLY_ZERO
+    if earlier and isinstance(earlier.weights, SparseWeights):
+        old = largest_in_rows(earlier.weights.matrix(), _MOST_ENTRIES)
+        entries += _moved(old, earlier, features, classes)
+    entries.data[entries.data == np.float32(_NEARLY_ZERO)] = 0
+    return SparseWeights(
+        offsets=entries.indptr.astype(np.int64),
+        labels=entries.indices.astype(np.int32, copy=False),
+        values=entries.data,
+        masses=features.masses(),
+        biases=padded_vector(np.full(n_labels, -1)),
+        n_labels=n_labels,
+    )
 
 
-def _random_outputs(n_labels: int, size: int, seed: int) -> Floats:
-    """Of about length one, and nearly at right angles."""
-    outputs: Floats = padded_matrix(n_labels, size)
-    assign(outputs, 0)
-    generator = np.random.default_rng(random_stream(seed, 0))
-    for run in row_runs(outputs):
-        shape = run.stop - run.start, size
-        outputs[run, :size] = generator.standard_normal(shape, np.float32) / np.sqrt(size)
-    return outputs
+def _moved(old: Any, earlier: Network, features: Features, classes: Classes) -> Any:
+    """An earlier model's matrix in the rows of these features and the columns of these classes."""
+    n_old_words, lengths = len(earlier.vocabulary), np.zeros(len(features), np.int64)
+    of_words, of_ngrams = np.split(np.diff(old.indptr), [n_old_words])
+    lengths[:n_old_words] = of_words
+    lengths[len(features.vocabulary) :][: len(of_ngrams)] = of_ngrams
+    parts = old.data, classes.places_of(earlier.classes)[old.indices], offsets_of(lengths)
+    return type(old)(parts, (len(features), len(classes.names)))

@@ -1,6 +1,7 @@
 """A classifier's numbers, laid out for the kernels. See csrc/kernels/bags.h."""
 
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ..runtime.machine import require_memory
 from ..storage import Contents
 
 _SPARE_ROWS = LINE_FLOATS // 4  # so that a whole line can be read from any row on
-_MOST_CODE = 127
+MOST_CODE = 127
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -18,13 +19,17 @@ class Weights:
     rows: Floats
     width: int
     outputs: Floats | None
-    """None if the rows have a weight for each label."""
+    """None if the rows have a weight for each label, as in all but some of fastText's models."""
     biases: Floats
     n_labels: int
     has_masses: bool = True
     """fastText's rows have none."""
     codes: tuple[Array, Floats] | None = None
-    """If they are quantised, the rows as a byte for each weight, and each row's scale."""
+    """If they are quantized, the rows as a byte for each weight, and each row's scale."""
+
+    is_sparse: ClassVar[bool] = False
+    trained: ClassVar[tuple[str, ...]] = "rows", "biases"
+    """The arrays that training changes."""
 
     @property
     def vectors(self) -> Floats:
@@ -34,20 +39,16 @@ class Weights:
     def masses(self) -> Floats:
         return self.rows[:-_SPARE_ROWS, self.width]
 
-    def scores(self, hidden: Floats) -> Floats:
-        raw = hidden if self.outputs is None else hidden @ self.outputs[:, : self.width].T
-        return raw + self.biases[: self.n_labels]
+    def squared_lengths(self) -> Floats:
+        vectors = self.vectors
+        return np.concatenate([np.square(vectors[run]).sum(axis=1) for run in row_runs(vectors)])
 
-    def are_finite(self) -> bool:
-        matrices = [self.rows, self.biases, *([] if self.outputs is None else [self.outputs])]
-        return all(np.isfinite(m[run]).all() for m in matrices for run in row_runs(m))
-
-    def quantised(self, kept: Array, masses: Floats | None) -> "Weights":
+    def quantized(self, kept: Array, masses: Floats | None) -> "Weights":
         """Only those rows, with these masses."""
         codes, scales = np.empty((len(kept), self.width), np.int8), np.empty(len(kept), np.float32)
         for run in row_runs(codes):
             vectors = self.vectors[kept[run]]
-            scales[run] = np.abs(vectors).max(axis=1) / _MOST_CODE
+            scales[run] = np.abs(vectors).max(axis=1) / MOST_CODE
             codes[run] = np.rint(vectors / scales[run, None].clip(min=1e-30))
         return replace(self, rows=_decoded(codes, scales, masses), codes=(codes, scales))
 
@@ -69,7 +70,7 @@ class Weights:
         cls, contents: Contents, n_rows: int, n_labels: int, has_masses: bool
     ) -> "Weights":
         width, outputs, codes = contents.count("width"), None, None
-        if "outputs" in contents.tensors and width:
+        if "outputs" in contents.tensors and width and not has_masses:
             outputs = contents.tensor("outputs", np.float32, n_labels, padded_width(width))
         elif width != n_labels:
             raise InputError(f"its rows have {width:,} weights for {n_labels:,} labels")
@@ -102,7 +103,7 @@ def zero_rows(n_rows: int, width: int, has_masses: bool = True) -> Floats:
     """They start on a cache line."""
     shape = n_rows + _SPARE_ROWS, stride_for(width, has_masses)
     size = shape[0] * shape[1]
-    require_memory(4 * size, f"{n_rows:,} words and n-grams", "lower max_ngrams or vector_size")
+    require_memory(4 * size, f"{n_rows:,} words and n-grams", "lower max_ngrams or raise min_count")
     memory = np.zeros(size + LINE_FLOATS, np.float32)
     start = -memory.ctypes.data % LINE_BYTES // memory.itemsize
     return memory[start : start + size].reshape(shape)

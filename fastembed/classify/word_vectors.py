@@ -47,16 +47,10 @@ class DenseFeatures:
         return replace(weights, rows=weights.rows[:-size])
 
     def _of_documents(self, examples: Examples, masses: Floats) -> Floats:
-        from scipy import sparse
-
-        offsets = examples.offsets
-        values = np.empty((len(offsets) - 1, len(self._centre)), np.float32)
-        for run in runs_of(offsets, 2**19):
-            bounds = offsets[run.start : run.stop + 1]
-            rows = examples.rows[bounds[0] : bounds[-1]]
-            parts = np.ones(len(rows), np.float32), rows, bounds - bounds[0]
-            bags = sparse.csr_matrix(parts, (len(bounds) - 1, len(masses)))
-            words = np.flatnonzero(np.bincount(rows[rows < len(self._places)]))
+        values = np.empty((len(examples.lengths), len(self._centre)), np.float32)
+        for run in runs_of(examples.offsets, 2**19):
+            bags = examples.bags(run)
+            words = np.flatnonzero(np.bincount(bags.indices[bags.indices < len(self._places)]))
             lengths = np.sqrt(bags @ masses).clip(min=1e-9)
             values[run] = bags[:, words] @ self._of_words(words) / lengths[:, None]
         return values

@@ -19,7 +19,7 @@ from tests.helpers import refused
 TEXTS, TOPICS = planted()
 NEW_TEXTS, NEW_TOPICS = planted(150, seed=1)
 
-both_methods = pytest.mark.parametrize("vector_size", [None, 16], ids=["direct", "hidden"])
+both_methods = pytest.mark.usefixtures("both_layouts")
 
 
 @pytest.fixture(scope="module")
@@ -29,8 +29,8 @@ def model():
 
 @both_methods
 @pytest.mark.parametrize("threads", [1, 3])
-def test_planted_topics_are_learned(vector_size, threads):
-    model = classifier(vector_size=vector_size, threads=threads).fit(TEXTS, TOPICS)
+def test_planted_topics_are_learned(threads):
+    model = classifier(threads=threads).fit(TEXTS, TOPICS)
     probabilities = model.predict_proba(NEW_TEXTS)
     assert (
         model.score(NEW_TEXTS, NEW_TOPICS) == np.mean(model.predict(NEW_TEXTS) == NEW_TOPICS) == 1
@@ -90,9 +90,9 @@ def test_batches_on_threads_keep_their_order(model, monkeypatch):
 
 
 @both_methods
-def test_several_labels_for_a_document(vector_size):
+def test_several_labels_for_a_document():
     (texts, marks), (new_texts, new_marks) = planted_sets(800), planted_sets(200, seed=1)
-    model = classifier(vector_size=vector_size).fit(texts, marks)
+    model = classifier().fit(texts, marks)
     assert np.mean(model.predict(new_texts) == new_marks) > 0.98
     assert np.array_equal(model.predict(new_texts), model.predict_proba(new_texts) >= 0.5)
     assert model.score(new_texts, new_marks) == np.mean(
@@ -101,7 +101,7 @@ def test_several_labels_for_a_document(vector_size):
 
 
 @pytest.mark.parametrize("is_multi_label", [False, True])
-def test_thousands_of_labels_get_a_hidden_layer(tmp_path, is_multi_label):
+def test_thousands_of_labels_get_sparse_rows(tmp_path, is_multi_label):
     generator, labels = np.random.default_rng(0), np.arange(18_000) % 3000
     words = 5 * labels[:, None] + generator.integers(5, size=(len(labels), 4))
     words = np.hstack([words, 15_000 + generator.integers(10**6, size=(len(labels), 2))])
@@ -110,16 +110,16 @@ def test_thousands_of_labels_get_a_hidden_layer(tmp_path, is_multi_label):
     model = classifier().fit(texts[1000:], y)
     best = [guesses[0][0] for guesses in reloaded(model, tmp_path).top_labels(texts[:1000])]
     assert np.mean(best == labels[:1000]) > 0.95
-    assert (tmp_path / "model.safetensors").stat().st_size < 60e6  # a tenth of that without it
+    assert (tmp_path / "model.safetensors").stat().st_size < 10e6  # dense rows take 460 MB
 
 
 @both_methods
-def test_input_that_is_sorted_by_label_does_no_harm(vector_size):
+def test_input_that_is_sorted_by_label_does_no_harm():
     shares = [0.25] * 4
     (texts, labels, _), (new_texts, new_labels, _) = (overlapping(2000, shares, s) for s in (0, 1))
     order = np.argsort(labels, kind="stable")
-    mixed = classifier(vector_size=vector_size, epochs=1).fit(texts, labels)
-    by_label = classifier(vector_size=vector_size, epochs=1)
+    mixed = classifier(epochs=1).fit(texts, labels)
+    by_label = classifier(epochs=1)
     by_label.fit([texts[i] for i in order], labels[order])
     assert by_label.score(new_texts, new_labels) > mixed.score(new_texts, new_labels) - 0.03
     np.testing.assert_allclose(by_label.predict_proba(new_texts).mean(axis=0), shares, atol=0.06)
@@ -131,11 +131,12 @@ def calibration_error(probabilities, are_true):
     return np.abs(np.bincount(bins, (probabilities - are_true).ravel())).sum() / len(bins)
 
 
-@pytest.mark.parametrize(("vector_size", "noise"), [(None, 0.1), (None, 0.4), (16, 0.1)])
-def test_confidence_follows_the_noise_in_the_labels(vector_size, noise):
+@both_methods
+@pytest.mark.parametrize("noise", [0.1, 0.4])
+def test_confidence_follows_the_noise_in_the_labels(noise):
     generator, (texts, topics) = np.random.default_rng(0), planted(4000, n_topics=2)
     labels = topics ^ (generator.random(len(topics)) < noise)
-    model = classifier(vector_size=vector_size).fit(texts[:3000], labels[:3000])
+    model = classifier().fit(texts[:3000], labels[:3000])
     probabilities = model.predict_proba(texts[3000:])
     are_right = np.where(probabilities.argmax(axis=1) == topics[3000:], 1 - noise, noise)
     assert probabilities.max(axis=1).mean() == pytest.approx(are_right.mean(), abs=0.07)
@@ -143,20 +144,29 @@ def test_confidence_follows_the_noise_in_the_labels(vector_size, noise):
 
 @both_methods
 @pytest.mark.parametrize("shares", [[0.95, 0.05], [0.7, 0.2, 0.07, 0.03]], ids=str)
-def test_unequal_classes_are_calibrated(vector_size, shares):
+def test_unequal_classes_are_calibrated(shares):
     (texts, labels, _), (new_texts, _, truth) = (
         overlapping(5000, shares),
         overlapping(2000, shares, 1),
     )
-    probabilities = classifier(vector_size=vector_size).fit(texts, labels).predict_proba(new_texts)
+    probabilities = classifier().fit(texts, labels).predict_proba(new_texts)
     assert calibration_error(probabilities, truth) < 0.02
 
 
 @both_methods
-def test_several_labels_are_calibrated(vector_size):
+def test_a_rare_class_gets_its_share_of_the_probability():
+    shares = [0.7, 0.2, 0.07, 0.03]
+    (texts, labels, _), (new_texts, _, _) = overlapping(5000, shares), overlapping(2000, shares, 1)
+    models = (classifier(seed=s).fit(texts, labels) for s in range(12))
+    means = np.mean([model.predict_proba(new_texts) for model in models], axis=(0, 1))
+    np.testing.assert_allclose(means, shares, rtol=0.35)
+
+
+@both_methods
+def test_several_labels_are_calibrated():
     texts, marks = planted_sets(4000)
     noisy = marks ^ (np.random.default_rng(1).random(marks.shape) < 0.15)
-    model = classifier(vector_size=vector_size).fit(texts[:3000], noisy[:3000])
+    model = classifier().fit(texts[:3000], noisy[:3000])
     assert calibration_error(model.predict_proba(texts[3000:]), 0.15 + 0.7 * marks[3000:]) < 0.06
 
 
@@ -188,12 +198,12 @@ def test_balanced_weights_find_the_rare_class():
 
 
 @both_methods
-def test_word_vectors_reach_words_that_training_never_saw(tmp_path, vector_size):
+def test_word_vectors_reach_words_that_training_never_saw(tmp_path):
     generator = np.random.default_rng(0)
     words = [f"t{topic}{kind}{n}" for topic in range(3) for kind in "wx" for n in range(10)]
     matrix = generator.normal(size=(3, 12)).repeat(20, axis=0) + generator.normal(0, 0.3, (60, 12))
     unseen = [text.replace("w", "x") for text in NEW_TEXTS]
-    model = classifier(vector_size=vector_size)
+    model = classifier()
     assert model.fit(TEXTS, TOPICS).score(unseen, NEW_TOPICS) < 0.5
     model.set_params(initial_vectors=fe.Vectors(words, matrix)).fit(TEXTS, TOPICS)
     assert model.score(NEW_TEXTS, NEW_TOPICS) == 1
@@ -219,6 +229,12 @@ def test_top_labels_are_the_likeliest_of_predict_proba(k, threshold):
     for guesses, probabilities in rows:
         ranked = sorted(zip("abcd", probabilities.tolist(), strict=True), key=lambda x: -x[1])
         assert guesses == [guess for guess in ranked if guess[1] >= threshold][:k]
+
+
+def test_numpys_numbers_serve_as_limits(model):
+    assert model.top_labels(TEXTS, np.int64(2), np.float32(0.25)) == model.top_labels(
+        TEXTS, 2, 0.25
+    )
 
 
 def test_no_documents_get_no_answers(model):
@@ -271,9 +287,31 @@ def test_questions_that_have_no_answer(model):
         ({"class_weight": {"sport": 2}}, "'sport', which is not among the labels"),
         ({"min_count": 1000}, "min_count=1,000"),
         ({"initial_vectors": fe.Vectors(["other"], [[1, 2]])}, "none of the documents' words"),
-        ({"vector_size": 8, "learning_rate": 1e6}, "learning_rate"),
     ],
 )
 def test_options_that_cannot_work(options, mention):
     with refused(Exception, mention):
         classifier(**options).fit(TEXTS, TOPICS)
+
+
+@both_methods
+def test_one_tag_that_only_some_documents_have():
+    tags = [["tea"] if topic == 1 else [] for topic in TOPICS]
+    predicted = classifier().fit(TEXTS, tags).predict(NEW_TEXTS)
+    assert [bool(labels) for labels in predicted] == list(NEW_TOPICS == 1)
+
+
+def test_balanced_weights_give_a_rare_tag_even_odds():
+    texts, marks = planted_sets(300)
+    plain, balanced = (classifier(class_weight=w).fit(texts, marks) for w in (None, "balanced"))
+    gains = balanced.transform(texts[:1]) - plain.transform(texts[:1])
+    np.testing.assert_allclose(gains[0], -logit(marks.mean(axis=0)), atol=1e-5)
+
+
+def test_balanced_weights_do_nothing_for_a_label_without_documents():
+    model = classifier(class_weight="balanced").partial_fit(TEXTS, TOPICS, classes=[7])
+    assert model.predict(["unknown"]) != 7
+
+
+def test_the_columns_of_transform_are_named_by_the_labels(model):
+    assert model.get_feature_names_out().tolist() == ["0", "1", "2"]

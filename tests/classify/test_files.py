@@ -15,9 +15,11 @@ TEXTS, TOPICS = planted(800, n_topics=8)
 NEW_TEXTS, NEW_TOPICS = planted(200, n_topics=8, seed=1)
 
 
-@pytest.fixture(scope="module", params=[None, 16], ids=["direct", "hidden"])
+@pytest.fixture(scope="module", params=[8, 0], ids=["dense", "sparse"])
 def model(request):
-    return classifier(vector_size=request.param, subwords=(3, 4)).fit(TEXTS, TOPICS)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("fastembed.classify.model.MOST_DENSE_LABELS", request.param)
+        return classifier(subwords=(3, 4)).fit(TEXTS, TOPICS)
 
 
 def saved_bytes(model, path):
@@ -27,7 +29,9 @@ def saved_bytes(model, path):
 
 def test_a_byte_for_each_weight_hardly_moves_the_probabilities(model, tmp_path):
     smaller = model.quantize(None)
-    assert len(saved_bytes(smaller, tmp_path / "a")) < 0.5 * len(saved_bytes(model, tmp_path / "b"))
+    most = 0.9 if model._fitted().learned.weights.is_sparse else 0.5  # which is mostly not weights
+    sizes = [len(saved_bytes(each, tmp_path / "model")) for each in (smaller, model)]
+    assert sizes[0] < most * sizes[1]
     expected = model.predict_proba(NEW_TEXTS)
     np.testing.assert_allclose(smaller.predict_proba(NEW_TEXTS), expected, atol=0.005)
 
@@ -69,10 +73,9 @@ def test_a_cut_file(model, tmp_path, write):
             fe.load(write(whole[:length], "cut.safetensors"))
 
 
-@pytest.fixture(params=["direct", "hidden", "quantized"])
-def path(request, tmp_path):
-    model = classifier(vector_size=5 if request.param == "hidden" else None, subwords=(3, 3))
-    model.fit(TEXTS[:16], TOPICS[:16])
+@pytest.fixture(params=["whole", "quantized"])
+def path(request, tmp_path, both_layouts):
+    model = classifier(subwords=(3, 3)).fit(TEXTS[:16], TOPICS[:16])
     (model.quantize() if request.param == "quantized" else model).save(tmp_path / "model")
     return tmp_path / "model"
 
@@ -131,6 +134,7 @@ def test_values_out_of_range(path):
         "link": ["tree", "probit", 3],
         "calibration": [[0, 0, 0, 0], [-1, 0, 0, 0], ["steep", 0, 0, 0], [1]],
         "n_documents": [-1, "many"],
+        "label_form": ["other"],
     }.items():
         for value in values:
             with refused(ValueError, "changed"):

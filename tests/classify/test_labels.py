@@ -44,6 +44,7 @@ CONTAINERS = {
     "pandas categories": lambda y: pd.Series(y, dtype="category"),
     "pandas frame": lambda y: pd.DataFrame({"y": y}),
     "polars": pl.Series,
+    "polars frame": lambda y: pl.DataFrame({"y": y}),
 }
 
 
@@ -74,6 +75,7 @@ SEVERAL = {
     "repeats": lambda: [labels * 2 for labels in LISTS],
     "bare if single": lambda: [labels[0] if len(labels) == 1 else labels for labels in LISTS],
     "pandas": lambda: pd.Series(LISTS),
+    "polars": lambda: pl.Series(LISTS),
 }
 
 
@@ -95,6 +97,8 @@ def test_lists_of_labels(tmp_path, expected_of_sets, form):
             for convert in (sparse.csr_matrix, sparse.csc_array, sparse.coo_matrix)
         ),
         (lambda marks: pd.DataFrame(marks, columns=list("zyxw")), "zyxw"),
+        (lambda marks: pd.DataFrame(marks, columns=list("zyxw")).astype({"y": bool}), "zyxw"),
+        (lambda marks: pd.DataFrame(marks, columns=list("zyxw")).convert_dtypes(), "zyxw"),
         (lambda marks: pl.DataFrame(marks, schema=list("zyxw")), "zyxw"),
     ],
 )
@@ -104,6 +108,16 @@ def test_a_matrix_of_zeros_and_ones(tmp_path, expected_of_sets, convert, names):
     assert np.array_equal(model.predict_proba(SET_TEXTS), expected_of_sets)
     assert np.array_equal(model.predict(SET_TEXTS), MARKS)
     assert model.score(SET_TEXTS, convert(MARKS)) == 1
+
+
+def test_a_matrix_without_names_has_the_columns_of_the_model():
+    model = classifier().fit(SET_TEXTS, pd.DataFrame(MARKS, columns=list("zyxw")))
+    assert model.score(SET_TEXTS, model.predict(SET_TEXTS)) == 1
+    assert model.partial_fit(SET_TEXTS, MARKS).classes_.tolist() == list("zyxw")
+
+
+def test_a_matrix_as_nested_lists_is_not_taken_for_the_labels_zero_and_one():
+    assert np.array_equal(classifier().fit(SET_TEXTS, MARKS.tolist()).predict(SET_TEXTS), MARKS)
 
 
 def test_a_column_that_marks_no_document_stays():

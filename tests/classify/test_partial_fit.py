@@ -18,7 +18,7 @@ from tests.helpers import refused
 TEXTS, TOPICS = planted()
 NEW_TEXTS, NEW_TOPICS = planted(150, seed=1)
 
-both_methods = pytest.mark.parametrize("vector_size", [None, 16], ids=["direct", "hidden"])
+both_methods = pytest.mark.usefixtures("both_layouts")
 
 
 def respelt(texts):
@@ -32,17 +32,17 @@ def test_the_first_call_is_a_fit():
 
 @both_methods
 @pytest.mark.parametrize("subwords", [None, (4, 5)])
-def test_new_words_join_the_old(vector_size, subwords):
-    model = classifier(vector_size=vector_size, subwords=subwords).fit(TEXTS, TOPICS)
+def test_new_words_join_the_old(subwords):
+    model = classifier(subwords=subwords).fit(TEXTS, TOPICS)
     words = list(model.vocabulary_)
     model.partial_fit(respelt(TEXTS), TOPICS)
     assert list(model.vocabulary_)[: len(words)] == words
     assert model.score(respelt(NEW_TEXTS), NEW_TOPICS) == model.score(NEW_TEXTS, NEW_TOPICS) == 1
 
 
-@pytest.mark.parametrize("vector_size", [None])
-def test_new_labels_take_their_place_in_the_order(vector_size):
-    model = classifier(vector_size=vector_size).fit(texts_about([1, 3, 5] * 80), [1, 3, 5] * 80)
+@both_methods
+def test_new_labels_take_their_place_in_the_order():
+    model = classifier().fit(texts_about([1, 3, 5] * 80), [1, 3, 5] * 80)
     model.partial_fit(texts_about([0, 4, 3] * 80, seed=1), [0, 4, 3] * 80)
     assert model.classes_.tolist() == [0, 1, 3, 4, 5]
     assert model.score(texts_about([0, 1, 3, 4, 5] * 30, seed=2), [0, 1, 3, 4, 5] * 30) > 0.95
@@ -69,8 +69,8 @@ def test_classes_let_the_first_batch_have_one_label(classes):
 
 @both_methods
 @pytest.mark.parametrize("mmap", [False, True])
-def test_a_loaded_model_goes_on_as_the_saved_one(tmp_path, vector_size, mmap):
-    options = {"vector_size": vector_size, "subwords": (3, 4), "class_weight": {1: 2}}
+def test_a_loaded_model_goes_on_as_the_saved_one(tmp_path, mmap):
+    options = {"subwords": (3, 4), "class_weight": {1: 2}}
     model = classifier(**options).fit(TEXTS, TOPICS)
     loaded = reloaded(model, tmp_path, mmap=mmap).set_params(threads=1)
     for each in (model, loaded):
@@ -79,8 +79,8 @@ def test_a_loaded_model_goes_on_as_the_saved_one(tmp_path, vector_size, mmap):
 
 
 @both_methods
-def test_the_earlier_state_is_untouched(vector_size):
-    model = classifier(vector_size=vector_size).fit(TEXTS, TOPICS)
+def test_the_earlier_state_is_untouched():
+    model = classifier().fit(TEXTS, TOPICS)
     learned, before = model._fitted().learned, model.transform(NEW_TEXTS)
     weights, counts = copy.deepcopy(learned.weights), learned.classes.counts.copy()
     frequencies = learned.features.frequencies.copy()
@@ -96,7 +96,6 @@ def test_the_earlier_state_is_untouched(vector_size):
     [
         ({"word_ngrams": 3}, TOPICS, ValueError, "only fit can change word_ngrams"),
         ({"subwords": (3, 4)}, TOPICS, ValueError, "only fit can change subwords"),
-        ({"vector_size": 8}, TOPICS, ValueError, "only fit can change vector_size"),
         ({}, [[0, 1]] * 300, ValueError, "one label for each document"),
         ({}, ["tea"] * 300, TypeError, "all text or all numbers"),
         ({}, TOPICS[:-1], ValueError, "299"),

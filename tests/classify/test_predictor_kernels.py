@@ -6,8 +6,9 @@ import pytest
 import fastembed as fe
 from fastembed._native.features import hash_words
 from fastembed._native.predictor import Batch, Predictor
-from fastembed.basics.arrays import padded_rows, padded_vector
+from fastembed.basics.arrays import offsets_of, padded_rows, padded_vector
 from fastembed.classify.features import FeatureRule, key_table
+from fastembed.classify.sparse_weights import SparseWeights
 from fastembed.classify.weights import Weights, zero_rows
 from fastembed.corpus.splitters import SPLITTERS
 from fastembed.corpus.vocabulary import spellings_of
@@ -228,6 +229,23 @@ def test_a_document_scores_the_same_in_any_group(isa, count):
     predictor = model.predictor(isa)
     alone = [predictor.scores(as_texts([words]))[0] for words in MANY[:count]]
     assert np.array_equal(predictor.scores(as_texts(MANY[:count])), alone)
+
+
+@pytest.mark.parametrize("n_labels", [3, 16, 300])
+def test_sparse_rows_give_the_scores_of_dense_ones(isa, n_labels):
+    model = model_with_labels(n_labels, has_outputs=False)
+    dense = model.weights
+    dense.vectors[np.abs(dense.vectors) < 8] = 0
+    expected, exists = model.predictor(isa).scores(as_texts(MANY)), dense.vectors != 0
+    model.weights = SparseWeights(
+        offsets=offsets_of(exists.sum(axis=1)),
+        labels=exists.nonzero()[1].astype(np.int32),
+        values=dense.vectors[exists],
+        masses=dense.masses.copy(),
+        biases=dense.biases,
+        n_labels=n_labels,
+    )
+    assert np.array_equal(model.predictor(isa).scores(as_texts(MANY)), expected)
 
 
 def model_with_labels(n_labels, has_outputs, is_fasttext=False):

@@ -6,6 +6,7 @@ beside it the answers that the release which wrote it gave.
 
 import json
 import shutil
+import tempfile
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -66,7 +67,23 @@ MAKERS = {
         fe.Corpus.from_weights([[0.5, 2, 0], [0, 0.25, 3]], ["tea", "cake", "nut"])
     ),
     "lsi": lambda: fe.LSI(n_topics=2, **TEXT_RULES).fit(TEXTS),
+    "text-classifier": lambda: fe.TextClassifier(
+        subwords=(2, 3), class_weight={"cafe": 2}, **TEXT_RULES
+    ).fit(TEXTS, LABELS),
+    "text-classifier.quantized": lambda: MAKERS["text-classifier"]().quantize(40),
+    "text-classifier.sparse": lambda: fe.TextClassifier().partial_fit(TEXTS, range(5), range(257)),
+    "text-classifier.sparse.quantized": lambda: MAKERS["text-classifier.sparse"]().quantize(20),
+    "text-classifier.fasttext": lambda: model_of_fasttext(),
 }
+
+
+def model_of_fasttext():
+    from tests.classify.fasttext_models import train
+
+    lines = "".join(f"__label__{n % 4} {text}\n" for n, text in enumerate(TEXTS * 20))
+    options = {"loss": "hs", "dim": 3, "bucket": 50, "wordNgrams": 2, "minn": 2, "maxn": 3}
+    with tempfile.TemporaryDirectory() as folder:
+        return fe.TextClassifier.read(train(Path(folder), lines.encode(), **options))
 
 
 RESUMERS = {
@@ -91,6 +108,9 @@ def answers(saved):
     exact = [list(saved.vocabulary_), [epoch.loss for epoch in saved.history_], options]
     if isinstance(saved, fe.Phrases):
         return [*exact, list(saved.transform(TEXTS))], []
+    if isinstance(saved, fe.TextClassifier):
+        exact.append(saved.classes_.tolist())
+        return exact, saved.predict_proba([*TEXTS, "teas and bolts"])[:, :6].tolist()
     if getattr(saved, "metadata_", None):
         exact.append(repr(list(saved.metadata_)))
     needs_years = isinstance(saved, fe.CovariateLDA | fe.DynamicLDA)

@@ -1,0 +1,123 @@
+"""The weights of a classifier that has too many labels for each feature to weigh them all.
+
+A feature has weights only for the labels that it most often stands with in training.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..basics.arrays import (
+    Array,
+    Floats,
+    Ids,
+    Longs,
+    offsets_of,
+    padded_width,
+    positions_of,
+    runs_of,
+)
+from ..basics.options import integer
+from ..basics.sparse import stacked
+from ..storage import Contents
+from .weights import MOST_CODE
+
+_RUN_ENTRIES = 2**19
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SparseWeights:
+    """Row r has the weights `values[offsets[r]:offsets[r + 1]]`, for those entries of `labels`."""
+
+    offsets: Longs
+    labels: Ids
+    values: Floats
+    masses: Floats
+    biases: Floats
+    n_labels: int
+    codes: tuple[Array, Floats] | None = None
+    """If they are quantized, the values as bytes, and each row's scale."""
+
+    is_sparse: ClassVar[bool] = True
+    has_masses: ClassVar[bool] = True
+    outputs: ClassVar[None] = None
+    trained: ClassVar[tuple[str, ...]] = ("values",)
+
+    @property
+    def width(self) -> int:
+        return self.n_labels
+
+    def matrix(self) -> Any:
+        from scipy import sparse
+
+        shape = len(self.masses), self.n_labels
+        return sparse.csr_matrix((self.values, self.labels, self.offsets), shape, copy=True)
+
+    def squared_lengths(self) -> Floats:
+        return np.asarray(self.matrix().power(2).sum(axis=1)).ravel()
+
+    def quantized(self, kept: Longs, masses: Floats) -> "SparseWeights":
+        """Only those rows, with these masses. Weights that round to zero are dropped."""
+        rows = self.matrix()[kept]
+        scales = np.asarray(abs(rows).max(axis=1).toarray().ravel() / MOST_CODE, np.float32)
+        rows.data = np.rint(rows.data / scales.clip(min=1e-30).repeat(np.diff(rows.indptr)))
+        rows.eliminate_zeros()
+        offsets, codes = rows.indptr.astype(np.int64), rows.data.astype(np.int8)
+        return replace(
+            self,
+            offsets=offsets,
+            labels=rows.indices.astype(np.int32),
+            values=codes * scales.repeat(np.diff(offsets)),
+            masses=masses,
+            codes=(codes, scales),
+        )
+
+    def store(self, contents: Contents) -> None:
+        contents.values["width"] = self.width
+        contents.tensors["biases"] = self.biases
+        for name in ("offsets", "labels", "masses"):
+            contents.tensors[f"rows.{name}"] = getattr(self, name)
+        if self.codes is None:
+            contents.tensors["rows.values"] = self.values
+        else:
+            contents.tensors["rows.codes"] = self.codes[0].view(np.uint8)
+            contents.tensors["rows.scales"] = self.codes[1]
+
+    @classmethod
+    def from_contents(cls, contents: Contents, n_rows: int, n_labels: int) -> "SparseWeights":
+        integer(n_labels, n_labels).check("its width", contents.values["width"])
+        labels, codes = contents.ids("rows.labels", np.int32, n_labels), None
+        contents.tensor("rows.offsets", np.int64, n_rows + 1)
+        offsets = contents.offsets("rows.offsets", len(labels))
+        if "rows.codes" in contents.tensors:
+            scales = contents.tensor("rows.scales", np.float32, n_rows)
+            codes = contents.tensor("rows.codes", np.uint8, len(labels)).view(np.int8), scales
+            values: Array = codes[0] * scales.repeat(np.diff(offsets))
+        else:
+            values = contents.tensor("rows.values", np.float32, len(labels))
+        return cls(
+            offsets=offsets,
+            labels=labels,
+            values=values,
+            masses=contents.tensor("rows.masses", np.float32, n_rows),
+            biases=contents.tensor("biases", np.float32, padded_width(n_labels)),
+            n_labels=n_labels,
+            codes=codes,
+        )
+
+
+def largest_in_rows(matrix: Any, count: int) -> Any:
+    """The CSR matrix with at most this many entries in a row, those of the greatest magnitude."""
+    return stacked([_largest(matrix[run], count) for run in runs_of(matrix.indptr, _RUN_ENTRIES)])
+
+
+def _largest(matrix: Any, count: int) -> Any:
+    lengths = np.diff(matrix.indptr)
+    long = np.flatnonzero(lengths > count)
+    entries = positions_of(matrix.indptr[long], lengths[long])
+    ranked = entries[np.lexsort([-np.abs(matrix.data[entries]), long.repeat(lengths[long])])]
+    beyond = positions_of(offsets_of(lengths[long])[:-1] + count, lengths[long] - count)
+    matrix.data[ranked[beyond]] = 0
+    matrix.eliminate_zeros()
+    return matrix
