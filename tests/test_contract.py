@@ -176,6 +176,8 @@ def test_no_call_can_see_two_fits(model, tmp_path):
         "plot_prevalence": (LABELS,),
         "save": (tmp_path / "model",),
     }
+    if isinstance(model, fe.TextClassifier):
+        arguments["score"] = TEXTS, LABELS
     if hasattr(model.fit(TEXTS), "effects"):
         arguments["plot_effects"] = model.effects("1"), "Intercept"
     assert_each_call_sees_one_state(model, arguments)

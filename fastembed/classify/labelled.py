@@ -48,5 +48,5 @@ def labels_of(corpus: Corpus, y: Any) -> Labels:
             f"have marks such as {FASTTEXT_PREFIX}spam"
         )
     if y is None or isinstance(y, Name):
-        y = metadata.column(_USUAL_COLUMN if y is None else str(y), "y").values
+        y = metadata.column(_USUAL_COLUMN if y is None else str(y), "y").as_labels().values
     return Labels.of(y, is_blank=np.diff(corpus.offsets) == 0)

@@ -21,7 +21,7 @@ def read_columns(
     for name in names:
         try:
             column = _read_column(path, name)
-            columns[name] = column.as_labels() if name == labels else column
+            columns[name] = column.without_merged_cells() if name == labels else column
         except InputError as error:
             if name not in known or f"has no column {name!r}" not in str(error):
                 raise

@@ -57,11 +57,9 @@ def read_for(model: AnyModel, rules: TextRules, arguments: argparse.Namespace) -
             "give them in --data FILE"
         )
     corpus = read_documents(arguments, rules, model.threads, model.progress, [] if path else names)
-    columns, labels = origin_of(corpus).metadata.columns, getattr(arguments, "labels", None)
-    if labels is not None and labels in columns and columns[labels].spelling:
-        corpus = with_columns(corpus, {labels: columns[labels].as_labels()})
     if path:
-        data = read_columns(path, names, columns, labels)
+        known = origin_of(corpus).metadata.columns
+        data = read_columns(path, names, known, getattr(arguments, "labels", None))
         corpus = with_columns(corpus, data_for(corpus, data).columns)
     return prepared(corpus, arguments)
 
@@ -106,7 +104,8 @@ def _labels(corpus: Corpus, arguments: argparse.Namespace) -> Any:
         return arguments.labels
     if not arguments.label_separator:
         raise InputError("--label-separator is empty; give the text between labels, as ';'")
-    cells = origin_of(corpus).metadata.column(arguments.labels, "labels").values.tolist()
+    column = origin_of(corpus).metadata.column(arguments.labels, "labels")
+    cells = column.without_merged_cells().values.tolist()
     return [_split(cell, arguments.label_separator) for cell in cells]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from .._version import __version__
 from ..classify import TextClassifier
-from ..classify.labels import Classes
+from ..classify.classes import Classes
 from ..corpus.corpus import CORPUS_KIND
 from ..corpus.vocabulary import restore_vocabulary
 from ..models.model import kind_of

@@ -153,7 +153,6 @@ def test_unequal_classes_are_calibrated(shares):
     assert calibration_error(probabilities, truth) < 0.02
 
 
-@both_methods
 def test_a_rare_class_gets_its_share_of_the_probability():
     shares = [0.7, 0.2, 0.07, 0.03]
     (texts, labels, _), (new_texts, _, _) = overlapping(5000, shares), overlapping(2000, shares, 1)

@@ -226,3 +226,11 @@ def test_fewer_labels_than_texts(labels):
 def test_what_are_no_labels(labels, builtin, mention):
     with refused(builtin, mention):
         classifier().fit(TEXTS, labels)
+
+
+def test_cells_that_are_the_same_number_are_different_labels(write):
+    rows = [
+        f"{['1.1', '1.10', '2'][topic]},{text}" for topic, text in zip(TOPICS, TEXTS, strict=True)
+    ]
+    path = write("\n".join(["label,text", *rows]), "t.csv")
+    assert classifier().fit(path, column="text").classes_.tolist() == ["1.1", "1.10", "2"]

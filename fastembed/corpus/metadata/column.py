@@ -32,6 +32,11 @@ class Column:
         """1.1 and 1.10 are one price, but two labels."""
         return self.spelling or self
 
+    def without_merged_cells(self) -> "Column":
+        """Its spelling, only if different cells have the same value."""
+        are_merged = self.spelling and len(self.spelling.distinct()[0]) > len(self.distinct()[0])
+        return self.as_labels() if are_merged else self
+
     def distinct(self) -> tuple[list[Any], Longs]:
         """The distinct values, and for each document the position of its own among them."""
         if self.values.dtype != object:
@@ -67,7 +72,7 @@ def column_of_cells(cells: Sequence[str]) -> Column:
     codes = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
     values = values_of_cells(codes)
     spelling = None
-    if any(isinstance(v, int | float) and str(v) != cell.strip() for cell, v in values.items()):
+    if any(type(v) in (int, float) and str(v) != cell.strip() for cell, v in values.items()):
         texts = (None if value is None else cell.strip() for cell, value in values.items())
         spelling = Column(np.fromiter(texts, object, len(values)))
     distinct = Column(_typed(values.values()), spelling=spelling)

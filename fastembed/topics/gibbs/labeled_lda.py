@@ -79,7 +79,7 @@ class LabeledLDA(GibbsModel):
             labels if isinstance(labels, Column) else column_for(documents.corpus, labels, "labels")
         )
         argument = f"the column {labels!r}" if isinstance(labels, str) else "labels"
-        labelling = Labelling.of(column, int(self.n_latent), argument)
+        labelling = Labelling.of(column.without_merged_cells(), int(self.n_latent), argument)
         require_memory(
             32 * len(labelling.offsets) * labelling.n_topics,
             f"the priors of {len(labelling.offsets) - 1:,} different sets of labels",
