@@ -20,6 +20,10 @@ class Batch:
         """`prepare` is a splitter's `ready`."""
 
     @staticmethod
+    def of_one_text(source: object, prepare: Callable[[bytes], Any]) -> Batch | None:
+        """If it is a list of one string, which cannot be a written list of tokens."""
+
+    @staticmethod
     def of_tokens(tokens: Ids, offsets: Longs, spellings: bytes, bounds: Longs) -> Batch: ...
 
 class Predictor:
@@ -46,7 +50,7 @@ class Predictor:
 
     def scores(self, batch: Batch) -> Floats: ...
     def probabilities(self, batch: Batch) -> Floats: ...
-    def likeliest(self, batch: Batch) -> Longs: ...
+    def likeliest(self, batch: Batch, classes: Array) -> Array: ...
     def best(
         self, batch: Batch, k: int, threshold: float, names: list[Any]
     ) -> list[list[tuple[Any, float]]]: ...

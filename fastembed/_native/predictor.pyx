@@ -52,7 +52,7 @@ LINKS = {
     "tree": FE_TREE_LINK,
 }
 
-cdef object empty = np.empty, float32 = np.dtype(np.float32), intp = np.dtype(np.intp)
+cdef object empty = np.empty, float32 = np.dtype(np.float32)
 
 
 cdef fe_span span_in(owner) except *:
@@ -109,17 +109,16 @@ cdef class Batch:
 
     @staticmethod
     def of_texts(list texts not None, prepare):
-        cdef Batch batch = Batch.__new__(Batch)
-        cdef int64_t count = len(texts)
-        require(count > 0, "texts")
-        cdef tuple ready = prepare(joined(texts))
-        cdef fe_span roles = span_in(ready[1])
-        require(roles.length >= 128, "a role for all of ASCII")
-        batch.owners = ready
-        batch.texts.text = span_in(ready[0])
-        batch.texts.splitter = fe_splitter(roles.bytes, roles.length, 0xFF)
-        batch.texts.documents.count = count
-        return batch
+        return batch_of(texts, prepare)
+
+    @staticmethod
+    def of_one_text(source, prepare):
+        if type(source) is not list or len(<list>source) != 1 or type(source[0]) is not str:
+            return None
+        cdef str text = source[0]
+        if not text or text[len(text) - 1] in "])}":
+            return None
+        return batch_of(source, prepare)
 
     @staticmethod
     def of_tokens(
@@ -137,6 +136,20 @@ cdef class Batch:
         batch.texts.documents = fe_documents(&tokens[0], &offsets[0], count)
         batch.texts.bounds = &bounds[0]
         return batch
+
+
+cdef Batch batch_of(list texts, prepare):
+    cdef Batch batch = Batch.__new__(Batch)
+    cdef int64_t count = len(texts)
+    require(count > 0, "texts")
+    cdef tuple ready = prepare(joined(texts))
+    cdef fe_span roles = span_in(ready[1])
+    require(roles.length >= 128, "a role for all of ASCII")
+    batch.owners = ready
+    batch.texts.text = span_in(ready[0])
+    batch.texts.splitter = fe_splitter(roles.bytes, roles.length, 0xFF)
+    batch.texts.documents.count = count
+    return batch
 
 
 @cython.final
@@ -198,16 +211,20 @@ cdef class Predictor:
     def probabilities(self, Batch batch not None):
         return self.matrix(batch, True)
 
-    def likeliest(self, Batch batch not None):
-        cdef int64_t count = batch.texts.documents.count, start = 0, d
-        labels = empty(count, intp)
-        cdef Py_ssize_t *to = <Py_ssize_t *>span_in(labels).bytes
+    def likeliest(self, Batch batch not None, classes):
+        cdef int64_t count = batch.texts.documents.count, start = 0, label, d
         cdef fe_answers answers = self.guess(batch, 1, 0)
-        for d in range(count):
-            to[d] = answers.guesses[start].label if start < answers.ends[d] else 0
-            start = answers.ends[d]
-        PyMem_Free(answers.ends)
-        return labels
+        cdef int64_t *labels = answers.ends  # each end is read before its place is written
+        try:
+            for d in range(count):
+                label = answers.guesses[start].label if start < answers.ends[d] else 0
+                start = answers.ends[d]
+                labels[d] = label
+            if count == 1:
+                return classes[labels[0]:labels[0] + 1].copy()
+            return classes.take(<int64_t[:count]>labels)
+        finally:
+            PyMem_Free(answers.ends)
 
     def best(self, Batch batch not None, int64_t k, float threshold, list names not None):
         require(k > 0 and len(names) == self.model.network.n_labels, "a name for each label")

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from .._native.predictor import Batch
 from ..basics.arrays import Array, Floats, offsets_of
@@ -55,8 +56,8 @@ class Answering(Model[Network, Floats]):
         fitted = self._fitted()
         network, classes = fitted.learned, fitted.learned.classes
         if classes.form == "single":
-            parts = self._ask(X, column, fitted, network.predictor.likeliest)
-            return classes.array.take(parts[0] if len(parts) == 1 else _joined(parts, np.intp))
+            parts = self._ask(X, column, fitted, network.predictor.likeliest, classes.array)
+            return parts[0] if len(parts) == 1 else _joined(parts, classes.array.dtype)
         if classes.form == "indicators":
             return np.asarray(self._predicted(X, column, fitted).sign().astype(np.int64).toarray())
         lists = self._ask(X, column, fitted, network.predictor.best, _ALL, LIKELY, classes.names)
@@ -157,11 +158,8 @@ class Answering(Model[Network, Floats]):
         """`answer(batch, *more)` for consecutive batches. Strings are taken as they are."""
         network = fitted.learned
         splitter = fitted.rules.splitter if network.has_text_words and column is None else None
-        # The short way, for one string that cannot be a written list of tokens.
-        is_one = type(X) is list and len(X) == 1 and type(X[0]) is str
-        if splitter and is_one and X[0][-1:] not in "])}":
-            return [answer(Batch.of_texts(X, splitter.ready), *more)]
-
+        if splitter and (batch := Batch.of_one_text(X, splitter.ready)) is not None:
+            return [answer(batch, *more)]
         if splitter and (batches := Batches.of_texts(network, X, splitter)):
             answers = batches.answers(answer, more, self._n_threads)
             if batches.had_few_known_words and not network.features.rule.longest:
@@ -205,5 +203,5 @@ class Answering(Model[Network, Floats]):
         return corpus_of(*read_source(X, rules, options, None, self.threads, self.progress))
 
 
-def _joined(parts: list[Any], dtype: type) -> Array:
+def _joined(parts: list[Any], dtype: DTypeLike) -> Array:
     return np.concatenate(parts) if parts else np.empty(0, dtype)

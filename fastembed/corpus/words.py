@@ -63,6 +63,8 @@ def _straighten(text: str) -> str:
 
 
 def ready(utf8: bytes) -> _Ready:
+    if len(utf8) < _SHORT_BYTES and utf8.isascii():
+        return utf8.lower(), _ascii_roles()
     return _ready(utf8, normalise, _roles("'" + JOINERS))
 
 
@@ -71,8 +73,6 @@ def ready_in_revision_1(utf8: bytes) -> _Ready:
 
 
 def _ready(utf8: bytes, respell: Callable[[str], str], roles: "_Roles") -> _Ready:
-    if len(utf8) < _SHORT_BYTES and utf8.isascii():
-        return utf8.lower(), roles.of_ascii
     fields = Fields(utf8)
     spellings = respell(from_utf8(fields.distinct()))
     return fields.respell(to_utf8(spellings)), roles.covering(spellings)
@@ -90,7 +90,6 @@ class _Roles:
         self._look_up(list(range(128)))
         self._roles[list(map(ord, joiners))] = JOINER
         self._is_known[list(map(ord, joiners + EMOJI_MARKS))] = True  # the marks stay separators
-        self.of_ascii = self._roles[:128].tobytes()
 
     def covering(self, text: str) -> Array:
         codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
@@ -104,6 +103,11 @@ class _Roles:
 
 
 _roles = cache(_Roles)
+
+
+@cache
+def _ascii_roles() -> bytes:
+    return _roles("'" + JOINERS).covering("")[:128].tobytes()
 
 
 def word_split_otherwise(first: frozenset[str], revised: frozenset[str]) -> str | None:

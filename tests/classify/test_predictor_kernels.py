@@ -302,7 +302,9 @@ def assert_best_are_the_likeliest(predictor, n_labels):
     ]:
         expected = [twin.best(row, k, np.float32(threshold)) for row in probabilities]
         assert predictor.best(batch, k, threshold, names) == expected
-    assert np.array_equal(predictor.likeliest(batch), probabilities.argmax(axis=1))
+    assert np.array_equal(
+        predictor.likeliest(batch, np.arange(n_labels)), probabilities.argmax(axis=1)
+    )
 
 
 @pytest.mark.parametrize("link", [*twin.LINKS, "tree"])
