@@ -38,6 +38,10 @@ def assert_each_call_sees_one_state(model, arguments):
             reads.append(1)
             return model._fitted_state
 
+        @_fitted_state.setter
+        def _fitted_state(self, _):
+            assert self is not watched  # only a copy, such as that of quantize, may get another
+
     watched = copy.copy(model)
     watched.__class__ = Watched
     public = {name for name in dir(model) if not name.startswith("_")}

@@ -157,7 +157,8 @@ class Answering(Model[Network, Floats]):
     ) -> list[_Answer]:
         """`answer(batch, *more)` for consecutive batches. Strings are taken as they are."""
         network = fitted.learned
-        splitter = fitted.rules.splitter if network.has_text_words and column is None else None
+        may_be_texts = network.has_text_words and column is None
+        splitter = fitted.rules.cached_splitter if may_be_texts else None
         if splitter and (batch := Batch.of_one_text(X, splitter.ready)) is not None:
             return [answer(batch, *more)]
         if splitter and (batches := Batches.of_texts(network, X, splitter)):

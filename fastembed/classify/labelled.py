@@ -9,17 +9,15 @@ from ..basics.errors import InputError
 from ..corpus import Corpus, Source
 from ..corpus.corpus import origin_of
 from ..corpus.readers.files import Files
-from ..corpus.readers.line_labels import FASTTEXT_PREFIX
+from ..corpus.readers.line_labels import FASTTEXT_PREFIX, LABEL_COLUMN
 from ..corpus.readers.options import FileOptions, Name
 from .labels import Labels
 from .mistakes import warn_of_marks
 
-_USUAL_COLUMN = "label"
-
 
 def options_for_labels(X: Source, y: Any, column: Name | None) -> FileOptions | None:
     """With which the source must be read to keep its labels. None if it needs no options."""
-    name = _USUAL_COLUMN if y is None else y
+    name = LABEL_COLUMN if y is None else y
     warn_of_marks(X)
     if column is not None:
         return FileOptions(column=column, metadata=[name] if isinstance(name, Name) else None)
@@ -42,11 +40,11 @@ def options_for_lines(X: Source, must_have_labels: bool = False) -> FileOptions 
 
 def labels_of(corpus: Corpus, y: Any) -> Labels:
     metadata = origin_of(corpus).metadata
-    if y is None and _USUAL_COLUMN not in metadata.columns:
+    if y is None and LABEL_COLUMN not in metadata.columns:
         raise InputError(
             "a classifier needs labels; give y, with one for each document, or a file whose lines "
             f"have marks such as {FASTTEXT_PREFIX}spam"
         )
     if y is None or isinstance(y, Name):
-        y = metadata.column(_USUAL_COLUMN if y is None else str(y), "y").as_labels().values
+        y = metadata.column(LABEL_COLUMN if y is None else str(y), "y").as_labels().values
     return Labels.of(y, is_blank=np.diff(corpus.offsets) == 0)

@@ -59,10 +59,15 @@ class TextRules:
         own = frozenset() if isinstance(stop_words, str) else listed
         return cls(tokenizer, frozenset(), revision, own).with_stop_words(listed)
 
-    @lazy
+    @property
     def splitter(self) -> Splitter | None:
         """None if the tokenizer is a function."""
         return None if callable(self.tokenizer) else splitter_named(self.tokenizer, self.revision)
+
+    @lazy
+    def cached_splitter(self) -> Splitter | None:
+        """For calls so short that looking for the tokenizer's package again would show."""
+        return self.splitter
 
     def with_stop_words(self, more: frozenset[Key]) -> "TextRules":
         return replace(self, stop_words=self.stop_words | self.spellings(more))

@@ -19,7 +19,7 @@ from tests.helpers import refused
 TEXTS, TOPICS = planted()
 NEW_TEXTS, NEW_TOPICS = planted(150, seed=1)
 
-both_methods = pytest.mark.usefixtures("both_layouts")
+both_layouts = pytest.mark.usefixtures("both_layouts")
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,7 @@ def model():
     return classifier().fit(TEXTS, TOPICS)
 
 
-@both_methods
+@both_layouts
 @pytest.mark.parametrize("threads", [1, 3])
 def test_planted_topics_are_learned(threads):
     model = classifier(threads=threads).fit(TEXTS, TOPICS)
@@ -89,7 +89,7 @@ def test_batches_on_threads_keep_their_order(model, monkeypatch):
     assert np.array_equal(threaded.predict(NEW_TEXTS), NEW_TOPICS)
 
 
-@both_methods
+@both_layouts
 def test_several_labels_for_a_document():
     (texts, marks), (new_texts, new_marks) = planted_sets(800), planted_sets(200, seed=1)
     model = classifier().fit(texts, marks)
@@ -113,7 +113,7 @@ def test_thousands_of_labels_get_sparse_rows(tmp_path, is_multi_label):
     assert (tmp_path / "model.safetensors").stat().st_size < 10e6  # dense rows take 460 MB
 
 
-@both_methods
+@both_layouts
 def test_input_that_is_sorted_by_label_does_no_harm():
     shares = [0.25] * 4
     (texts, labels, _), (new_texts, new_labels, _) = (overlapping(2000, shares, s) for s in (0, 1))
@@ -131,7 +131,7 @@ def calibration_error(probabilities, are_true):
     return np.abs(np.bincount(bins, (probabilities - are_true).ravel())).sum() / len(bins)
 
 
-@both_methods
+@both_layouts
 @pytest.mark.parametrize("noise", [0.1, 0.4])
 def test_confidence_follows_the_noise_in_the_labels(noise):
     generator, (texts, topics) = np.random.default_rng(0), planted(4000, n_topics=2)
@@ -142,7 +142,7 @@ def test_confidence_follows_the_noise_in_the_labels(noise):
     assert probabilities.max(axis=1).mean() == pytest.approx(are_right.mean(), abs=0.07)
 
 
-@both_methods
+@both_layouts
 @pytest.mark.parametrize("shares", [[0.95, 0.05], [0.7, 0.2, 0.07, 0.03]], ids=str)
 def test_unequal_classes_are_calibrated(shares):
     (texts, labels, _), (new_texts, _, truth) = (
@@ -161,7 +161,7 @@ def test_a_rare_class_gets_its_share_of_the_probability():
     np.testing.assert_allclose(means, shares, rtol=0.35)
 
 
-@both_methods
+@both_layouts
 def test_several_labels_are_calibrated():
     texts, marks = planted_sets(4000)
     noisy = marks ^ (np.random.default_rng(1).random(marks.shape) < 0.15)
@@ -196,7 +196,7 @@ def test_balanced_weights_find_the_rare_class():
     assert balanced[truth == 0].mean() > 0.6
 
 
-@both_methods
+@both_layouts
 def test_word_vectors_reach_words_that_training_never_saw(tmp_path):
     generator = np.random.default_rng(0)
     words = [f"t{topic}{kind}{n}" for topic in range(3) for kind in "wx" for n in range(10)]
@@ -293,7 +293,7 @@ def test_options_that_cannot_work(options, mention):
         classifier(**options).fit(TEXTS, TOPICS)
 
 
-@both_methods
+@both_layouts
 def test_one_tag_that_only_some_documents_have():
     tags = [["tea"] if topic == 1 else [] for topic in TOPICS]
     predicted = classifier().fit(TEXTS, tags).predict(NEW_TEXTS)

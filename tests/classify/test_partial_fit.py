@@ -18,7 +18,7 @@ from tests.helpers import refused
 TEXTS, TOPICS = planted()
 NEW_TEXTS, NEW_TOPICS = planted(150, seed=1)
 
-both_methods = pytest.mark.usefixtures("both_layouts")
+both_layouts = pytest.mark.usefixtures("both_layouts")
 
 
 def respelt(texts):
@@ -30,7 +30,7 @@ def test_the_first_call_is_a_fit():
     assert np.array_equal(first.transform(NEW_TEXTS), fitted.transform(NEW_TEXTS))
 
 
-@both_methods
+@both_layouts
 @pytest.mark.parametrize("subwords", [None, (4, 5)])
 def test_new_words_join_the_old(subwords):
     model = classifier(subwords=subwords).fit(TEXTS, TOPICS)
@@ -40,7 +40,7 @@ def test_new_words_join_the_old(subwords):
     assert model.score(respelt(NEW_TEXTS), NEW_TOPICS) == model.score(NEW_TEXTS, NEW_TOPICS) == 1
 
 
-@both_methods
+@both_layouts
 def test_new_labels_take_their_place_in_the_order():
     model = classifier().fit(texts_about([1, 3, 5] * 80), [1, 3, 5] * 80)
     model.partial_fit(texts_about([0, 4, 3] * 80, seed=1), [0, 4, 3] * 80)
@@ -67,7 +67,7 @@ def test_classes_let_the_first_batch_have_one_label(classes):
     assert model.score(NEW_TEXTS, NEW_TOPICS) > 0.97
 
 
-@both_methods
+@both_layouts
 @pytest.mark.parametrize("mmap", [False, True])
 def test_a_loaded_model_goes_on_as_the_saved_one(tmp_path, mmap):
     options = {"subwords": (3, 4), "class_weight": {1: 2}}
@@ -78,7 +78,7 @@ def test_a_loaded_model_goes_on_as_the_saved_one(tmp_path, mmap):
     assert np.array_equal(loaded.transform(NEW_TEXTS), model.transform(NEW_TEXTS))
 
 
-@both_methods
+@both_layouts
 def test_the_earlier_state_is_untouched():
     model = classifier().fit(TEXTS, TOPICS)
     learned, before = model._fitted().learned, model.transform(NEW_TEXTS)
