@@ -1,19 +1,16 @@
 """A matrix whose rows are labelled by keys."""
 
 import os
-import reprlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import compress
 from typing import Any, SupportsIndex
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..basics.arrays import Array, Floats, Longs, read_only
-from ..basics.errors import InputError, InputTypeError, UnknownKeyError, warn
+from ..basics.arrays import Array, Floats, Longs
+from ..basics.errors import InputError, InputTypeError, warn
 from ..basics.lazy import lazy
-from ..basics.options import LOCATION, SWITCH, integer, one_of
+from ..basics.options import integer, one_of
 from ..corpus import Key, Vocabulary
 from ..corpus.vocabulary import find_keys, keys_at, restore_vocabulary, store_vocabulary, take_keys
 from ..files.plots import plot_map
@@ -31,9 +28,9 @@ from .evaluation import (
     score_analogies,
     score_similarity,
 )
-from .formats import FORMATS, READ_FORMATS, read_vectors, write_vectors
-from .handover import EmbeddingTable, embedding_table_of, from_keyed_vectors, to_keyed_vectors
-from .keys import rows_of, type_advice, warn_of_other_type
+from .exchange import Exchange
+from .keyed import finite_floats, is_single
+from .keys import type_advice, warn_of_other_type
 from .search import ANALOGY_METHODS, Candidates, inverse_lengths, unit_rows
 from .subwords import Subwords
 
@@ -71,82 +68,13 @@ class Alignment:
         return [(self.keys[i], float(self.distances[i])) for i in furthest]
 
 
-class Vectors:
+class Vectors(Exchange):
     """Immutable vectors: row i of `matrix` belongs to `vocabulary[i]`. Safe from many threads.
 
     >>> v = Vectors(["tea", "coffee", "stone"], [[1, 0], [0.8, 0.6], [-1, 0]])
     >>> [key for key, cosine in v.most_similar("tea")], round(v.similarity("tea", "coffee"), 3)
     (['coffee', 'stone'], 0.8)
     """
-
-    _subwords: Subwords | None = None
-
-    def __init__(self, keys: Iterable[Key], matrix: ArrayLike) -> None:
-        self._vocabulary = keys if isinstance(keys, Vocabulary) else Vocabulary(keys)
-        self._matrix = _finite_floats("the matrix", matrix)
-        shape = self._matrix.shape
-        if len(shape) != 2 or shape[0] != len(self._vocabulary) or shape[1] == 0:
-            raise InputError(
-                f"the matrix needs one row for each of {len(self._vocabulary):,} keys, "
-                f"but its shape is {shape}"
-            )
-
-    @classmethod
-    def read(
-        cls,
-        path: Location,
-        *,
-        format: str | None = None,
-        limit: int | None = None,
-        encoding: str = "utf-8",
-        errors: str = "strict",
-    ) -> "Vectors":
-        """Opens another tool's file, which may be compressed (docs/formats.md).
-
-        Args:
-            format: one that `export` takes, or "fasttext"; by default, the file's contents decide.
-            limit: read only this many rows.
-            encoding, errors: how keys are decoded, as for `open`.
-        """
-        LOCATION.check("path", path)
-        one_of(*READ_FORMATS).or_none().check("format", format)
-        integer(0).or_none().check("limit", limit)
-        rows, subwords = read_vectors(path, format, limit, Decoding(encoding, errors))
-        keys, matrix = rows.finish()
-        return vectors_of(Vocabulary(keys), matrix, subwords, cls)
-
-    @classmethod
-    def from_gensim(cls, keyed_vectors: Any) -> "Vectors":
-        """A copy of gensim's `KeyedVectors`, with their counts."""
-        return cls(*from_keyed_vectors(keyed_vectors))
-
-    @property
-    def vocabulary(self) -> Vocabulary:
-        return self._vocabulary
-
-    @property
-    def matrix(self) -> Floats:
-        """All vectors, as a read-only, contiguous float32 array."""
-        return read_only(self._matrix)
-
-    @property
-    def vector_size(self) -> int:
-        return int(self._matrix.shape[1])
-
-    def __len__(self) -> int:
-        return len(self._vocabulary)
-
-    def __iter__(self) -> Iterator[Key]:
-        return iter(self._vocabulary)
-
-    def __contains__(self, key: object) -> bool:
-        if not (is_known := key in self._vocabulary):
-            warn_of_other_type(self._vocabulary, [key])
-        return is_known
-
-    def __getitem__(self, keys: Key | Iterable[Key]) -> Floats:
-        """A copy of a key's vector, or of several keys'. With subwords, unseen words have one."""
-        return self._look_up([keys])[0] if _is_single(keys) else self._look_up(list(keys))  # type: ignore[arg-type]
 
     def __repr__(self) -> str:
         return f"<Vectors of {len(self):,} keys, {self.vector_size} dimensions>"
@@ -296,29 +224,6 @@ class Vectors:
         """Writes the vectors to one file, which `fastembed.load` opens. All of it or nothing."""
         write_contents(path, self._to_contents())
 
-    def export(self, path: str | os.PathLike[str], format: str | None = None) -> None:
-        """Writes "word2vec-binary", "word2vec-text", "glove" or "projector". All of it or nothing.
-
-        By default .bin is the first, and .vec and .txt the second. The projector gets a folder.
-        """
-        LOCATION.check("path", path)
-        one_of(*FORMATS).or_none().check("format", format)
-        write_vectors(path, format, list(map(str, self)), self._matrix)
-
-    def to_gensim(self) -> Any:
-        """A copy as gensim's `KeyedVectors`."""
-        return to_keyed_vectors(self._vocabulary, self._matrix)
-
-    def embedding_table(self, *, padding: bool = False, unknown: bool = False) -> EmbeddingTable:
-        """A copy for `torch.nn.Embedding`, with rows for padding and unknown keys if asked."""
-        SWITCH.check("padding", padding)
-        SWITCH.check("unknown", unknown)
-        return embedding_table_of(self._vocabulary, self._matrix, bool(padding), bool(unknown))
-
-    def unit_matrix(self) -> Floats:
-        """A copy with rows of length one, whose inner products are cosines, as FAISS needs."""
-        return unit_rows(self._matrix)
-
     def _to_contents(self) -> Contents:
         contents = Contents(VECTORS_KIND)
         store_vectors(self, contents)
@@ -333,21 +238,6 @@ class Vectors:
     @lazy
     def _scales(self) -> Floats:
         return inverse_lengths(self._matrix)
-
-    def _rows(self, keys: Any) -> Longs:
-        return rows_of(self._vocabulary, keys)
-
-    def _look_up(self, keys: list[Any]) -> Floats:
-        if self._subwords is None:
-            return self._matrix[self._rows(keys)]
-        unseen = np.array([isinstance(key, str) and key not in self for key in keys], bool)
-        vectors = np.empty((len(keys), self.vector_size), np.float32)
-        vectors[~unseen] = self._matrix[self._rows(compress(keys, ~unseen))]
-        words = list(compress(keys, unseen))
-        vectors[unseen], sizes = self._subwords.of_unseen(words)
-        for word in compress(words, sizes == 0):
-            raise UnknownKeyError(f"neither {reprlib.repr(word)} nor any of its n-grams is known")
-        return vectors
 
     def _banned(self, terms: list[Any]) -> Longs:
         return self._rows(term for term in terms if term in self)[None]
@@ -371,7 +261,7 @@ class Vectors:
             if not _is_raw(term):
                 vector[:] = self._look_up([term])[0]
             elif term.shape == vector.shape:
-                vector[:] = _finite_floats("a raw vector", term)
+                vector[:] = finite_floats("a raw vector", term)
             else:
                 raise InputError(f"a raw vector must have shape {vector.shape}, not {term.shape}")
         return unit_rows(vectors)
@@ -384,12 +274,9 @@ def vectors_of(
     vocabulary: Vocabulary,
     matrix: Floats,
     subwords: Subwords | None = None,
-    kind: type[Vectors] = Vectors,
 ) -> Vectors:
     """Takes over a checked matrix that nothing will write to again."""
-    vectors = kind.__new__(kind)
-    vectors._vocabulary, vectors._matrix, vectors._subwords = vocabulary, matrix, subwords
-    return vectors
+    return Vectors._of(vocabulary, matrix, subwords)
 
 
 def subwords_of(vectors: Vectors) -> Subwords | None:
@@ -438,21 +325,5 @@ def _is_raw(term: object) -> bool:
     return isinstance(term, np.ndarray) and term.dtype.kind == "f"
 
 
-def _is_single(keys: object) -> bool:
-    return isinstance(keys, str | bytes) or not isinstance(keys, Iterable)
-
-
 def listed(terms: Any) -> list[Any]:
-    return [terms] if _is_single(terms) or (_is_raw(terms) and terms.ndim < 2) else list(terms)
-
-
-def _finite_floats(name: str, values: ArrayLike) -> Floats:
-    try:
-        with np.errstate(over="ignore"):
-            floats = np.asarray(values).astype(np.float32, order="C", casting="same_kind")
-    except (TypeError, ValueError):
-        raise InputTypeError(f"{name} must hold real numbers, not {reprlib.repr(values)}") from None
-    if not np.isfinite(floats).all():
-        where = np.argwhere(~np.isfinite(floats))[0].tolist()
-        raise InputError(f"{name} must be finite in float32, but is not at {where}")
-    return floats
+    return [terms] if is_single(terms) or (_is_raw(terms) and terms.ndim < 2) else list(terms)

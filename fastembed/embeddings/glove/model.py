@@ -3,12 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ...basics.arrays import Floats
 from ...basics.options import integer, option, real
-from ...corpus import Key, Source
+from ...corpus import Key
 from ...corpus.symptoms import FOR_WORD_VECTORS
-from ...models.model import Model
-from ...models.scikit_learn import follows_set_output
 from ...runtime.machine import require_memory
 from ...storage import Contents
 from ...training.documents import Documents
@@ -24,6 +21,7 @@ from ..options import (
     VECTOR_SIZE,
 )
 from ..pooling import Frequencies
+from ..pooling_model import PoolingModel
 from ..word_choice import choose_words, require_pairs
 from .job import Settings, row_floats
 from .plan import FittedGlove, GlovePlan
@@ -32,7 +30,7 @@ _DEFAULT_RATE = 0.05
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class GloVe(Model[FittedGlove, Floats]):
+class GloVe(PoolingModel[FittedGlove]):
     """Learns word vectors whose products fit the log counts of words together (docs/glove.md).
 
     >>> GloVe(vector_size=8, min_count=1).fit(["tea and cake", "more tea"]).vectors_
@@ -64,13 +62,6 @@ class GloVe(Model[FittedGlove, Floats]):
     def vectors_(self) -> Vectors:
         """The word vectors, the most frequent word first."""
         return self._fitted().learned.pooler.vectors
-
-    @follows_set_output
-    def transform(self, X: Source) -> Floats:
-        """The weighted mean of each document's word vectors, or zeros if it has none."""
-        fitted = self._fitted()
-        corpus = self._read_new(X, fitted)
-        return fitted.learned.pooler.pool(corpus, self.pooling, fitted.rules.stop_words)
 
     def _prepare(self, documents: Documents) -> GlovePlan:
         vocabulary, rows = choose_words(self, documents)

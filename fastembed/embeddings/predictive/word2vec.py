@@ -1,6 +1,5 @@
 """Skip-gram and CBOW (Mikolov et al. 2013), with or without subwords."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, TypeVar
@@ -8,25 +7,24 @@ from typing import Any, TypeVar
 from ...basics.arrays import Floats, read_only
 from ...basics.errors import InputError, InputTypeError, NotLearnedError
 from ...basics.options import SWITCH, Rule, integer, one_of, option, real
-from ...corpus import Key, Source, Vocabulary
+from ...corpus import Source, Vocabulary
 from ...corpus.vocabulary import key_type_of
 from ...models.fitted import FittedState
 from ...models.initial_vectors import INITIAL_VECTORS, InitialVectors
-from ...models.scikit_learn import follows_set_output
 from ...storage import Contents
 from ...training.documents import Documents, LocalDocuments
 from ...vectors import Vectors
 from ...vectors.subwords import MAX_BUCKETS, MAX_NGRAM, NgramRule
-from ...vectors.vectors import listed, vectors_of
+from ...vectors.vectors import vectors_of
 from ..options import MAX_WINDOW, POOLING
 from ..pooling import Frequencies
+from ..pooling_model import PoolingModel
 from ..word_choice import choose_words, require_pairs
 from .fitted import FittedWords
-from .model import PredictiveModel
 from .network import Network
 from .plan import PredictivePlan
-from .prediction import item_scores, ranking, word_probabilities
 from .recommended import allows_in_batch, obstacle_to_sum, recommended_options
+from .recommender import Recommender
 from .settings import Settings, Shape
 from .start import (
     FREEZE,
@@ -54,7 +52,7 @@ _SUBWORDS = Rule(
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Word2Vec(PredictiveModel[FittedWords]):
+class Word2Vec(PoolingModel[FittedWords], Recommender):
     """Learns word vectors by predicting words from their neighbours (docs/word2vec.md).
 
     Attributes:
@@ -119,13 +117,6 @@ class Word2Vec(PredictiveModel[FittedWords]):
         """The word vectors, the most frequent word first."""
         return self._fitted().learned.network.vectors
 
-    @follows_set_output
-    def transform(self, X: Source) -> Floats:
-        """The weighted mean of each document's word vectors, or zeros if it has none."""
-        fitted = self._fitted()
-        corpus = self._read_new(X, fitted)
-        return fitted.learned.pooler.pool(corpus, self.pooling, fitted.rules.stop_words)
-
     @property
     def output_vectors_(self) -> Vectors:
         """The vector that each word is predicted with."""
@@ -144,29 +135,6 @@ class Word2Vec(PredictiveModel[FittedWords]):
         """Trains `epochs` more on new documents. Their new words follow the known ones."""
         self._partial_fit(X)
         return self
-
-    def predict_word(
-        self, context: Key | Iterable[Key | None], topn: int | None = 10
-    ) -> list[tuple[Key, float]]:
-        """The likeliest words amid the context, with their probabilities; all for `topn=None`.
-
-        With negatives these are estimates. Unknown words in the context are left out. Order
-        counts with "concat" and "weighted", if the context has 2 * window places; None is a gap.
-        """
-        fitted = self._fitted()
-        integer(0).or_none().check("topn", topn)
-        probabilities = word_probabilities(fitted.learned.network, listed(context), fitted.options)
-        return ranking(fitted.learned.vocabulary, probabilities, topn)
-
-    def recommend(
-        self, items: Key | Iterable[Key], topn: int = 10, *, exclude: Key | Iterable[Key] = ()
-    ) -> list[tuple[Key, float]]:
-        """The other items whose output vectors best fit the known `items`, with their scores."""
-        fitted = self._fitted()
-        integer(0).check("topn", topn)
-        seen = listed(items)
-        scores = item_scores(fitted.learned.network, seen, fitted.options)
-        return ranking(fitted.learned.vocabulary, scores, topn, [*seen, *listed(exclude)])
 
     def _check_options(self) -> None:
         super()._check_options()

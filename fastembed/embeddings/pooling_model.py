@@ -1,0 +1,31 @@
+"""The models whose vector for a document is pooled from its words' vectors."""
+
+from typing import Any, Protocol, TypeVar
+
+from ..basics.arrays import Floats
+from ..corpus import Source
+from ..models.fitted import Learned
+from ..models.model import Model
+from ..models.scikit_learn import follows_set_output
+from .pooling import Pooler
+
+
+class _Pools(Learned, Protocol):
+    @property
+    def pooler(self) -> Any:
+        """A `Pooler`, which may be `lazy`."""
+
+
+_Learned = TypeVar("_Learned", bound=_Pools)
+
+
+class PoolingModel(Model[_Learned, Floats]):
+    pooling: str
+
+    @follows_set_output
+    def transform(self, X: Source) -> Floats:
+        """The weighted mean of each document's word vectors, or zeros if it has none."""
+        fitted = self._fitted()
+        corpus = self._read_new(X, fitted)
+        pooler: Pooler = fitted.learned.pooler
+        return pooler.pool(corpus, self.pooling, fitted.rules.stop_words)

@@ -1,0 +1,101 @@
+"""A matrix whose rows are labelled by keys."""
+
+import reprlib
+from collections.abc import Iterable, Iterator
+from itertools import compress
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..basics.arrays import Floats, Longs, read_only
+from ..basics.errors import InputError, InputTypeError, UnknownKeyError
+from ..corpus import Key, Vocabulary
+from .keys import rows_of, warn_of_other_type
+from .subwords import Subwords
+
+_Self = TypeVar("_Self", bound="KeyedMatrix")
+
+
+class KeyedMatrix:
+    """What `Vectors` holds, and how a key finds its row."""
+
+    _subwords: Subwords | None = None
+
+    def __init__(self, keys: Iterable[Key], matrix: ArrayLike) -> None:
+        self._vocabulary = keys if isinstance(keys, Vocabulary) else Vocabulary(keys)
+        self._matrix = finite_floats("the matrix", matrix)
+        shape = self._matrix.shape
+        if len(shape) != 2 or shape[0] != len(self._vocabulary) or shape[1] == 0:
+            raise InputError(
+                f"the matrix needs one row for each of {len(self._vocabulary):,} keys, "
+                f"but its shape is {shape}"
+            )
+
+    @classmethod
+    def _of(
+        cls: type[_Self], vocabulary: Vocabulary, matrix: Floats, subwords: Subwords | None
+    ) -> _Self:
+        """Takes over a checked matrix that nothing will write to again."""
+        vectors = cls.__new__(cls)
+        vectors._vocabulary, vectors._matrix, vectors._subwords = vocabulary, matrix, subwords
+        return vectors
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self._vocabulary
+
+    @property
+    def matrix(self) -> Floats:
+        """All vectors, as a read-only, contiguous float32 array."""
+        return read_only(self._matrix)
+
+    @property
+    def vector_size(self) -> int:
+        return int(self._matrix.shape[1])
+
+    def __len__(self) -> int:
+        return len(self._vocabulary)
+
+    def __iter__(self) -> Iterator[Key]:
+        return iter(self._vocabulary)
+
+    def __contains__(self, key: object) -> bool:
+        if not (is_known := key in self._vocabulary):
+            warn_of_other_type(self._vocabulary, [key])
+        return is_known
+
+    def __getitem__(self, keys: Key | Iterable[Key]) -> Floats:
+        """A copy of a key's vector, or of several keys'. With subwords, unseen words have one."""
+        return self._look_up([keys])[0] if is_single(keys) else self._look_up(list(keys))  # type: ignore[arg-type]
+
+    def _rows(self, keys: Any) -> Longs:
+        return rows_of(self._vocabulary, keys)
+
+    def _look_up(self, keys: list[Any]) -> Floats:
+        if self._subwords is None:
+            return self._matrix[self._rows(keys)]
+        unseen = np.array([isinstance(key, str) and key not in self for key in keys], bool)
+        vectors = np.empty((len(keys), self.vector_size), np.float32)
+        vectors[~unseen] = self._matrix[self._rows(compress(keys, ~unseen))]
+        words = list(compress(keys, unseen))
+        vectors[unseen], sizes = self._subwords.of_unseen(words)
+        for word in compress(words, sizes == 0):
+            raise UnknownKeyError(f"neither {reprlib.repr(word)} nor any of its n-grams is known")
+        return vectors
+
+
+def is_single(keys: object) -> bool:
+    return isinstance(keys, str | bytes) or not isinstance(keys, Iterable)
+
+
+def finite_floats(name: str, values: ArrayLike) -> Floats:
+    try:
+        with np.errstate(over="ignore"):
+            floats = np.asarray(values).astype(np.float32, order="C", casting="same_kind")
+    except (TypeError, ValueError):
+        raise InputTypeError(f"{name} must hold real numbers, not {reprlib.repr(values)}") from None
+    if not np.isfinite(floats).all():
+        where = np.argwhere(~np.isfinite(floats))[0].tolist()
+        raise InputError(f"{name} must be finite in float32, but is not at {where}")
+    return floats
