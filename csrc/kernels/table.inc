@@ -10,7 +10,9 @@
 #include "gibbs_sparse.inc"
 #include "glove.inc"
 #include "neighbours.inc"
+#include "pool.inc"
 #include "predictor.inc"
+#include "scan.inc"
 #include "word2vec.inc"
 
 const fe_kernels KERNEL_TABLE = {
@@ -19,6 +21,9 @@ const fe_kernels KERNEL_TABLE = {
     .combine = combine_replicas,
     .glove = train_glove,
     .neighbours = keep_neighbours,
+    .inverse_lengths = measure_rows,
+    .scan = scan_rows,
+    .pool = pool_rows,
     .gibbs_dense = sample_dense,
     .gibbs_sparse = sample_sparse,
     .gibbs_labels = sample_labels,

@@ -3,11 +3,19 @@
 #if FE_X86
 #include <immintrin.h>
 
-FE_TARGET_BEGIN("avx2,fma,bmi,bmi2,popcnt,prfchw")
+FE_TARGET_BEGIN("avx2,fma,f16c,bmi,bmi2,popcnt,prfchw")
 
 #define LANES 8
 #define REGISTERS 16
 #include "vector.h"
+
+SPECIALISED vec vec_load_bytes(const int8_t *from) {
+    return vec_of_counts((ivec)_mm256_cvtepi8_epi32(_mm_loadl_epi64((const void *)from)));
+}
+
+SPECIALISED vec vec_load_halves(const uint16_t *from) {
+    return _mm256_cvtph_ps(_mm_loadu_si128((const void *)from));
+}
 
 SPECIALISED vec vec_fma(vec a, vec b, vec c) { return _mm256_fmadd_ps(a, b, c); }
 SPECIALISED vec vec_min(vec a, vec b) { return _mm256_min_ps(a, b); }

@@ -9,6 +9,14 @@ FE_TARGET_BEGIN("avx512f,avx512dq,avx512bw,avx512vl,avx2,fma,bmi,bmi2,popcnt,prf
 #define REGISTERS 32
 #include "vector.h"
 
+SPECIALISED vec vec_load_bytes(const int8_t *from) {
+    return vec_of_counts((ivec)_mm512_cvtepi8_epi32(_mm_loadu_si128((const void *)from)));
+}
+
+SPECIALISED vec vec_load_halves(const uint16_t *from) {
+    return _mm512_cvtph_ps(_mm256_loadu_si256((const void *)from));
+}
+
 SPECIALISED vec vec_fma(vec a, vec b, vec c) { return _mm512_fmadd_ps(a, b, c); }
 SPECIALISED vec vec_min(vec a, vec b) { return _mm512_min_ps(a, b); }
 SPECIALISED vec vec_max(vec a, vec b) { return _mm512_max_ps(a, b); }

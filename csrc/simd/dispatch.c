@@ -8,6 +8,7 @@
 #define CPU_HAS(feature) __builtin_cpu_supports(feature)
 #endif
 
+/* Every CPU with these has F16C too, which older compilers cannot ask for. */
 static bool has_avx2(void) {
     return CPU_HAS("avx2") && CPU_HAS("fma") && CPU_HAS("bmi") && CPU_HAS("bmi2");
 }

@@ -8,6 +8,7 @@
 #include "../kernels/fold_in.h"
 #include "../kernels/gibbs.h"
 #include "../kernels/glove.h"
+#include "../kernels/matrix.h"
 #include "../kernels/neighbours.h"
 #include "../kernels/predictor.h"
 #include "../kernels/word2vec.h"
@@ -17,6 +18,9 @@ typedef struct {
     fe_combine_kernel *combine;
     fe_glove_kernel *glove;
     fe_neighbours_kernel *neighbours;
+    fe_lengths_kernel *inverse_lengths;
+    fe_scan_kernel *scan;
+    fe_pool_kernel *pool;
     fe_gibbs_kernel *gibbs_dense, *gibbs_sparse, *gibbs_labels;
     fe_drift_kernel *drift;
     fe_clusters_kernel *clusters;

@@ -7,6 +7,16 @@
 #define REGISTERS 32
 #include "vector.h"
 
+SPECIALISED vec vec_load_bytes(const int8_t *from) {
+    uint32_t four;
+    memcpy(&four, from, sizeof four);
+    return vec_of_counts(vmovl_s16(vget_low_s16(vmovl_s8(vcreate_s8(four)))));
+}
+
+SPECIALISED vec vec_load_halves(const uint16_t *from) {
+    return vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(from)));
+}
+
 SPECIALISED vec vec_fma(vec a, vec b, vec c) { return vfmaq_f32(c, a, b); }
 SPECIALISED vec vec_min(vec a, vec b) { return vminq_f32(a, b); }
 SPECIALISED vec vec_max(vec a, vec b) { return vmaxq_f32(a, b); }

@@ -5,6 +5,16 @@
 #define REGISTERS 16
 #include "vector.h"
 
+SPECIALISED vec vec_load_bytes(const int8_t *from) {
+    return vec_of_counts((ivec){from[0], from[1], from[2], from[3]});
+}
+
+/* Each field moves to its place in a float32, and the product mends the exponent's bias. */
+SPECIALISED vec vec_load_halves(const uint16_t *from) {
+    const uvec bits = {from[0], from[1], from[2], from[3]};
+    return (vec)((bits & 0x8000) << 16 | (bits & 0x7FFF) << 13) * 0x1p112f;
+}
+
 SPECIALISED vec vec_fma(vec a, vec b, vec c) { return a * b + c; }
 
 SPECIALISED vec vec_min(vec a, vec b) { return vec_select(a < b, a, b); }

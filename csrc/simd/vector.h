@@ -46,6 +46,10 @@ SPECIALISED vec vec_gather(const float *table, const int32_t *indices) {
     return v;
 }
 
+/* LANES numbers that are stored as int8, or as float16. */
+SPECIALISED vec vec_load_bytes(const int8_t *from);
+SPECIALISED vec vec_load_halves(const uint16_t *from);
+
 /* a * b + c, fused where the instruction set can. */
 SPECIALISED vec vec_fma(vec a, vec b, vec c);
 SPECIALISED vec vec_min(vec a, vec b);

@@ -18,6 +18,28 @@ cdef extern from "simd/dispatch.h" nogil:
         int64_t *candidates
         int64_t size
 
+    ctypedef enum fe_number:
+        FE_INT8
+        FE_FLOAT16
+        FE_FLOAT32
+
+    ctypedef struct fe_matrix:
+        const char *values
+        fe_number type
+        int64_t width
+
+    ctypedef struct fe_selection:
+        const int64_t *chosen
+        int64_t first
+        int64_t count
+
+    ctypedef struct fe_sums:
+        const int64_t *rows
+        const int64_t *offsets
+        const float *weights
+        const float *steps
+        int64_t count
+
     ctypedef enum fe_combination:
         FE_EACH
         FE_MEAN
@@ -229,6 +251,11 @@ cdef extern from "simd/dispatch.h" nogil:
         fe_status predict(const fe_predictor *, const fe_texts *, fe_answers *) noexcept nogil
         double glove(const fe_glove *, const fe_pair *, int64_t) noexcept nogil
         void neighbours(fe_shortlist, const float *, const float *, int64_t, int64_t) noexcept nogil
+        void inverse_lengths(fe_matrix, int64_t, int64_t, float *) noexcept nogil
+        void scan(
+            fe_matrix, fe_selection, const float *, const float *, fe_shortlist
+        ) noexcept nogil
+        void pool(fe_matrix, fe_sums, float *) noexcept nogil
 
     const fe_kernels *fe_kernels_for(const char *isa)
 

@@ -9,6 +9,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._native.key_table import KeyTable
 from ..basics.arrays import Array, Longs, offsets_of, positions_of, read_only, runs_of, slices
 from ..basics.errors import InputError, InputTypeError, PositionError, UnknownKeyError
 from ..basics.lazy import lazy
@@ -17,6 +18,7 @@ from ..storage import Contents
 from ..storage.pickles import reduce_to_call
 
 Key = str | int
+KEY_TYPES = str, int, np.integer
 
 _RUN_KEYS, _RUN_BYTES = 2**16, 2**18  # in one call, for the sake of Ctrl-C
 
@@ -36,6 +38,13 @@ class PackedWords:
     def tolist(self) -> list[str]:
         bounds = zip(self._starts.tolist(), self._stops.tolist(), strict=True)
         return [from_utf8(self._spellings[start:stop]) for start, stop in bounds]
+
+    def word_at(self, position: int) -> str:
+        return from_utf8(self._spellings[self._starts[position] : self._stops[position]])
+
+    def empty_table(self, has_position_keys: bool) -> KeyTable:
+        starts, stops = np.ascontiguousarray(self._starts), np.ascontiguousarray(self._stops)
+        return KeyTable(starts, stops, self._spellings, has_position_keys)
 
     def joined(self) -> tuple[bytes, Longs]:
         """The words end to end, and the offsets that cut them."""
@@ -87,7 +96,7 @@ class Vocabulary(Sequence[Key]):
         return iter(self._keys)
 
     def __contains__(self, key: object) -> bool:
-        return isinstance(key, str | int | np.integer) and key in self._positions
+        return isinstance(key, KEY_TYPES) and self._table.find(key) >= 0
 
     @overload
     def __getitem__(self, position: int) -> Key: ...
@@ -100,13 +109,16 @@ class Vocabulary(Sequence[Key]):
             raise InputTypeError(f"{position!r} is no position; vocabulary.index(key) finds a key")
         if not -len(self) <= position < len(self):
             raise PositionError(f"there is no position {position} among {len(self):,} keys")
-        return self._keys[position]
+        packed = self._packed
+        return (
+            packed.word_at(position) if isinstance(packed, PackedWords) else int(packed[position])
+        )
 
     def index(self, key: Key) -> int:  # type: ignore[override]
         """The position of a key, or a `KeyError`."""
         if key not in self:
             raise UnknownKeyError(f"{reprlib.repr(key)} is not in the vocabulary")
-        return self._positions[key]
+        return self._table.find(key)
 
     def __eq__(self, other: object) -> bool:
         """Vocabularies are equal if they label the same positions alike."""
@@ -126,11 +138,16 @@ class Vocabulary(Sequence[Key]):
         return list(self._packed.tolist())
 
     @lazy
-    def _positions(self) -> dict[Key, int]:
-        positions = {key: position for position, key in enumerate(self._keys)}
-        if self._has_position_keys:
-            positions.update((position, position) for position in range(len(self)))
-        return positions
+    def _table(self) -> KeyTable:
+        """A dict would take ten times the memory, and half a second for a million keys."""
+        if isinstance(self._packed, PackedWords):
+            table = self._packed.empty_table(self._has_position_keys)
+        else:
+            integers = np.ascontiguousarray(self._packed)
+            table = KeyTable(integers, has_position_keys=self._has_position_keys)
+        for run in slices(len(self), _RUN_KEYS):
+            table.add(run.start, run.stop)
+        return table
 
 
 # What the rest of the package needs of a vocabulary. As methods these would be public.
@@ -170,8 +187,7 @@ def key_type_of(vocabulary: Vocabulary) -> type:
 
 def find_keys(vocabulary: Vocabulary, keys: Iterable[Any]) -> Longs:
     """The position of each key, or -1."""
-    positions = vocabulary._positions
-    return np.array([positions.get(key, -1) for key in keys], np.int64)
+    return vocabulary._table.find_all(keys if type(keys) is list else list(keys))
 
 
 def keys_at(vocabulary: Vocabulary, positions: Array) -> list[Key]:

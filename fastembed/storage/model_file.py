@@ -19,7 +19,8 @@ from ..runtime.machine import require_memory
 from .contents import FORMAT_VERSION, Contents, as_json
 
 _FORMAT = "fastembed"
-_DTYPES = {"U8": "u1", "U16": "<u2", "I32": "<i4", "I64": "<i8", "F32": "<f4", "F64": "<f8"}
+_DTYPES = {"U8": "u1", "U16": "<u2", "I8": "i1", "I32": "<i4", "I64": "<i8"}
+_DTYPES |= {"F16": "<f2", "F32": "<f4", "F64": "<f8"}
 _DTYPE_NAMES = {np.dtype(dtype): name for name, dtype in _DTYPES.items()}
 _LENGTH_BYTES = 8
 _PIECE_BYTES = 2**25

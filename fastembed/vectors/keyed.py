@@ -12,6 +12,7 @@ from ..basics.arrays import Floats, Longs, read_only
 from ..basics.errors import InputError, InputTypeError, UnknownKeyError
 from ..corpus import Key, Vocabulary
 from .keys import rows_of, warn_of_other_type
+from .matrices import Matrix, floats_of
 from .subwords import Subwords
 
 _Self = TypeVar("_Self", bound="KeyedMatrix")
@@ -20,6 +21,7 @@ _Self = TypeVar("_Self", bound="KeyedMatrix")
 class KeyedMatrix:
     """What `Vectors` holds, and how a key finds its row."""
 
+    _matrix: Matrix
     _subwords: Subwords | None = None
 
     def __init__(self, keys: Iterable[Key], matrix: ArrayLike) -> None:
@@ -34,7 +36,7 @@ class KeyedMatrix:
 
     @classmethod
     def _of(
-        cls: type[_Self], vocabulary: Vocabulary, matrix: Floats, subwords: Subwords | None
+        cls: type[_Self], vocabulary: Vocabulary, matrix: Matrix, subwords: Subwords | None
     ) -> _Self:
         """Takes over a checked matrix that nothing will write to again."""
         vectors = cls.__new__(cls)
@@ -47,8 +49,13 @@ class KeyedMatrix:
 
     @property
     def matrix(self) -> Floats:
-        """All vectors, as a read-only, contiguous float32 array."""
-        return read_only(self._matrix)
+        """All vectors, as a read-only, contiguous float32 array; a copy if they are quantized."""
+        return read_only(floats_of(self._matrix))
+
+    @property
+    def dtype(self) -> str:
+        """The type that they are stored and searched in: "float32", "float16" or "int8"."""
+        return self._matrix.dtype.name
 
     @property
     def vector_size(self) -> int:

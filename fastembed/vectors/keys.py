@@ -9,18 +9,20 @@ import numpy as np
 from ..basics.arrays import Longs
 from ..basics.errors import UnknownKeyError, warn
 from ..corpus import Vocabulary
-from ..corpus.vocabulary import has_position_keys
+from ..corpus.vocabulary import KEY_TYPES, find_keys, has_position_keys
 
 
 def rows_of(vocabulary: Vocabulary, keys: Iterable[Any]) -> Longs:
     keys = list(keys)
-    try:
-        rows = [vocabulary.index(key) for key in keys]
-    except UnknownKeyError as error:
-        raise UnknownKeyError(f"{error}{type_advice(vocabulary, keys)}") from None
+    rows = find_keys(vocabulary, keys)
+    if (rows < 0).any() or not all(issubclass(kind, KEY_TYPES) for kind in set(map(type, keys))):
+        try:
+            rows = np.array([vocabulary.index(key) for key in keys], np.int64)
+        except UnknownKeyError as error:
+            raise UnknownKeyError(f"{error}{type_advice(vocabulary, keys)}") from None
     if has_position_keys(vocabulary) and any(_names_another(vocabulary, key) for key in keys):
         warn("the ids are text, so an int is a document's position; for an id, ask for str(key)")
-    return np.array(rows, np.int64)
+    return rows
 
 
 def type_advice(vocabulary: Vocabulary, missed: Iterable[Any]) -> str:

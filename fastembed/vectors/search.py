@@ -1,26 +1,36 @@
 """Exact nearest neighbours by cosine, in bounded memory and without a second copy of the matrix."""
 
+import os
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from .._native.neighbours import keep_best
+from .._native.rows import measure_rows, scan_rows
 from ..basics.arrays import Array, Floats, Longs, slices
-from ..runtime.machine import current_isa
+from ..runtime.machine import current_isa, usable_cpus
+from ..runtime.threads import Workers
+from .matrices import Matrix, values_of, weighted_sums
 
 _BLOCK_FLOATS = 2**20
 _BLOCK_QUERIES = 512
+_THREAD_BYTES = 2**22  # fewer take less time to read than a thread takes to start
+_CALL_BYTES = 2**29  # for the sake of Ctrl-C
+_SCAN_BYTES = 8  # read for each number, up to which a pass for each query beats one product
 _COSMUL_EPSILON = 1e-6  # as in gensim
 
 ANALOGY_METHODS = ("3cosadd", "3cosmul")
 
+_Result = TypeVar("_Result")
 
-def inverse_lengths(matrix: Floats) -> Floats:
-    """One over each row's length, or zero for a row of zeros, whose cosines are then zero."""
-    inverses = np.zeros(len(matrix), np.float32)
-    for rows in slices(len(matrix), _BLOCK_FLOATS // matrix.shape[1]):
-        lengths = np.sqrt(np.einsum("ij,ij->i", matrix[rows], matrix[rows], dtype=np.float64))
-        np.divide(1, lengths, out=inverses[rows], where=lengths > 1e-38, casting="same_kind")
+
+def inverse_lengths(matrix: Matrix) -> Floats:
+    """One over the length of each row as stored, or zero for a row of zeros."""
+    values, isa = np.ascontiguousarray(values_of(matrix)), current_isa()
+    inverses = np.empty(len(values), np.float32)
+    _in_spans(lambda span: measure_rows(isa, values[span], inverses[span]), len(values), values)
     return inverses
 
 
@@ -28,15 +38,23 @@ def unit_rows(matrix: Floats) -> Floats:
     return matrix * inverse_lengths(matrix)[:, None]
 
 
+def search_threads() -> int:
+    """A server that holds NumPy to some threads means that for every search."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, min(usable_cpus(), int(limit))) if limit.isdecimal() else usable_cpus()
+
+
 @dataclass(frozen=True)
 class Candidates:
     """The rows of a matrix that a search may return."""
 
-    matrix: Floats
+    matrix: Matrix
     scales: Floats
     """The `inverse_lengths` of the matrix."""
     rows: Longs | None = None
     """Distinct and rising; None for all."""
+    names: Longs | None = None
+    """If the matrix was cut from another, the row there that each of its rows goes by."""
 
     def __len__(self) -> int:
         return len(self.matrix if self.rows is None else self.rows)
@@ -55,37 +73,87 @@ class Candidates:
         A query of three vectors is scored by 3CosMul instead.
         """
         size = min(topn + banned.shape[1], len(self))
-        rows, scores = self._shortlists(queries, size)
-        query = np.arange(len(queries))[:, None] * (len(self.matrix) + 1)  # keeps queries apart
-        scores[np.isin(query + rows, query + banned, kind="sort")] = -np.inf
-        order = np.lexsort((rows, -scores))[:, :topn]
-        rows, scores = np.take_along_axis(rows, order, 1), np.take_along_axis(scores, order, 1)
+        rows, scores = self.shortlists(queries, size)
+        if self.names is not None:
+            rows = self.names[rows]
+        scores[_are_banned(rows, banned)] = -np.inf
+        order = np.lexsort((rows, -scores))[:, : min(topn, size)]
+        best = np.arange(len(order))[:, None], order
+        rows, scores = rows[best], scores[best]
         spare = scores == -np.inf
         if queries.ndim == 2:
             scores = scores.clip(-1, 1)  # rounding can take a cosine just past one
         rows[spare], scores[spare] = -1, np.nan
         return rows, scores
 
-    def _shortlists(self, queries: Floats, size: int) -> tuple[Longs, Floats]:
+    def shortlists(self, queries: Floats, size: int) -> tuple[Longs, Floats]:
+        """For each query, rows among which are the best `size`, and their scores, in no order."""
+        if not (len(queries) and size):
+            return _empty_shortlists(len(queries), size)
+        if queries.ndim == 2 and len(queries) * self.matrix.dtype.itemsize <= _SCAN_BYTES:
+            return self._scanned(queries, size)
+        return self._multiplied(queries, size)
+
+    def _scanned(self, queries: Floats, size: int) -> tuple[Longs, Floats]:
+        """Reads the rows in their own type and where they lie, so memory alone sets the pace."""
+        isa, values = current_isa(), values_of(self.matrix)
+
+        def scan(span: slice) -> tuple[Longs, Floats]:
+            rows, scores = _empty_shortlists(len(queries), min(size, span.stop - span.start))
+            for query, best, found in zip(queries, scores, rows, strict=True):
+                scan_rows(
+                    isa, values, self.scales, self.rows, span.start, span.stop, query, best, found
+                )
+            return rows, scores
+
+        rows, scores = zip(*_in_spans(scan, len(self), values), strict=True)
+        return np.concatenate(rows, axis=1), np.concatenate(scores, axis=1)
+
+    def _multiplied(self, queries: Floats, size: int) -> tuple[Longs, Floats]:
         """Each product is small enough to be sifted while it is still in the cache."""
-        scores = np.full((len(queries), size), -np.inf, np.float32)
-        found = np.zeros((len(queries), size), np.int64)
-        if not found.size:
-            return found, scores
-        isa = current_isa()
-        widest = min(len(queries), _BLOCK_QUERIES)
-        if self.rows is not None:  # then each block of the matrix is a copy
-            widest = max(widest, self.matrix.shape[1])
-        for span in slices(len(self), _BLOCK_FLOATS // widest):
-            chosen: slice | Array = span if self.rows is None else self.rows[span]
-            block, scales = self.matrix[chosen], self.scales[chosen]
+        isa, (found, scores) = current_isa(), _empty_shortlists(len(queries), size)
+        for first, block, scales in self._blocks(min(len(queries), _BLOCK_QUERIES)):
             for batch in slices(len(queries), _BLOCK_QUERIES):
                 if queries.ndim == 2:
                     dots, factors = queries[batch] @ block.T, scales
                 else:
                     dots, factors = _cosmul(queries[batch], block, scales), np.ones_like(scales)
-                keep_best(isa, dots, factors, span.start, scores[batch], found[batch])
+                keep_best(isa, dots, factors, first, scores[batch], found[batch])
         return found if self.rows is None else self.rows[found], scores
+
+    def _blocks(self, n_queries: int) -> Iterator[tuple[int, Floats, Floats]]:
+        """Where each starts among the candidates, its rows in float32, and their scales."""
+        values = values_of(self.matrix)
+        if self.rows is None and values.dtype == np.float32:
+            for span in slices(len(self), _BLOCK_FLOATS // n_queries):
+                yield span.start, values[span], self.scales[span]
+            return
+        for span in slices(len(self), _BLOCK_FLOATS // max(n_queries, values.shape[1])):
+            rows = np.arange(span.start, span.stop) if self.rows is None else self.rows[span]
+            yield span.start, weighted_sums(values, rows), self.scales[rows]
+
+
+def _in_spans(work: Callable[[slice], _Result], n_rows: int, values: Array) -> list[_Result]:
+    """The work on so many rows of a matrix, shared among threads if it is large enough."""
+    row_bytes = values.shape[1] * values.itemsize
+    if n_rows * row_bytes < 2 * _THREAD_BYTES:
+        return [work(slice(0, n_rows))]
+    threads = min(search_threads(), n_rows * row_bytes // _THREAD_BYTES)
+    spans = slices(n_rows, min(-(-n_rows // threads), _CALL_BYTES // row_bytes))
+    if threads == 1:
+        return list(map(work, spans))
+    with Workers(threads) as workers:
+        return list(workers.map(work, spans))
+
+
+def _empty_shortlists(count: int, size: int) -> tuple[Longs, Floats]:
+    return np.zeros((count, size), np.int64), np.full((count, size), -np.inf, np.float32)
+
+
+def _are_banned(rows: Longs, banned: Longs) -> Array:
+    if len(rows) == 1 and banned.size > 8:  # only one query can have a long list to exclude
+        return np.isin(rows, banned)
+    return np.asarray((rows[:, :, None] == banned[:, None, :]).any(axis=2))
 
 
 def _cosmul(triples: Floats, block: Floats, scales: Floats) -> Floats:

@@ -12,6 +12,7 @@ from ..basics.lazy import lazy
 from ..corpus import Key
 from ..files.reading import to_utf8
 from ..storage import Contents
+from .matrices import Matrix, floats_of, restore_matrix, store_matrix, weighted_sums
 
 MAX_NGRAM, MAX_BUCKETS = 64, 2**28
 """For training. A model that fastText trained may have any sizes that its file can hold."""
@@ -40,7 +41,7 @@ class NgramRule:
 @dataclass(frozen=True, eq=False)
 class Subwords:
     rule: NgramRule
-    matrix: Floats
+    matrix: Matrix
     buckets: Ids | None
     """Each row's bucket, since only those that were trained have rows; None if all have."""
     centre: Floats | None = None
@@ -64,24 +65,20 @@ class Subwords:
 
     def sums(self, spellings: Sequence[bytes]) -> tuple[Floats, Longs]:
         """For each word, the sum of its n-grams' rows, and how many of those there are."""
-        from scipy import sparse
-
         sums = np.empty((len(spellings), self.matrix.shape[1]), np.float32)
         sizes = np.empty(len(spellings), np.int64)
         for run in slices(len(spellings), _RUN_WORDS):
             rows, offsets = self._bags(spellings[run])
-            shape = len(offsets) - 1, len(self.matrix)
-            bags = sparse.csr_matrix((np.ones(len(rows), np.float32), rows, offsets), shape)
-            sums[run], sizes[run] = bags @ self.matrix, np.diff(offsets)
+            sums[run], sizes[run] = weighted_sums(self.matrix, rows, offsets), np.diff(offsets)
         return sums, sizes
 
     def rotated(self, rotation: Floats) -> "Subwords":
         centre = None if self.centre is None else self.centre @ rotation
-        return replace(self, matrix=self.matrix @ rotation, centre=centre)
+        return replace(self, matrix=floats_of(self.matrix) @ rotation, centre=centre)
 
     def store(self, contents: Contents) -> None:
         contents.values["subwords"] = astuple(self.rule)
-        contents.tensors["subwords.vectors"] = self.matrix
+        store_matrix(self.matrix, contents, "subwords.vectors")
         if self.buckets is not None:
             contents.tensors["subwords.buckets"] = self.buckets
         if self.centre is not None:
@@ -104,7 +101,7 @@ class Subwords:
         if "subwords.buckets" in contents.tensors:
             buckets = contents.ids("subwords.buckets", np.int32, rule.n_buckets)
         n_rows = rule.n_buckets if buckets is None else len(buckets)
-        matrix = contents.tensor("subwords.vectors", np.float32, n_rows, size)
+        matrix = restore_matrix(contents, "subwords.vectors", n_rows, size)
         return cls(rule, matrix, buckets, centre)
 
     @lazy
@@ -113,10 +110,10 @@ class Subwords:
         order = np.argsort(self.buckets)
         return self.buckets[order], order
 
-    def _bags(self, spellings: Sequence[bytes]) -> tuple[Ids | Longs, Longs]:
+    def _bags(self, spellings: Sequence[bytes]) -> tuple[Longs, Longs]:
         buckets, offsets = self.rule.buckets(spellings)
         if self.buckets is None:
-            return buckets, offsets
+            return buckets.astype(np.int64), offsets
         known, rows = self._index
         places = np.searchsorted(known, buckets)
         found = places < len(known)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -31,6 +31,7 @@ from .evaluation import (
 from .exchange import Exchange
 from .keyed import finite_floats, is_single
 from .keys import type_advice, warn_of_other_type
+from .matrices import DTYPES, Matrix, floats_of, quantized, restore_matrix, store_matrix, take_rows
 from .search import ANALOGY_METHODS, Candidates, inverse_lengths, unit_rows
 from .subwords import Subwords
 
@@ -76,8 +77,31 @@ class Vectors(Exchange):
     (['coffee', 'stone'], 0.8)
     """
 
+    _source: tuple[object, Longs] | None = None
+    """Of a subset: the `_identity` of the vectors that it was cut from, and its rows there."""
+
     def __repr__(self) -> str:
-        return f"<Vectors of {len(self):,} keys, {self.vector_size} dimensions>"
+        stored = "" if self.dtype == "float32" else f", {self.dtype}"
+        return f"<Vectors of {len(self):,} keys, {self.vector_size} dimensions{stored}>"
+
+    def quantize(self, dtype: str) -> "Vectors":
+        """Vectors that are stored and searched as "float16" or "int8"; or as "float32" again.
+
+        >>> Vectors(["tea", "cake"], [[1, 0], [0.6, 0.8]]).quantize("int8")
+        <Vectors of 2 keys, 2 dimensions, int8>
+        """
+        one_of(*DTYPES).check("dtype", dtype)
+        subwords = self._subwords
+        subwords = subwords and replace(subwords, matrix=quantized(subwords.matrix, dtype))
+        return vectors_of(self._vocabulary, quantized(self._matrix, dtype), subwords)
+
+    def subset(self, keys: Iterable[Key]) -> "Vectors":
+        """A copy of these keys' vectors, in the order that they have here. The quickest `among`."""
+        rows = self._distinct_rows(keys)
+        matrix = take_rows(self._matrix, rows)
+        subset = vectors_of(take_keys(self._vocabulary, rows), matrix, self._subwords)
+        subset._source = self._identity, rows
+        return subset
 
     def similarity(self, first: Term, second: Term) -> float:
         """The cosine of two keys or raw vectors."""
@@ -182,7 +206,7 @@ class Vectors(Exchange):
             )
         rotation = best_rotation(unit_rows(self[chosen]), unit_rows(other[chosen]))
         subwords = self._subwords and self._subwords.rotated(rotation)
-        turned = vectors_of(self._vocabulary, self._matrix @ rotation, subwords)
+        turned = vectors_of(self._vocabulary, floats_of(self._matrix) @ rotation, subwords)
         cosines = np.einsum("ij,ij->i", unit_rows(turned[shared]), unit_rows(other[shared]))
         return Alignment(turned, rotation, shared, 1 - cosines.clip(-1, 1))
 
@@ -232,12 +256,22 @@ class Vectors(Exchange):
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         if type(self) is not Vectors:  # a subclass may have a way of its own
             return super().__reduce_ex__(protocol)
-        others = other_attributes(self, ("_vocabulary", "_matrix", "_subwords"))
+        others = other_attributes(self, ("_vocabulary", "_matrix", "_subwords", "_source"))
         return *reduce_to_file(self._to_contents()), others
 
     @lazy
     def _scales(self) -> Floats:
         return inverse_lengths(self._matrix)
+
+    @lazy
+    def _identity(self) -> object:
+        """By which a subset knows these vectors without keeping them in memory."""
+        return object()
+
+    def _distinct_rows(self, keys: Iterable[Key]) -> Longs:
+        is_chosen = np.zeros(len(self), bool)
+        is_chosen[self._rows(listed(keys))] = True
+        return np.flatnonzero(is_chosen)
 
     def _banned(self, terms: list[Any]) -> Longs:
         return self._rows(term for term in terms if term in self)[None]
@@ -247,12 +281,14 @@ class Vectors(Exchange):
         return list(zip(keys, scores[rows >= 0].tolist(), strict=True))
 
     def _candidates(self, among: Iterable[Key] | None) -> Candidates:
-        rows = None if among is None else np.unique(self._rows(listed(among)))
+        if isinstance(among, Vectors) and among._source and among._source[0] is self._identity:
+            return Candidates(among._matrix, among._scales, names=among._source[1])
+        rows = None if among is None else self._distinct_rows(among)
         return Candidates(self._matrix, self._scales, rows)
 
     def _first(self, restrict: int | None) -> tuple[list[Key], Candidates]:
         integer(1).or_none().check("restrict", restrict)
-        matrix = self._matrix[:restrict]
+        matrix = take_rows(self._matrix, slice(restrict))
         return self._vocabulary[:restrict], Candidates(matrix, inverse_lengths(matrix))
 
     def _units(self, terms: list[Any]) -> Floats:
@@ -270,13 +306,13 @@ class Vectors(Exchange):
 # What the rest of the package needs of vectors. As methods these would be public.
 
 
-def vectors_of(
-    vocabulary: Vocabulary,
-    matrix: Floats,
-    subwords: Subwords | None = None,
-) -> Vectors:
+def vectors_of(vocabulary: Vocabulary, matrix: Matrix, subwords: Subwords | None = None) -> Vectors:
     """Takes over a checked matrix that nothing will write to again."""
     return Vectors._of(vocabulary, matrix, subwords)
+
+
+def matrix_of(vectors: Vectors) -> Matrix:
+    return vectors._matrix
 
 
 def subwords_of(vectors: Vectors) -> Subwords | None:
@@ -292,19 +328,19 @@ def has_vector(vectors: Vectors, term: Any) -> bool:
 
 def first_vectors(vectors: Vectors, count: int | None) -> Vectors:
     vocabulary = take_keys(vectors.vocabulary, np.arange(len(vectors))[:count])
-    return vectors_of(vocabulary, vectors.matrix[:count], vectors._subwords)
+    return vectors_of(vocabulary, take_rows(vectors._matrix, slice(count)), vectors._subwords)
 
 
 def store_vectors(vectors: Vectors, contents: Contents) -> None:
     store_vocabulary(vectors.vocabulary, contents)
-    contents.tensors["vectors"] = vectors._matrix
+    store_matrix(vectors._matrix, contents, "vectors")
     if vectors._subwords:
         vectors._subwords.store(contents)
 
 
 def restore_vectors(contents: Contents) -> Vectors:
     vocabulary = restore_vocabulary(contents)
-    matrix = contents.tensor("vectors", np.float32, len(vocabulary), None)
+    matrix = restore_matrix(contents, "vectors", len(vocabulary))
     return vectors_of(vocabulary, matrix, Subwords.from_contents(contents, matrix.shape[1]))
 
 
