@@ -5,8 +5,6 @@
 /* Keys are hashed this many at a time, so that their cache misses overlap. */
 enum { BATCH = 32 };
 
-static const uint64_t POSITION_MASK = ((uint64_t)1 << 40) - 1;
-
 static inline uint64_t load(const uint8_t *bytes, size_t size) {
     uint64_t word = 0;
     memcpy(&word, bytes, size);
@@ -35,8 +33,16 @@ static inline int64_t length_at(const fe_key_table *table, int64_t position) {
     return table->stops ? table->stops[position] - table->starts[position] : 8;
 }
 
-static inline uint64_t *slot_for(const fe_key_table *table, uint64_t probe) {
-    return &table->slots[probe & (uint64_t)(table->n_slots - 1)];
+static inline uint32_t position_bits(const fe_key_table *table) {
+    return (uint32_t)(table->n_slots - 1);
+}
+
+static inline uint32_t tag_of(const fe_key_table *table, uint64_t hash) {
+    return (uint32_t)(hash >> 32) & ~position_bits(table);
+}
+
+static inline uint32_t *slot_for(const fe_key_table *table, uint64_t probe) {
+    return &table->slots[probe & position_bits(table)];
 }
 
 void fe_key_table_add(fe_key_table table, int64_t first, int64_t stop) {
@@ -51,7 +57,7 @@ void fe_key_table_add(fe_key_table table, int64_t first, int64_t stop) {
             uint64_t probe = hashes[i];
             while (*slot_for(&table, probe))
                 probe++;
-            *slot_for(&table, probe) = (hashes[i] & ~POSITION_MASK) | (uint64_t)(first + i + 1);
+            *slot_for(&table, probe) = tag_of(&table, hashes[i]) | (uint32_t)(first + i + 1);
         }
     }
 }
@@ -59,8 +65,9 @@ void fe_key_table_add(fe_key_table table, int64_t first, int64_t stop) {
 int64_t fe_key_table_find(const fe_key_table *table, const uint8_t *key, int64_t length) {
     const uint64_t hash = hash_of(key, length);
     for (uint64_t probe = hash, slot; (slot = *slot_for(table, probe)); probe++) {
-        const int64_t position = (int64_t)(slot & POSITION_MASK) - 1;
-        if (!((slot ^ hash) & ~POSITION_MASK) && length_at(table, position) == length &&
+        const int64_t position = (int64_t)(slot & position_bits(table)) - 1;
+        if ((slot & ~position_bits(table)) == tag_of(table, hash) &&
+            length_at(table, position) == length &&
             !memcmp(key_at(table, position), key, (size_t)length))
             return position;
     }

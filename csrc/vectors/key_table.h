@@ -1,5 +1,5 @@
 /* Finds a key's position in a vocabulary. The keys stay where they are, so a table of a million
- * takes 16 MB and a few milliseconds. Once it is filled, any number of threads may read it. */
+ * takes 8 MB and a few milliseconds. Once it is filled, any number of threads may read it. */
 #pragma once
 
 #include "../common.h"
@@ -8,9 +8,9 @@ typedef struct {
     /* Key i is text[starts[i] .. stops[i]). Without `stops` it is the integer starts[i]. */
     const uint8_t *text;
     const int64_t *starts, *stops;
-    /* Open addressing. Each holds some bits of the hash over the position plus one, or zero. */
-    uint64_t *slots;
-    int64_t n_slots; /* a power of two, and more than the keys */
+    /* Open addressing. Zero, or the position plus one, and in any bits that are left, the hash. */
+    uint32_t *slots;
+    int64_t n_slots; /* a power of two up to 2^32, and more than the keys */
 } fe_key_table;
 
 void fe_key_table_add(fe_key_table table, int64_t first, int64_t stop);

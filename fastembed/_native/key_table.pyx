@@ -1,6 +1,6 @@
 cimport cython
 from cpython.long cimport PyLong_AsLongLongAndOverflow
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from .core cimport require
 
@@ -18,7 +18,7 @@ cdef extern from "vectors/key_table.h" nogil:
         const uint8_t *text
         const int64_t *starts
         const int64_t *stops
-        uint64_t *slots
+        uint32_t *slots
         int64_t n_slots
 
     void fe_key_table_add(fe_key_table, int64_t, int64_t)
@@ -44,7 +44,8 @@ cdef class KeyTable:
         cdef int64_t n_slots = 2
         while 2 * n_slots < 3 * (starts.shape[0] + 1):
             n_slots *= 2
-        cdef uint64_t[::1] slots = np.full(n_slots, 0, np.uint64)  # np.zeros would fault twice
+        require(n_slots <= 2LL**32, "fewer keys")
+        cdef uint32_t[::1] slots = np.full(n_slots, 0, np.uint32)  # np.zeros would fault twice
         require(stops is None or stops.shape[0] == starts.shape[0], "a stop for each start")
         self.buffers = starts, stops, text, slots
         self.table = fe_key_table(<const uint8_t *>text, &starts[0], NULL, &slots[0], n_slots)

@@ -58,14 +58,14 @@ def scan_rows(
     values,
     const float[::1] scales,
     const int64_t[::1] chosen,
-    int64_t first,
-    int64_t stop,
+    slice span,
     const float[::1] query,
     float[::1] scores,
     int64_t[::1] rows,
 ):
     cdef const fe_kernels *kernels = kernels_for(isa)
     cdef _Stored stored = _Stored(values)
+    cdef int64_t first = span.start, stop = span.stop
     cdef fe_selection selection = fe_selection(NULL, first, stop - first)
     require(scales.shape[0] == stored.n_rows, "a scale for each row")
     require(query.shape[0] == stored.matrix.width, "a query as wide as the rows")

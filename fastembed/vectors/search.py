@@ -1,47 +1,40 @@
 """Exact nearest neighbours by cosine, in bounded memory and without a second copy of the matrix."""
 
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from .._native.neighbours import keep_best
 from .._native.rows import measure_rows, scan_rows
 from ..basics.arrays import Array, Floats, Longs, slices
-from ..runtime.machine import current_isa, usable_cpus
-from ..runtime.threads import Workers
+from ..runtime.machine import current_isa
 from .matrices import Matrix, values_of, weighted_sums
+from .passes import shared_pass
 
 _BLOCK_FLOATS = 2**20
 _BLOCK_QUERIES = 512
-_THREAD_BYTES = 2**22  # fewer take less time to read than a thread takes to start
-_CALL_BYTES = 2**29  # for the sake of Ctrl-C
-_SCAN_BYTES = 8  # read for each number, up to which a pass for each query beats one product
+_SCAN_BYTES = 12  # read for each number, up to which a pass for each query beats one product
 _COSMUL_EPSILON = 1e-6  # as in gensim
 
 ANALOGY_METHODS = ("3cosadd", "3cosmul")
-
-_Result = TypeVar("_Result")
 
 
 def inverse_lengths(matrix: Matrix) -> Floats:
     """One over the length of each row as stored, or zero for a row of zeros."""
     values, isa = np.ascontiguousarray(values_of(matrix)), current_isa()
     inverses = np.empty(len(values), np.float32)
-    _in_spans(lambda span: measure_rows(isa, values[span], inverses[span]), len(values), values)
+
+    def measure(spans: Iterator[slice]) -> None:
+        for span in spans:
+            measure_rows(isa, values[span], inverses[span])
+
+    shared_pass(measure, len(values), values.shape[1] * values.itemsize)
     return inverses
 
 
 def unit_rows(matrix: Floats) -> Floats:
     return matrix * inverse_lengths(matrix)[:, None]
-
-
-def search_threads() -> int:
-    """A server that holds NumPy to some threads means that for every search."""
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    return max(1, min(usable_cpus(), int(limit))) if limit.isdecimal() else usable_cpus()
 
 
 @dataclass(frozen=True)
@@ -90,23 +83,27 @@ class Candidates:
         """For each query, rows among which are the best `size`, and their scores, in no order."""
         if not (len(queries) and size):
             return _empty_shortlists(len(queries), size)
-        if queries.ndim == 2 and len(queries) * self.matrix.dtype.itemsize <= _SCAN_BYTES:
+        is_few = queries.ndim == 2 and len(queries) * self.matrix.dtype.itemsize <= _SCAN_BYTES
+        if is_few and not self._suits_blas():
             return self._scanned(queries, size)
         return self._multiplied(queries, size)
+
+    def _suits_blas(self) -> bool:
+        return self.rows is None and self.matrix.dtype == np.float32
 
     def _scanned(self, queries: Floats, size: int) -> tuple[Longs, Floats]:
         """Reads the rows in their own type and where they lie, so memory alone sets the pace."""
         isa, values = current_isa(), values_of(self.matrix)
 
-        def scan(span: slice) -> tuple[Longs, Floats]:
-            rows, scores = _empty_shortlists(len(queries), min(size, span.stop - span.start))
-            for query, best, found in zip(queries, scores, rows, strict=True):
-                scan_rows(
-                    isa, values, self.scales, self.rows, span.start, span.stop, query, best, found
-                )
+        def scan(spans: Iterator[slice]) -> tuple[Longs, Floats]:
+            rows, scores = _empty_shortlists(len(queries), size)
+            for span in spans:
+                for query, best, found in zip(queries, scores, rows, strict=True):
+                    scan_rows(isa, values, self.scales, self.rows, span, query, best, found)
             return rows, scores
 
-        rows, scores = zip(*_in_spans(scan, len(self), values), strict=True)
+        row_bytes = values.shape[1] * values.itemsize
+        rows, scores = zip(*shared_pass(scan, len(self), row_bytes), strict=True)
         return np.concatenate(rows, axis=1), np.concatenate(scores, axis=1)
 
     def _multiplied(self, queries: Floats, size: int) -> tuple[Longs, Floats]:
@@ -124,26 +121,13 @@ class Candidates:
     def _blocks(self, n_queries: int) -> Iterator[tuple[int, Floats, Floats]]:
         """Where each starts among the candidates, its rows in float32, and their scales."""
         values = values_of(self.matrix)
-        if self.rows is None and values.dtype == np.float32:
+        if self._suits_blas():
             for span in slices(len(self), _BLOCK_FLOATS // n_queries):
                 yield span.start, values[span], self.scales[span]
             return
         for span in slices(len(self), _BLOCK_FLOATS // max(n_queries, values.shape[1])):
             rows = np.arange(span.start, span.stop) if self.rows is None else self.rows[span]
             yield span.start, weighted_sums(values, rows), self.scales[rows]
-
-
-def _in_spans(work: Callable[[slice], _Result], n_rows: int, values: Array) -> list[_Result]:
-    """The work on so many rows of a matrix, shared among threads if it is large enough."""
-    row_bytes = values.shape[1] * values.itemsize
-    if n_rows * row_bytes < 2 * _THREAD_BYTES:
-        return [work(slice(0, n_rows))]
-    threads = min(search_threads(), n_rows * row_bytes // _THREAD_BYTES)
-    spans = slices(n_rows, min(-(-n_rows // threads), _CALL_BYTES // row_bytes))
-    if threads == 1:
-        return list(map(work, spans))
-    with Workers(threads) as workers:
-        return list(workers.map(work, spans))
 
 
 def _empty_shortlists(count: int, size: int) -> tuple[Longs, Floats]:

@@ -37,6 +37,8 @@ from .subwords import Subwords
 
 VECTORS_KIND = "vectors"
 
+_STORED_SCALES = 2**20  # numbers, from which a first query should not have to measure the rows
+
 Term = Key | Array
 """Only an array of floats is a raw vector. Everything else is a key."""
 Terms = Term | Iterable[Term]
@@ -334,6 +336,8 @@ def first_vectors(vectors: Vectors, count: int | None) -> Vectors:
 def store_vectors(vectors: Vectors, contents: Contents) -> None:
     store_vocabulary(vectors.vocabulary, contents)
     store_matrix(vectors._matrix, contents, "vectors")
+    if len(vectors) * vectors.vector_size >= _STORED_SCALES:
+        contents.tensors["vectors.scales"] = vectors._scales
     if vectors._subwords:
         vectors._subwords.store(contents)
 
@@ -341,7 +345,10 @@ def store_vectors(vectors: Vectors, contents: Contents) -> None:
 def restore_vectors(contents: Contents) -> Vectors:
     vocabulary = restore_vocabulary(contents)
     matrix = restore_matrix(contents, "vectors", len(vocabulary))
-    return vectors_of(vocabulary, matrix, Subwords.from_contents(contents, matrix.shape[1]))
+    vectors = vectors_of(vocabulary, matrix, Subwords.from_contents(contents, matrix.shape[1]))
+    if "vectors.scales" in contents.tensors:
+        vectors._scales = contents.tensor("vectors.scales", np.float32, len(vocabulary))
+    return vectors
 
 
 def open_word_vectors(path: Location) -> Vectors:
