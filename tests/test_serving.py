@@ -72,7 +72,7 @@ def test_a_fork_in_the_middle_of_another_threads_first_query(monkeypatch):
             forked.wait()
         return np.ones(len(matrix), np.float32)
 
-    monkeypatch.setattr("fastembed.vectors.vectors.inverse_lengths", slow_lengths)
+    monkeypatch.setattr("fastembed.vectors.queries.inverse_lengths", slow_lengths)
     with ThreadPoolExecutor(1) as pool:
         pool.submit(vectors.most_similar, "a")
         inside.wait()

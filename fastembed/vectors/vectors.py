@@ -7,20 +7,21 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
-from ..basics.arrays import Array, Floats, Longs
+from ..basics.arrays import Floats
 from ..basics.errors import InputError, InputTypeError, warn
-from ..basics.lazy import lazy
-from ..basics.options import integer, one_of
+from ..basics.options import SWITCH, THREADS, integer, one_of, real
 from ..corpus import Key, Vocabulary
-from ..corpus.vocabulary import find_keys, keys_at, restore_vocabulary, store_vocabulary, take_keys
+from ..corpus.vocabulary import restore_vocabulary, store_vocabulary, take_keys
 from ..files.plots import plot_map
 from ..files.reading import Decoding, Location
+from ..runtime.machine import usable_cpus
 from ..storage import Contents, is_model_file, read_contents, write_contents
 from ..storage.pickles import (
     other_attributes,
     reduce_to_file,
 )
 from .alignment import best_rotation
+from .approximate import Graph
 from .evaluation import (
     DEFAULT_RESTRICT,
     AnalogyScore,
@@ -29,28 +30,18 @@ from .evaluation import (
     score_similarity,
 )
 from .exchange import Exchange
-from .keyed import finite_floats, is_single
-from .keys import type_advice, warn_of_other_type
+from .keys import type_advice
 from .matrices import DTYPES, Matrix, floats_of, quantized, restore_matrix, store_matrix, take_rows
+from .queries import Neighbours as Neighbours  # pickles name it here
+from .queries import Queries
+from .queries import has_vector as has_vector
+from .queries import listed as listed
 from .search import ANALOGY_METHODS, Candidates, inverse_lengths, unit_rows
 from .subwords import Subwords
 
 VECTORS_KIND = "vectors"
 
 _STORED_SCALES = 2**20  # numbers, from which a first query should not have to measure the rows
-
-Term = Key | Array
-"""Only an array of floats is a raw vector. Everything else is a key."""
-Terms = Term | Iterable[Term]
-
-
-@dataclass(frozen=True, eq=False)
-class Neighbours:
-    """A row for each query, the nearest first. A place with no neighbour has -1, NaN and None."""
-
-    rows: Longs
-    scores: Floats
-    keys: Array
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,7 +62,7 @@ class Alignment:
         return [(self.keys[i], float(self.distances[i])) for i in furthest]
 
 
-class Vectors(Exchange):
+class Vectors(Queries, Exchange):
     """Immutable vectors: row i of `matrix` belongs to `vocabulary[i]`. Safe from many threads.
 
     >>> v = Vectors(["tea", "coffee", "stone"], [[1, 0], [0.8, 0.6], [-1, 0]])
@@ -79,12 +70,10 @@ class Vectors(Exchange):
     (['coffee', 'stone'], 0.8)
     """
 
-    _source: tuple[object, Longs] | None = None
-    """Of a subset: the `_identity` of the vectors that it was cut from, and its rows there."""
-
     def __repr__(self) -> str:
         stored = "" if self.dtype == "float32" else f", {self.dtype}"
-        return f"<Vectors of {len(self):,} keys, {self.vector_size} dimensions{stored}>"
+        found = f", recall {self.recall:.3f}" if self._graph else ""
+        return f"<Vectors of {len(self):,} keys, {self.vector_size} dimensions{stored}{found}>"
 
     def quantize(self, dtype: str) -> "Vectors":
         """Vectors that are stored and searched as "float16" or "int8"; or as "float32" again.
@@ -105,90 +94,29 @@ class Vectors(Exchange):
         subset._source = self._identity, rows
         return subset
 
-    def similarity(self, first: Term, second: Term) -> float:
-        """The cosine of two keys or raw vectors."""
-        units = self._units([first, second])
-        return float(np.clip(units[0] @ units[1], -1, 1))
+    def approximate(
+        self, recall: float = 0.95, *, threads: int | None = None, progress: bool | None = None
+    ) -> "Vectors":
+        """These vectors with an index, which answers sooner but misses some neighbours.
 
-    def most_similar(
-        self,
-        positive: Terms = (),
-        *,
-        negative: Terms = (),
-        topn: int = 10,
-        exclude: Key | Iterable[Key] = (),
-        among: Iterable[Key] | None = None,
-    ) -> list[tuple[Key, float]]:
-        """The keys nearest to the positive unit vectors less the negative ones, with cosines.
+        It needs the extra "ann". The index is saved and mapped with them (docs/serving.md).
 
-        The query's own keys and those in `exclude` are left out; `among` limits the search.
+        Args:
+            recall: the share of the ten nearest keys that it should find; 1 for exact search.
         """
-        integer(0).check("topn", topn)
-        added, subtracted = listed(positive), listed(negative)
-        if not added and not subtracted:
-            raise InputError("most_similar needs a positive or a negative key or vector")
-        query = self._units(added).sum(axis=0) - self._units(subtracted).sum(axis=0)
-        banned = self._banned([*added, *subtracted, *listed(exclude)])
-        return self._ranking(*self._candidates(among).nearest(unit_rows(query[None]), topn, banned))
+        real(0, 1, above=True).check("recall", recall)
+        THREADS.check("threads", threads)
+        SWITCH.or_none().check("progress", progress)
+        indexed = vectors_of(self._vocabulary, self._matrix, self._subwords)
+        if recall < 1 and len(self) > 1:
+            exact, n_threads = Candidates(self._matrix, self._scales), threads or usable_cpus()
+            indexed._graph = Graph.build(exact, float(recall), int(n_threads), progress)
+        return indexed
 
-    def most_similar_batch(
-        self,
-        queries: Iterable[Term] | Array,
-        *,
-        topn: int = 10,
-        missing: str = "raise",
-        among: Iterable[Key] | None = None,
-    ) -> Neighbours:
-        """The neighbours of many keys or raw vectors at once, as arrays of `topn` columns.
-
-        An unknown key raises; with `missing="empty"` it keeps its row, with no neighbours in it.
-        """
-        integer(0).check("topn", topn)
-        one_of("raise", "empty").check("missing", missing)
-        terms = listed(queries)
-        asked = [i for i, t in enumerate(terms) if missing == "raise" or has_vector(self, t)]
-        if len(asked) < len(terms):
-            warn_of_other_type(self._vocabulary, terms)
-        own_rows = find_keys(
-            self._vocabulary, (None if _is_raw(terms[i]) else terms[i] for i in asked)
-        )
-        found_rows, found_scores = self._candidates(among).nearest(
-            self._units([terms[i] for i in asked]), topn, own_rows[:, None]
-        )
-        shape = len(terms), min(topn, len(self))
-        rows, scores = np.full(shape, -1, np.int64), np.full(shape, np.nan, np.float32)
-        rows[asked, : found_rows.shape[1]] = found_rows
-        scores[asked, : found_rows.shape[1]] = found_scores
-        keys = np.full(shape, None, object)
-        keys[rows >= 0] = np.array(keys_at(self._vocabulary, rows[rows >= 0]), object)
-        return Neighbours(rows, scores, keys)
-
-    def analogy(
-        self,
-        a: Term,
-        b: Term,
-        c: Term,
-        *,
-        topn: int = 10,
-        among: Iterable[Key] | None = None,
-        method: str = "3cosadd",
-    ) -> list[tuple[Key, float]]:
-        """`a` is to `b` as `c` is to what? The keys nearest to b - a + c, less those three.
-
-        `method="3cosmul"` multiplies and divides the three cosines, so that none dominates.
-        """
-        integer(0).check("topn", topn)
-        one_of(*ANALOGY_METHODS).check("method", method)
-        triples, banned = self._units([a, b, c])[None], self._banned([a, b, c])
-        return self._ranking(*self._candidates(among).analogies(triples, method, topn, banned))
-
-    def doesnt_match(self, keys: Iterable[Key]) -> Key:
-        """The key that lies furthest from the mean direction of them all."""
-        given: list[Key] = listed(keys)
-        if len(given) < 3:
-            raise InputError("doesnt_match needs a list of three keys or more")
-        units = self._units(given)
-        return given[int(np.argmin(units @ units.mean(axis=0)))]
+    @property
+    def recall(self) -> float:
+        """The share of the ten nearest keys that a search finds, as `approximate` measured it."""
+        return self._graph.recall if self._graph else 1.0
 
     def align(self, other: "Vectors", *, anchors: Iterable[Key] | None = None) -> Alignment:
         """Rotates these vectors onto `other`, by the `anchors` or by all keys that both have."""
@@ -258,51 +186,15 @@ class Vectors(Exchange):
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         if type(self) is not Vectors:  # a subclass may have a way of its own
             return super().__reduce_ex__(protocol)
-        others = other_attributes(self, ("_vocabulary", "_matrix", "_subwords", "_source"))
+        others = other_attributes(
+            self, ("_vocabulary", "_matrix", "_subwords", "_source", "_graph")
+        )
         return *reduce_to_file(self._to_contents()), others
-
-    @lazy
-    def _scales(self) -> Floats:
-        return inverse_lengths(self._matrix)
-
-    @lazy
-    def _identity(self) -> object:
-        """By which a subset knows these vectors without keeping them in memory."""
-        return object()
-
-    def _distinct_rows(self, keys: Iterable[Key]) -> Longs:
-        is_chosen = np.zeros(len(self), bool)
-        is_chosen[self._rows(listed(keys))] = True
-        return np.flatnonzero(is_chosen)
-
-    def _banned(self, terms: list[Any]) -> Longs:
-        return self._rows(term for term in terms if term in self)[None]
-
-    def _ranking(self, rows: Longs, scores: Floats) -> list[tuple[Key, float]]:
-        keys = keys_at(self._vocabulary, rows[rows >= 0])
-        return list(zip(keys, scores[rows >= 0].tolist(), strict=True))
-
-    def _candidates(self, among: Iterable[Key] | None) -> Candidates:
-        if isinstance(among, Vectors) and among._source and among._source[0] is self._identity:
-            return Candidates(among._matrix, among._scales, names=among._source[1])
-        rows = None if among is None else self._distinct_rows(among)
-        return Candidates(self._matrix, self._scales, rows)
 
     def _first(self, restrict: int | None) -> tuple[list[Key], Candidates]:
         integer(1).or_none().check("restrict", restrict)
         matrix = take_rows(self._matrix, slice(restrict))
         return self._vocabulary[:restrict], Candidates(matrix, inverse_lengths(matrix))
-
-    def _units(self, terms: list[Any]) -> Floats:
-        vectors = np.empty((len(terms), self.vector_size), np.float32)
-        for vector, term in zip(vectors, terms, strict=True):
-            if not _is_raw(term):
-                vector[:] = self._look_up([term])[0]
-            elif term.shape == vector.shape:
-                vector[:] = finite_floats("a raw vector", term)
-            else:
-                raise InputError(f"a raw vector must have shape {vector.shape}, not {term.shape}")
-        return unit_rows(vectors)
 
 
 # What the rest of the package needs of vectors. As methods these would be public.
@@ -321,13 +213,6 @@ def subwords_of(vectors: Vectors) -> Subwords | None:
     return vectors._subwords
 
 
-def has_vector(vectors: Vectors, term: Any) -> bool:
-    if _is_raw(term) or term in vectors.vocabulary:
-        return True
-    subwords = vectors._subwords
-    return bool(subwords and isinstance(term, str) and subwords.of_unseen([term])[1][0])
-
-
 def first_vectors(vectors: Vectors, count: int | None) -> Vectors:
     vocabulary = take_keys(vectors.vocabulary, np.arange(len(vectors))[:count])
     return vectors_of(vocabulary, take_rows(vectors._matrix, slice(count)), vectors._subwords)
@@ -340,12 +225,15 @@ def store_vectors(vectors: Vectors, contents: Contents) -> None:
         contents.tensors["vectors.scales"] = vectors._scales
     if vectors._subwords:
         vectors._subwords.store(contents)
+    if vectors._graph:
+        vectors._graph.store(contents)
 
 
 def restore_vectors(contents: Contents) -> Vectors:
     vocabulary = restore_vocabulary(contents)
     matrix = restore_matrix(contents, "vectors", len(vocabulary))
     vectors = vectors_of(vocabulary, matrix, Subwords.from_contents(contents, matrix.shape[1]))
+    vectors._graph = Graph.from_contents(contents)
     if "vectors.scales" in contents.tensors:
         vectors._scales = contents.tensor("vectors.scales", np.float32, len(vocabulary))
     return vectors
@@ -362,11 +250,3 @@ def open_word_vectors(path: Location) -> Vectors:
         return restore_vectors(contents)
     except (TypeError, ValueError) as error:
         raise InputError(f"{path}: cannot restore its vectors: {error}") from error
-
-
-def _is_raw(term: object) -> bool:
-    return isinstance(term, np.ndarray) and term.dtype.kind == "f"
-
-
-def listed(terms: Any) -> list[Any]:
-    return [terms] if is_single(terms) or (_is_raw(terms) and terms.ndim < 2) else list(terms)
