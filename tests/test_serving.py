@@ -83,6 +83,25 @@ def test_a_fork_in_the_middle_of_another_threads_first_query(monkeypatch):
 
 
 @forking
+def test_a_fork_in_the_middle_of_an_approximate_search():
+    pytest.importorskip("usearch")
+    matrix = np.random.default_rng(0).standard_normal((2000, 16))
+    indexed, forked = fe.Vectors(range(2000), matrix).approximate(), threading.Event()
+    expected = indexed.most_similar(0)
+
+    def search():
+        while not forked.is_set():
+            indexed.most_similar_batch(matrix)
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(search)
+        try:
+            assert [in_a_child(lambda: indexed.most_similar(0)) for _ in range(8)] == [expected] * 8
+        finally:
+            forked.set()
+
+
+@forking
 def test_queries_share_the_mapped_matrix_and_take_bounded_memory(tmp_path):
     matrix = np.random.default_rng(0).random((100_000, 200), np.float32)
     fe.Vectors(range(len(matrix)), matrix).save(tmp_path / "large")

@@ -57,7 +57,7 @@ class Graph:
         return cls(graph.data, breadth, found)
 
     def candidates(self, exact: Candidates) -> Candidates:
-        return _Proposed(exact.matrix, exact.scales, index=self._index, breadth=self.breadth)
+        return _Proposed(exact.matrix, exact.scales, graph=self)
 
     def store(self, contents: Contents) -> None:
         contents.tensors["graph"] = self.data
@@ -74,45 +74,54 @@ class Graph:
         """For a subclass of `Vectors`, whose attributes are pickled as they are."""
         return Graph, (self.data, self.breadth, self.recall)
 
-    @lazy
-    def _index(self) -> Any:
-        """A view of the bytes, so that processes which map them share them."""
-        index_class = _index_class()
+    def walk(self, queries: Floats, count: int, shape: tuple[int, ...]) -> tuple[Longs, Array]:
+        """Up to `count` rows near each query, and which of those places are filled."""
         try:
-            return index_class.restore(
-                self.data.data, view=True, expansion_search=1, enable_key_lookups=False
-            )
-        except (RuntimeError, ValueError) as error:
-            raise InputError(
-                f"this version of usearch cannot read the saved index ({error}); "
-                "call approximate() to build it again"
-            ) from error
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Proposed(Candidates):
-    index: Any
-    breadth: int
-
-    def shortlists(self, queries: Floats, size: int) -> tuple[Longs, Floats]:
-        count = 2 * size  # since int8 puts close rivals in the wrong order
-        if queries.ndim > 2 or not len(queries) or not 0 < count < len(self) // 4:
-            return super().shortlists(queries, size)
-        if (len(self.index), self.index.ndim) != self.matrix.shape:
-            raise InputError("the saved index is not of these vectors; call approximate() again")
-        runs = slices(len(queries), _RUN_CANDIDATES // max(count, self.breadth))
-        rows, scores = zip(*(self._walked(queries[run], count) for run in runs), strict=True)
-        return np.concatenate(rows), np.concatenate(scores)
-
-    def _walked(self, queries: Floats, count: int) -> tuple[Longs, Floats]:
+            view = self._idle_views.pop()
+        except IndexError:
+            view = self._new_view(shape)
         threads = search_threads() if len(queries) > 1 else 1
-        found = self.index.search(_bytes_of(queries), max(count, self.breadth), threads=threads)
+        found = view.search(_bytes_of(queries), max(count, self.breadth), threads=threads)
+        self._idle_views.append(view)
         if len(queries) == 1:  # whose answer has no padding
             keys, counts = np.resize(found.keys, (1, count)), np.array([len(found)])
         else:
             keys, counts = found.keys[:, :count], found.counts
         is_found = np.arange(count) < counts[:, None]
-        rows = np.where(is_found, keys.astype(np.int64), 0)
+        return np.where(is_found, keys.astype(np.int64), 0), is_found
+
+    @lazy
+    def _idle_views(self) -> list[Any]:
+        """A view is locked while it searches. Shared, it would stall threads and hang a fork."""
+        return []
+
+    def _new_view(self, shape: tuple[int, ...]) -> Any:
+        index_class, options = _index_class(), {"expansion_search": 1, "enable_key_lookups": False}
+        try:
+            view = index_class.restore(self.data.data, view=True, **options)
+            if (len(view), view.ndim) != shape:
+                raise ValueError("it is of other vectors")
+        except (RuntimeError, ValueError) as error:
+            raise InputError(
+                f"usearch cannot use the saved index ({error}); call approximate() to rebuild it"
+            ) from error
+        return view
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Proposed(Candidates):
+    graph: Graph
+
+    def shortlists(self, queries: Floats, size: int) -> tuple[Longs, Floats]:
+        count = 2 * size  # since int8 puts close rivals in the wrong order
+        if queries.ndim > 2 or not len(queries) or not 0 < count < len(self) // 4:
+            return super().shortlists(queries, size)
+        runs = slices(len(queries), _RUN_CANDIDATES // max(count, self.graph.breadth))
+        rows, scores = zip(*(self._scored(queries[run], count) for run in runs), strict=True)
+        return np.concatenate(rows), np.concatenate(scores)
+
+    def _scored(self, queries: Floats, count: int) -> tuple[Longs, Floats]:
+        rows, is_found = self.graph.walk(queries, count, self.matrix.shape)
         vectors = weighted_sums(values_of(self.matrix), rows.ravel()).reshape(*rows.shape, -1)
         scores = (vectors @ queries[:, :, None])[:, :, 0] * self.scales[rows]
         return rows, np.where(is_found, scores, np.float32(-np.inf))

@@ -33,6 +33,7 @@ SMALL = {"vector_size": 3, "min_count": 1, "sample": 0, **TEXT_RULES}
 DATED = fe.Corpus(TEXTS, metadata={"year": TABLE["year"]}, **TEXT_RULES)
 LABELS = ["cafe", "forge", [], ["cafe", "forge"], "forge"]
 TWO_TOPICS = {"n_topics": 2, "iterations": 30}
+CIRCLE = np.column_stack([np.cos(np.arange(40) / 7), np.sin(np.arange(40) / 7)])
 MAKERS = {
     "corpus": lambda: fe.Corpus(TEXTS, **TEXT_RULES),
     "corpus.passages": lambda: fe.Corpus(TABLE, **COLUMNS, **TEXT_RULES)[1:].split(2),
@@ -41,6 +42,9 @@ MAKERS = {
     ),
     "doc2vec.ids": lambda: fe.Doc2Vec(**SMALL).fit(fe.Corpus(TABLE, **COLUMNS, tokenizer="words")),
     "vectors": lambda: fe.Vectors([10**12, -1], [[1, 2, 3], [0.5, 0, -4]]),
+    "vectors.float16": lambda: MAKERS["vectors"]().quantize("float16"),
+    "vectors.int8": lambda: MAKERS["word2vec.recommended"]().vectors_.quantize("int8"),
+    "vectors.indexed": lambda: fe.Vectors(range(40), CIRCLE).approximate(threads=1),
     "word2vec": lambda: fe.Word2Vec(**SMALL).fit(TEXTS),
     "glove": lambda: fe.GloVe(vector_size=3, min_count=1, pooling="idf", **TEXT_RULES).fit(TEXTS),
     "doc2vec": lambda: fe.Doc2Vec(**SMALL, architecture="dm").fit(TEXTS, tags=list("abcde")),
@@ -102,7 +106,8 @@ def answers(saved):
         about = [repr((saved.ids, list(saved.metadata)))] if saved.metadata else []
         return [list(saved), saved.tokenizer, sorted(saved.stop_words), *about], []
     if isinstance(saved, fe.Vectors):
-        return [list(saved), saved.matrix.tolist()], []
+        unseen = saved[["teas"]].tolist() if saved.dtype == "int8" else []
+        return [list(saved), saved.matrix.tolist()], unseen
     defaults = type(saved)().get_params()
     options = {name: repr(v) for name, v in saved.get_params().items() if v != defaults[name]}
     exact = [list(saved.vocabulary_), [epoch.loss for epoch in saved.history_], options]
@@ -136,6 +141,13 @@ def test_a_released_file_gives_its_answers(path, mmap):
     expected_exact, expected_close = json.loads(path.with_suffix(".json").read_text())
     assert exact == expected_exact
     np.testing.assert_allclose(close, expected_close, atol=1e-5)
+
+
+def test_a_released_index_is_searched():
+    pytest.importorskip("usearch")
+    indexed = fe.load(FOLDER / "vectors.indexed-1.safetensors")
+    assert "recall" in repr(indexed)
+    assert {key for key, _ in indexed.most_similar(20, topn=2)} == {19, 21}
 
 
 @pytest.mark.filterwarnings("ignore:the tokens look like unsplit prose")  # as the runs began
