@@ -58,7 +58,8 @@ class Queries(KeyedMatrix):
         added, subtracted = listed(positive), listed(negative)
         if not added and not subtracted:
             raise InputError("most_similar needs a positive or a negative key or vector")
-        query = self._units(added).sum(axis=0) - self._units(subtracted).sum(axis=0)
+        units = self._units(added + subtracted)
+        query = units[: len(added)].sum(axis=0) - units[len(added) :].sum(axis=0)
         banned = self._banned([*added, *subtracted, *listed(exclude)])
         return self._ranking(*self._candidates(among).nearest(unit_rows(query[None]), topn, banned))
 
@@ -150,6 +151,8 @@ class Queries(KeyedMatrix):
         return self._graph.candidates(exact) if self._graph and among is None else exact
 
     def _units(self, terms: list[Any]) -> Floats:
+        if not any(map(_is_raw, terms)):
+            return unit_rows(self._look_up(terms))
         vectors = np.empty((len(terms), self.vector_size), np.float32)
         for vector, term in zip(vectors, terms, strict=True):
             if not _is_raw(term):
