@@ -175,6 +175,7 @@ def test_no_call_can_see_two_fits(model, tmp_path):
         "effects": ("group", {"group": LABELS}),
         "plot_prevalence": (LABELS,),
         "save": (tmp_path / "model",),
+        "export": (tmp_path / "folder", "model2vec"),
     }
     if isinstance(model, fe.TextClassifier):
         arguments["score"] = TEXTS, LABELS

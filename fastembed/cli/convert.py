@@ -3,10 +3,13 @@
 import argparse
 
 from ..basics.options import integer
+from ..embeddings import Word2Vec
 from ..files.compression import plain_suffix
-from ..storage import is_model_file
+from ..loading.load import load
+from ..models.model import kind_of
+from ..storage import is_model_file, read_contents
 from ..vectors import Vectors
-from ..vectors.formats import FORMATS, READ_FORMATS
+from ..vectors.formats import FORMATS, TOKENIZERS
 from ..vectors.vectors import first_vectors
 from .command import Command, Result
 from .vector_commands import declare_choice_of_vectors, open_vectors
@@ -16,11 +19,18 @@ _OWN = "safetensors"
 
 def _declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="VECTORS", help="a model, or another tool's vectors")
-    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="PATH", help="the file or folder to write"
+    )
     parser.add_argument("--format", choices=[*FORMATS, _OWN], help="by default, by the extension")
+    parser.add_argument(
+        "--tokenizer",
+        choices=TOKENIZERS,
+        help="how a model2vec folder splits text; by default, as the model did, or at whitespace",
+    )
     declare_choice_of_vectors(parser)
     reading = parser.add_argument_group("reading")
-    reading.add_argument("--input-format", choices=READ_FORMATS, help="by default, by the contents")
+    reading.add_argument("--input-format", choices=FORMATS, help="by default, by the contents")
     reading.add_argument("--limit", type=int, metavar="N", help="take only the first N vectors")
     reading.add_argument("--encoding", default="utf-8", metavar="NAME")
     reading.add_argument("--errors", default="strict", metavar="NAME", help="such as replace")
@@ -38,9 +48,24 @@ def _run(arguments: argparse.Namespace) -> Result:
     if (arguments.format or plain_suffix(arguments.output)[1:]) == _OWN:
         vectors.save(arguments.output)
     else:
-        vectors.export(arguments.output, format=arguments.format)
+        _export(vectors, arguments)
     facts = {"output": arguments.output, "keys": len(vectors), "vector_size": vectors.vector_size}
     return Result(facts, [f"{arguments.output}: {len(vectors):,} vectors of {vectors.vector_size}"])
+
+
+def _export(vectors: Vectors, arguments: argparse.Namespace) -> None:
+    """With what a model knows beyond its word vectors, where the format can hold that."""
+    source, format, tokenizer = arguments.source, arguments.format, arguments.tokenizer
+    if is_model_file(source) and not (arguments.documents or tokenizer):
+        contents = read_contents(source, mmap=True, verify=False)
+        if format == "fasttext" and contents.kind == kind_of(Word2Vec) and arguments.limit is None:
+            model = load(source, mmap=True, verify=True)
+            assert isinstance(model, Word2Vec)
+            model.export(arguments.output, format)
+            return
+        if format == "model2vec":
+            tokenizer = contents.values.get("text_rules", {}).get("tokenizer")
+    vectors.export(arguments.output, format, tokenizer=tokenizer)
 
 
 COMMAND = Command("convert", "write vectors in another format", _declare, _run)

@@ -172,6 +172,7 @@ def test_gensim_reads_ours_and_we_read_its(vectors, tmp_path, format):
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.filterwarnings("ignore:no text can reach")
 @given(st.lists(st.text(max_size=4), max_size=4, unique=True), st.integers(1, 4), st.data())
 def test_what_is_written_comes_back_exactly(tmp_path, format, keys, width, data):
     floats = st.floats(width=32, allow_nan=False, allow_infinity=False)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import fastembed as fe
+from fastembed.vectors.formats import FORMATS
 from tests.helpers import refused
 
 
@@ -39,3 +40,14 @@ def test_unit_rows(vectors):
     units = vectors.unit_matrix()
     assert (units.dtype, units.flags.c_contiguous) == (np.float32, True)
     np.testing.assert_allclose(units[:2], [[0.6, 0.8], [0, 0]], rtol=1e-6)
+
+
+@pytest.mark.parametrize("dtype", ["float16", "int8"])
+def test_quantized_vectors_are_handed_over_as_float32(vectors, tmp_path, dtype):
+    small = vectors.quantize(dtype)
+    for matrix in (small.to_gensim().vectors, small.embedding_table(unknown=True).matrix[:3]):
+        assert (matrix.dtype, matrix.tolist()) == (np.float32, small.matrix.tolist())
+    np.testing.assert_allclose(small.unit_matrix(), vectors.unit_matrix(), atol=0.01)
+    for format in FORMATS:
+        small.export(tmp_path / format, format)
+        assert np.array_equal(fe.Vectors.read(tmp_path / format).matrix, small.matrix)

@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Collection
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -13,7 +14,9 @@ from ...corpus.vocabulary import find_keys, keys_at
 from ...models.initial_vectors import InitialVectors, opened
 from ...vectors import Vectors
 from ...vectors.keys import type_advice
+from ...vectors.vectors import subwords_of
 from .kernels import Frozen
+from .settings import Shape
 from .weights import Weights
 
 Freeze = str | Collection[Key] | None
@@ -28,10 +31,20 @@ FREEZE = Rule(
 ).or_none()
 
 
-def open_initial_vectors(source: InitialVectors, size: int) -> Vectors | None:
-    vectors = opened(source)
-    if vectors is not None and vectors.vector_size != size:
+def open_initial_vectors(source: InitialVectors, shape: Shape) -> Vectors | None:
+    if (vectors := opened(source)) is None:
+        return None
+    if vectors.vector_size != shape.vector_size:
         raise InputError(f"initial_vectors have {vectors.vector_size} dimensions; set vector_size")
+    subwords = subwords_of(vectors)
+    # N-grams of no characters do not exist, so fastText's least length of 0 means 1.
+    rule = subwords and replace(subwords.rule, shortest=max(1, subwords.rule.shortest))
+    if shape.ngrams and shape.ngrams != rule:
+        sizes = rule and astuple(rule)
+        raise InputError(
+            "with subwords, words share most of their rows, so initial_vectors must have the same "
+            f"n-grams as the model; set subwords={sizes}"
+        )
     return vectors
 
 
@@ -43,8 +56,12 @@ def start_from(given: Vectors, weights: Weights, n_known: int) -> int:
         advice = type_advice(given.vocabulary, weights.vocabulary) or "; check their case and type"
         warn(f"initial_vectors has none of the model's words{advice}")
     vectors = given.matrix[sources[rows]]
+    ngrams = []
+    if weights.shape.ngrams and (subwords := subwords_of(given)):
+        weights.set_new_ngrams(subwords)
+        ngrams = [weights.matrices["ngrams"]]
     weights.set_inputs(n_known + rows, vectors)
-    return checksum([rows, vectors])
+    return checksum([rows, vectors, *ngrams])
 
 
 def frozen_rows(freeze: Freeze, weights: Weights, n_known: int, given: Vectors | None) -> Frozen:

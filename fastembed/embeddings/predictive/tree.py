@@ -1,6 +1,8 @@
 """The binary tree of hierarchical softmax. Its leaves are words, and each inner node has a row."""
 
+import operator
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,14 +26,25 @@ class Tree:
     @classmethod
     def of(cls, counts: Longs) -> "Tree":
         """Huffman's, with the nodes in order of falling weight."""
-        order = np.argsort(counts, kind="stable")
+        return cls._merged(counts, np.argsort(counts, kind="stable"), operator.le)
+
+    @classmethod
+    def of_fasttext(cls, counts: Longs) -> "Tree":
+        """The tree that fastText builds from falling counts. It settles ties the other way."""
+        return cls._merged(counts, np.arange(len(counts))[::-1], operator.lt)
+
+    @classmethod
+    def _merged(
+        cls, counts: Longs, order: Longs, goes_before: Callable[[int, int], bool]
+    ) -> "Tree":
+        """`order` has the lightest word first. `goes_before` weighs a word against a node."""
         leaves: deque[tuple[int, int]] = deque()
         for run in slices(len(order), 2**16):
             leaves.extend(zip(counts[order[run]].tolist(), (~order[run]).tolist(), strict=True))
         nodes: deque[tuple[int, int]] = deque()  # made in order of weight, so sorted as well
 
         def lightest() -> tuple[int, int]:
-            is_leaf = not nodes or (leaves and leaves[0][0] <= nodes[0][0])
+            is_leaf = not nodes or (leaves and goes_before(leaves[0][0], nodes[0][0]))
             return leaves.popleft() if is_leaf else nodes.popleft()
 
         children = np.empty((len(counts) - 1, 2), np.int32)

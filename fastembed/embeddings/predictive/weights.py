@@ -6,6 +6,7 @@ import numpy as np
 
 from ...basics.arrays import (
     LINE_FLOATS,
+    Doubles,
     Floats,
     Ids,
     Longs,
@@ -14,6 +15,7 @@ from ...basics.arrays import (
     copy_of,
     offsets_of,
     padded_matrix,
+    padded_rows,
     padded_width,
     row_runs,
     slices,
@@ -22,10 +24,12 @@ from ...basics.arrays import (
 from ...basics.errors import InputError
 from ...basics.sparse import spread
 from ...corpus import Vocabulary
-from ...corpus.vocabulary import counts_of
+from ...corpus.vocabulary import counts_of, keys_at
 from ...runtime.machine import require_memory
 from ...runtime.random import random_stream
 from ...runtime.threads import Workers
+from ...vectors.formats.buckets import bucket_rows, own_rows
+from ...vectors.matrices import floats_of
 from ...vectors.subwords import NgramRule, Subwords, spell
 from ...vectors.vectors import subwords_of, vectors_of
 from .network import Network
@@ -103,7 +107,20 @@ class Weights:
             self._take_over(self._earlier)
 
     def set_inputs(self, rows: Longs, vectors: Floats) -> None:
+        """With subwords, their own rows make up for what their n-grams' rows are now."""
+        if self.shape.ngrams:
+            padded = Subwords(self.shape.ngrams, self.matrices["ngrams"], self._buckets)
+            spellings = spell(keys_at(self.vocabulary, rows))
+            vectors = own_rows(padded, spellings, padded_rows(vectors))[:, : vectors.shape[1]]
         self._unpadded("inputs")[rows, 0] = vectors
+
+    def set_new_ngrams(self, given: Subwords) -> None:
+        """Those that the earlier network lacks."""
+        known = self._earlier and subwords_of(self._earlier.vectors)
+        n_known = len(known.matrix) if known else 0
+        new = self._unpadded("ngrams")[n_known:, 0]
+        for run, rows in bucket_rows(given, self._buckets[n_known:]):
+            new[run] = rows
 
     def are_finite(self) -> bool:
         """With no copy, and not by BLAS, whose threads would spin on into the next epoch."""
@@ -148,8 +165,9 @@ class Weights:
 
     def _take_over(self, earlier: Network) -> None:
         subwords = subwords_of(earlier.vectors)
+        ngrams = floats_of(subwords.matrix) if subwords else None
         learned = {"inputs": earlier.inputs, "outputs": earlier.outputs, "places": earlier.places}
-        for name, rows in (learned | {"ngrams": subwords.matrix if subwords else None}).items():
+        for name, rows in (learned | {"ngrams": ngrams}).items():
             if rows is not None:
                 own = self._unpadded(name)[: len(rows)]
                 assign(own, rows.reshape(own.shape))
@@ -167,11 +185,7 @@ class Weights:
 
     def _number_ngrams(self, rule: NgramRule) -> tuple[Ids, tuple[Ids, Longs]]:
         """Each row's bucket, and each word's rows. New buckets follow, the most used first."""
-        spellings, counts = spell(self.vocabulary), counts_of(self.vocabulary)
-        runs = [rule.buckets(spellings[run]) for run in slices(len(spellings), _RUN_WORDS)]
-        sizes = np.concatenate([np.diff(offsets) for _, offsets in runs])
-        buckets, offsets = concatenated([buckets for buckets, _ in runs]), offsets_of(sizes)
-        uses = spread(counts + 1, buckets, offsets, rule.n_buckets)
+        buckets, offsets, uses = ngrams_of(self.vocabulary, rule)
         subwords = self._earlier and subwords_of(self._earlier.vectors)
         known = subwords.buckets if subwords and subwords.buckets is not None else buckets[:0]
         uses[known] = 0
@@ -184,3 +198,12 @@ class Weights:
         for run in row_runs(buckets):
             buckets[run] = rows[buckets[run]]
         return by_row, (buckets, offsets)
+
+
+def ngrams_of(vocabulary: Vocabulary, rule: NgramRule) -> tuple[Ids, Longs, Doubles]:
+    """The buckets of all words' n-grams, the offsets that cut them by word, and each one's uses."""
+    spellings, counts = spell(vocabulary), counts_of(vocabulary)
+    runs = [rule.buckets(spellings[run]) for run in slices(len(spellings), _RUN_WORDS)]
+    sizes = np.concatenate([np.diff(offsets) for _, offsets in runs])
+    buckets, offsets = concatenated([buckets for buckets, _ in runs]), offsets_of(sizes)
+    return buckets, offsets, spread(counts + 1, buckets, offsets, rule.n_buckets)

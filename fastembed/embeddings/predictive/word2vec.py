@@ -1,16 +1,21 @@
 """Skip-gram and CBOW (Mikolov et al. 2013), with or without subwords."""
 
+import os
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, TypeVar
 
+import numpy as np
+
 from ...basics.arrays import Floats, read_only
-from ...basics.errors import InputError, InputTypeError, NotLearnedError
-from ...basics.options import SWITCH, Rule, integer, one_of, option, real
+from ...basics.errors import InputError, InputTypeError, NotLearnedError, warn
+from ...basics.options import LOCATION, SWITCH, Rule, check_options, integer, one_of, option, real
 from ...corpus import Source, Vocabulary
 from ...corpus.vocabulary import key_type_of
+from ...files.reading import Location
 from ...models.fitted import FittedState
 from ...models.initial_vectors import INITIAL_VECTORS, InitialVectors
+from ...models.model import set_fitted
 from ...storage import Contents
 from ...training.documents import Documents, LocalDocuments
 from ...vectors import Vectors
@@ -20,6 +25,7 @@ from ..options import MAX_WINDOW, POOLING
 from ..pooling import Frequencies
 from ..pooling_model import PoolingModel
 from ..word_choice import choose_words, require_pairs
+from .fasttext import FastTextModel, write_model
 from .fitted import FittedWords
 from .network import Network
 from .plan import PredictivePlan
@@ -112,6 +118,26 @@ class Word2Vec(PoolingModel[FittedWords], Recommender):
         """
         return cls(**recommended_options(overrides))
 
+    @classmethod
+    def read(cls: type[_Self], path: Location) -> _Self:
+        """Opens fastText's model of word vectors, with its options, for `partial_fit` to go on."""
+        LOCATION.check("path", path)
+        file = FastTextModel.read(path)
+        model = cls(**file.options())
+        try:
+            check_options(model)
+            network = file.network(model._shape())
+        except (InputError, InputTypeError) as error:
+            raise InputError(
+                f"{path}: this fastText model cannot be trained on, since {error}; Vectors.read "
+                "opens its vectors"
+            ) from error
+        frequencies = Frequencies(np.zeros(len(network.vectors), np.int64), 0)  # the file has none
+        learned = FittedWords(network, frequencies, model._default_rate())
+        rules, options = model._own_rules(), model._saved_options()
+        set_fitted(model, FittedState(cls._KIND, learned, rules, options, []))
+        return model
+
     @property
     def vectors_(self) -> Vectors:
         """The word vectors, the most frequent word first."""
@@ -136,6 +162,24 @@ class Word2Vec(PoolingModel[FittedWords], Recommender):
         self._partial_fit(X)
         return self
 
+    def export(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """As `vectors_.export`, but adds what only the model knows (docs/formats.md).
+
+        "model2vec" gets its tokenizer, and "fasttext" its options and output matrix.
+        """
+        LOCATION.check("path", path)
+        fitted = self._fitted()
+        network = fitted.learned.network
+        if format == "fasttext":
+            write_model(path, network, fitted.options)
+        elif format == "model2vec":
+            if self.pooling != "mean":
+                warn(f"a model2vec folder takes the plain mean, not pooling={self.pooling!r}")
+            tokenizer: Any = fitted.rules.tokenizer  # a function is refused there
+            network.vectors.export(path, format, tokenizer=tokenizer)
+        else:
+            network.vectors.export(path, format)
+
     def _check_options(self) -> None:
         super()._check_options()
         if self.combine != "mean" and (self.architecture != "cbow" or self.window is None):
@@ -146,11 +190,10 @@ class Word2Vec(PoolingModel[FittedWords], Recommender):
             raise InputError("loss='in_batch' needs architecture='cbow', and not combine='concat'")
         if self.word_vectors == "sum" and (obstacle := obstacle_to_sum(self.get_params())):
             raise InputError(f"{obstacle}; set word_vectors='input'")
-        freezes_words = not isinstance(self.freeze, str | None)
-        if self.subwords and (freezes_words or self.initial_vectors is not None):
+        if self.subwords and not isinstance(self.freeze, str | None):
             raise InputError(
-                "with subwords, words share most of their rows, so single words can neither start "
-                "from initial_vectors nor be named in freeze; go on with partial_fit instead"
+                "with subwords, words share most of their rows, so single words cannot be named "
+                "in freeze; lower learning_rate to disturb them less"
             )
 
     def _shape(self) -> Shape:
@@ -174,7 +217,7 @@ class Word2Vec(PoolingModel[FittedWords], Recommender):
         self, documents: Documents, earlier: FittedWords | None = None, first_epoch: int = 0
     ) -> PredictivePlan[FittedWords]:
         known = earlier.vocabulary if earlier else None
-        given = open_initial_vectors(self.initial_vectors, self.vector_size)
+        given = open_initial_vectors(self.initial_vectors, self._shape())
         vocabulary, rows = choose_words(self, documents, known, given or ())
         require_pairs(documents, rows)
         settings = self._settings_for(documents, vocabulary, first_epoch)

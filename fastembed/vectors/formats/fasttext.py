@@ -1,31 +1,62 @@
-"""Reads fastText's whole model (.bin) as far as its word and n-gram vectors."""
+"""Reads fastText's model of word vectors (.bin)."""
 
 from collections.abc import Iterator
+from contextlib import closing
 
 import numpy as np
 
-from ...basics.arrays import slices
+from ...basics.arrays import Floats, row_runs, slices
 from ...basics.errors import InputError
-from ...files.reading import Decoding, Location
+from ...corpus import Vocabulary
+from ...files.reading import Decoding, Location, raw_pieces
 from ...runtime.machine import require_memory
 from ..subwords import NgramRule, Subwords
 from .binary import decode_key
-from .fasttext_file import LINE_END, Parser
+from .buckets import subwords_from_buckets
+from .fasttext_file import LINE_END, MAX_TOKENS, Header, Parser
 from .fasttext_file import MAGIC as MAGIC
-from .rows import Rows
+from .rows import Parts, Rows
 
 _TOO_LARGE = "read the .vec file"
 
 
 def read_fasttext(
     path: Location, pieces: Iterator[bytes], limit: int | None, decoding: Decoding
-) -> tuple[Rows, Subwords | None]:
+) -> Parts:
+    """As far as its word and n-gram vectors."""
     parser = Parser(path, pieces, _TOO_LARGE)
     header = parser.header()
     if header is None:
         raise InputError(f"{path}: not a fastText model of version 11 or 12; read the .vec file")
-    width, n_buckets = header.width, header.n_buckets
-    shortest, longest = header.shortest, header.longest
+    return _vectors(path, parser, header, limit, decoding)
+
+
+def read_whole_model(path: Location) -> tuple[Header, Parts, Floats]:
+    """Its options, its vectors, and its output matrix."""
+    with closing(raw_pieces(path)) as pieces:
+        parser = Parser(path, pieces, "open it on a machine with more memory")
+        header = parser.header()
+        if header is None:
+            raise InputError(
+                f"{path}: is not a fastText model of version 11 or 12; open fastembed's own models "
+                "with fastembed.load, and pass other tools' vectors as initial_vectors"
+            )
+        if header.is_classifier:
+            raise InputError(f"{path}: is a fastText classifier; open it with TextClassifier.read")
+        parts = _vectors(path, parser, header, None, Decoding("utf-8", "backslashreplace"))
+        if len(parts.vocabulary) < 2:
+            raise InputError(f"{path}: this fastText model has too few words to train on")
+        parser.flag()
+        outputs = parser.matrix(len(parts.vocabulary), header.width)
+        _require_finite(parser, outputs, "an output vector")
+        parser.finish()
+    return header, parts, outputs
+
+
+def _vectors(
+    path: Location, parser: Parser, header: Header, limit: int | None, decoding: Decoding
+) -> Parts:
+    n_buckets, shortest, longest = header.n_buckets, header.shortest, header.longest
     dictionary = parser.dictionary(n_buckets)
     spellings = dictionary.entries[: dictionary.n_words]  # a classifier's labels have no rows
     if parser.flag():
@@ -34,14 +65,16 @@ def read_fasttext(
         )
     if n_buckets < 0:
         raise parser.damaged("its header gives a negative number of buckets")
-    matrix = parser.matrix(len(spellings) + n_buckets, width)
-    rows = Rows(path, width, None, limit)
+    if (dictionary.counts < 0).any() or dictionary.counts.sum(dtype=np.float64) > MAX_TOKENS:
+        raise parser.damaged("a word has an impossible count")
+    matrix = parser.matrix(len(spellings) + n_buckets, header.width)
+    rows = Rows(path, header.width, None, limit)
     own, ngrams = matrix[: len(spellings)][:limit], matrix[len(spellings) :]
-    if not all(np.isfinite(ngrams[run]).all() for run in slices(n_buckets, 2**20 // width)):
-        raise parser.damaged("an n-gram's vector is not finite")
+    _require_finite(parser, ngrams, "an n-gram's vector")
 
     rule = NgramRule(max(0, shortest), longest, n_buckets)
     subwords = Subwords(rule, ngrams, None) if n_buckets and max(1, shortest) <= longest else None
+    counts: dict[str, int] = {}
     for run in slices(len(own), 2**16):
         if subwords:
             _require_memory_for_ngrams(path, spellings[run], longest)
@@ -50,8 +83,18 @@ def read_fasttext(
             row = spellings[run].index(LINE_END)
             vectors[row] = own[run][row]
         numbered = enumerate(spellings[run], run.start + 1)
-        rows.add([decode_key(path, word, number, decoding) for number, word in numbered], vectors)
-    return rows, subwords
+        keys = [decode_key(path, word, number, decoding) for number, word in numbered]
+        rows.add(keys, vectors)
+        for key, count in zip(keys, dictionary.counts[run].tolist(), strict=True):
+            counts.setdefault(key, count)
+    keys, vectors = rows.finish()
+    vocabulary = Vocabulary(keys, list(counts.values()))
+    return Parts(vocabulary, vectors, subwords and subwords_from_buckets(rule, ngrams))
+
+
+def _require_finite(parser: Parser, matrix: Floats, name: str) -> None:
+    if not all(np.isfinite(matrix[rows]).all() for rows in row_runs(matrix)):
+        raise parser.damaged(f"{name} is not finite")
 
 
 def _require_memory_for_ngrams(path: Location, words: list[bytes], longest: int) -> None:

@@ -3,7 +3,6 @@
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
-from typing import Literal
 
 import numpy as np
 
@@ -11,11 +10,8 @@ from ...basics.arrays import Floats, Ids, Longs, row_runs, slices
 from ...basics.errors import InputError
 from ...files.reading import Location, raw_pieces
 from ...storage import starts_model_file
-from .fasttext_file import LINE_END, MAGIC, Dictionary, Header, Parser
+from .fasttext_file import LINE_END, LOSSES, MAGIC, Dictionary, Header, Loss, Parser
 
-Loss = Literal["softmax", "hs", "ns", "ova"]
-
-_LOSSES: dict[int, Loss] = {1: "hs", 2: "ns", 3: "softmax", 4: "ova"}
 _MAX_WIDTH = 2**24
 _MAX_NGRAM = 1000  # in words or characters; the work for a text grows with it
 _MAX_WEIGHT = 1e15  # so that a score, which sums products of two, is finite in float32
@@ -74,7 +70,7 @@ def read_classifier_file(path: Location) -> ClassifierFile:
         word_counts=counts[:n_words],
         labels=entries[n_words:],
         label_counts=counts[n_words:],
-        loss=_LOSSES[header.loss],
+        loss=LOSSES[header.loss],
         word_ngrams=max(1, header.word_ngrams),
         shortest=shortest,
         longest=longest,
@@ -108,11 +104,11 @@ def _checked_header(path: Location, parser: Parser) -> Header:
     if not header.is_classifier:
         raise InputError(
             f"{path}: is a fastText model of word vectors, not a classifier; open it with "
-            "Vectors.read"
+            "Vectors.read, or with Word2Vec.read to train it on"
         )
     if not 0 < header.width <= _MAX_WIDTH:
         raise parser.damaged(f"its header gives {header.width:,} dimensions")
-    if header.loss not in _LOSSES:
+    if header.loss not in LOSSES:
         raise parser.damaged("its header gives an unknown loss")
     if min(header.shortest, header.longest, header.n_buckets) < 0:
         raise parser.damaged("its header gives a negative minn, maxn or bucket")

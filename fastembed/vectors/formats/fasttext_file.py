@@ -8,9 +8,9 @@ import math
 import re
 import struct
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -25,8 +25,15 @@ MAGIC = (793712314).to_bytes(4, "little")
 LINE_END = b"</s>"
 """The word that ends each line. It alone has no character n-grams."""
 
+CBOW, SKIPGRAM, _SUPERVISED = 1, 2, 3
+Loss = Literal["softmax", "hs", "ns", "ova"]
+LOSSES: dict[int, Loss] = {1: "hs", 2: "ns", 3: "softmax", 4: "ova"}
+MAX_TOKENS = 2**62  # so that more text can be counted on top
+SIZES_LAYOUT = "<3i2q"
+"""The dictionary's numbers of entries, words, labels, tokens, and n-grams that pruning kept."""
+
 _VERSIONS = (11, 12)
-_SUPERVISED = 3
+_VERSION_LAYOUT, _HEADER_LAYOUT = "<4si", "<12id"
 _N_CENTROIDS = 256
 _ENTRY_END = np.dtype([("count", "<i8"), ("kind", "u1")])
 # The second branch takes an incomplete entry whole, so that no search starts again inside it.
@@ -35,15 +42,32 @@ _ENTRY = re.compile(rb"([^\0]*)\0(.{%d})|.+" % _ENTRY_END.itemsize, re.DOTALL)
 
 @dataclass(frozen=True)
 class Header:
-    """The options that the model was trained with. They are as stored, and not checked."""
+    """The options that the model was trained with. They are as stored, and not checked.
+
+    The defaults are fastText's, but for the n-grams.
+    """
 
     width: int
-    word_ngrams: int
-    loss: int
-    is_classifier: bool
-    n_buckets: int
-    shortest: int
-    longest: int
+    window: int = 5
+    epochs: int = 5
+    min_count: int = 5
+    negative: int = 5
+    word_ngrams: int = 1
+    loss: int = 2
+    model: int = SKIPGRAM
+    n_buckets: int = 0
+    shortest: int = 0
+    longest: int = 0
+    rate_period: int = 100
+    sample: float = 1e-4
+
+    @property
+    def is_classifier(self) -> bool:
+        return self.model == _SUPERVISED
+
+    def to_bytes(self) -> bytes:
+        version = struct.pack(_VERSION_LAYOUT, MAGIC, _VERSIONS[-1])
+        return version + struct.pack(_HEADER_LAYOUT, *astuple(self))
 
 
 @dataclass(frozen=True)
@@ -69,16 +93,16 @@ class Parser:
 
     def header(self) -> Header | None:
         """None if the file is not a fastText model of a known version."""
-        magic, version = self._numbers("<4si")
+        magic, version = self._numbers(_VERSION_LAYOUT)
         if magic != MAGIC or version not in _VERSIONS:
             return None
-        width, word_ngrams, loss, model, n_buckets, shortest, longest = self._numbers("<i16x6i12x")
-        if version == 11 and model == _SUPERVISED:  # whose setting was stored, but never used
-            longest = 0
-        return Header(width, word_ngrams, loss, model == _SUPERVISED, n_buckets, shortest, longest)
+        header = Header(*self._numbers(_HEADER_LAYOUT))
+        if version == 11 and header.is_classifier:  # whose setting was stored, but never used
+            return replace(header, longest=0)
+        return header
 
     def dictionary(self, n_buckets: int) -> Dictionary:
-        n_entries, n_words, n_labels, n_kept = self._numbers("<3i8xq")
+        n_entries, n_words, n_labels, _, n_kept = self._numbers(SIZES_LAYOUT)
         if not 0 <= n_words <= n_entries:
             raise self.damaged("its header gives an impossible number of words")
         if n_words + n_labels != n_entries:

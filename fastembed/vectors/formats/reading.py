@@ -8,10 +8,10 @@ from pathlib import Path
 from ...basics.errors import InputError
 from ...files.reading import Decoding, Location, raw_pieces
 from ...storage import starts_model_file
-from ..subwords import Subwords
 from . import fasttext
 from .binary import read_binary
-from .rows import Header, Rows
+from .model2vec import is_model2vec, read_model2vec
+from .rows import PROJECTOR_VECTORS, Header, Parts
 from .text import read_projector, read_text
 
 _HEAD_PIECES = 16
@@ -21,9 +21,14 @@ _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 def read_vectors(
     path: Location, format: str | None, limit: int | None, decoding: Decoding
-) -> tuple[Rows, Subwords | None]:
-    if format == "projector" or (format is None and Path(path).is_dir()):
-        return read_projector(Path(path), limit, decoding), None
+) -> Parts:
+    if format is None and (folder := Path(path)).is_dir():
+        is_projector = (folder / PROJECTOR_VECTORS).exists() or not is_model2vec(folder)
+        format = "projector" if is_projector else "model2vec"
+    if format == "projector":
+        return read_projector(Path(path), limit, decoding).parts()
+    if format == "model2vec":
+        return read_model2vec(Path(path), limit)
     with closing(raw_pieces(path)) as rest:
         head = b"".join(islice(rest, _HEAD_PIECES))
         _refuse_models(path, head)
@@ -31,15 +36,17 @@ def read_vectors(
         if format == "fasttext" or head.startswith(fasttext.MAGIC):
             return fasttext.read_fasttext(path, pieces, limit, decoding)
         if format == "word2vec-binary" or (format is None and _is_binary(head)):
-            return read_binary(path, pieces, limit, decoding), None
+            return read_binary(path, pieces, limit, decoding).parts()
         has_header = None if format is None else format == "word2vec-text"
-        return read_text(path, decoding.recode(pieces, path, keys=True), limit, has_header), None
+        lines = decoding.recode(pieces, path, keys=True)
+        return read_text(path, lines, limit, has_header).parts()
 
 
 def _refuse_models(path: Location, head: bytes) -> None:
     if starts_model_file(head):
         raise InputError(
-            f"{path}: is a safetensors file; if fastembed saved it, use fastembed.load"
+            f"{path}: is a safetensors file; if fastembed saved it, use fastembed.load; if "
+            "model2vec did, pass its folder"
         )
     if head.startswith(b"\x93NUMPY"):
         raise InputError(

@@ -3,21 +3,32 @@
 import re
 import reprlib
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ...basics.arrays import Floats
 from ...basics.errors import InputError, warn
+from ...corpus import Vocabulary
 from ...files.reading import Location
 from ...runtime.machine import require_memory
+from ..matrices import Matrix
+from ..subwords import Subwords
 
-FORMATS = ("word2vec-binary", "word2vec-text", "glove", "projector")
-READ_FORMATS = (*FORMATS, "fasttext")
+FORMATS = ("word2vec-binary", "word2vec-text", "glove", "projector", "fasttext", "model2vec")
 PROJECTOR_VECTORS, PROJECTOR_KEYS = "vectors.tsv", "metadata.tsv"
 NUMBER = r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf|infinity)"
 
 _HEADER = re.compile(rb"[ \t]*(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*\n")
 _MAX_WIDTH = 2**24
+
+
+class Parts(NamedTuple):
+    """What `Vectors` are made of."""
+
+    vocabulary: Vocabulary
+    matrix: Matrix
+    subwords: Subwords | None = None
 
 
 @dataclass(frozen=True)
@@ -90,6 +101,10 @@ class Rows:
                 f"{reprlib.repr(self._repeated[0])}; the first row of each key is kept"
             )
         return list(self._keys), np.frombuffer(self._values, np.float32).reshape(-1, self.width)
+
+    def parts(self) -> Parts:
+        keys, matrix = self.finish()
+        return Parts(Vocabulary(keys), matrix)
 
 
 def wrong_row(rows: Rows, line: int, found: str) -> InputError:

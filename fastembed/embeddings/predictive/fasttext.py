@@ -1,0 +1,110 @@
+"""A whole model, to and from fastText's .bin, so that either tool can train it on."""
+
+import os
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...basics.arrays import Floats, row_runs
+from ...basics.errors import warn
+from ...corpus import Vocabulary
+from ...corpus.vocabulary import counts_of
+from ...files.reading import Location
+from ...vectors.formats.buckets import own_rows
+from ...vectors.formats.fasttext import read_whole_model
+from ...vectors.formats.fasttext_file import CBOW, LOSSES, SKIPGRAM, Header
+from ...vectors.formats.fasttext_writing import write_fasttext
+from ...vectors.formats.rows import Parts
+from ...vectors.matrices import floats_of
+from ...vectors.subwords import Subwords, spell
+from ...vectors.vectors import subwords_of, vectors_of
+from .network import Network
+from .settings import Shape
+from .tree import Tree
+from .weights import ngrams_of
+
+_ARCHITECTURES = {CBOW: "cbow", SKIPGRAM: "skipgram"}
+_LOSSES = {"hs": "hierarchical", "ns": "negative", "softmax": "softmax", "ova": "negative"}
+_NOISE_EXPONENT = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class FastTextModel:
+    header: Header
+    parts: Parts
+    outputs: Floats
+
+    @classmethod
+    def read(cls, path: Location) -> "FastTextModel":
+        return cls(*read_whole_model(path))
+
+    def options(self) -> dict[str, Any]:
+        """Those of a `Word2Vec`. They are not checked. The file has no learning rate."""
+        header = self.header
+        lengths = max(1, header.shortest), header.longest, header.n_buckets
+        return {
+            "tokenizer": "fasttext",
+            "architecture": _ARCHITECTURES.get(header.model),
+            "loss": _LOSSES[LOSSES[header.loss]] if header.loss in LOSSES else None,
+            "vector_size": header.width,
+            "window": header.window,
+            "epochs": max(1, header.epochs),
+            "min_count": max(1, header.min_count),
+            "negative": max(1, header.negative),  # which a tree does not use
+            "ns_exponent": _NOISE_EXPONENT,
+            "sample": header.sample,
+            "subwords": lengths if self.parts.subwords else None,
+        }
+
+    def network(self, shape: Shape) -> Network:
+        vocabulary, subwords = self.parts.vocabulary, self.parts.subwords
+        matrix = floats_of(self.parts.matrix)
+        inputs, outputs, tree = matrix, self.outputs, None
+        if subwords and shape.ngrams:
+            subwords = _most_used_first(replace(subwords, rule=shape.ngrams), vocabulary)
+            # Not the file's own rows, since it gives "</s>" no n-grams, and training here does.
+            inputs = own_rows(subwords, spell(vocabulary), matrix)
+        if shape.loss == "hierarchical":
+            tree = Tree.of_fasttext(counts_of(vocabulary))
+            outputs = outputs[:-1][::-1].copy()  # its root is its last node
+        biases = np.zeros(len(vocabulary), np.float32) if shape.loss == "softmax" else None
+        vectors = vectors_of(vocabulary, matrix, subwords)
+        return Network(shape, vectors, inputs, outputs, biases=biases, tree=tree)
+
+
+def _most_used_first(subwords: Subwords, vocabulary: Vocabulary) -> Subwords:
+    """The order that threads need, since each keeps a copy of the first rows."""
+    *_, uses = ngrams_of(vocabulary, subwords.rule)
+    buckets = np.arange(len(uses), dtype=np.int32) if subwords.buckets is None else subwords.buckets
+    order = np.argsort(-uses[buckets], kind="stable")
+    matrix = np.empty(subwords.matrix.shape, np.float32)
+    for rows in row_runs(matrix):
+        matrix[rows] = subwords.matrix[order[rows]]
+    return replace(subwords, matrix=matrix, buckets=buckets[order])
+
+
+def write_model(path: str | os.PathLike[str], network: Network, options: dict[str, Any]) -> None:
+    """`options` are those of the `Word2Vec` that trained it."""
+    shape, vectors = network.shape, network.vectors
+    has_same_outputs = not (
+        shape.loss in ("hierarchical", "softmax") or shape.is_ordered or network.is_summed
+    )
+    if not has_same_outputs:
+        warn(
+            "fastText has no output matrix like this model's, so the file has zeros in its place; "
+            "to write the vectors alone without this warning, use vectors_.export"
+        )
+    defaults = Header(shape.vector_size)
+    header = replace(
+        defaults,
+        model=CBOW if options["architecture"] == "cbow" else SKIPGRAM,
+        window=options["window"] or defaults.window,
+        epochs=options["epochs"],
+        min_count=options["min_count"],
+        negative=options["negative"],
+        # A share of 1 keeps every word, and in fastText 0 would keep none.
+        sample=defaults.sample if options["sample"] == "auto" else options["sample"] or 1,
+    )
+    parts = Parts(vectors.vocabulary, vectors.matrix, subwords_of(vectors))
+    write_fasttext(path, parts, header, network.outputs if has_same_outputs else None)
