@@ -1,4 +1,4 @@
-"""Embeds a graph's nodes from an array of random walks (DeepWalk), and predicts hidden edges.
+"""Embeds a graph's nodes from random walks (DeepWalk), and predicts hidden edges.
 
 python examples/node_embeddings.py [EDGES]
 
@@ -21,24 +21,14 @@ def generated_edges(n_nodes=5000, community_size=50, degree=6):
     return np.column_stack([starts, np.where(generator.random(len(starts)) < 0.9, near, far)])
 
 
-def random_walks(edges, generator, walks_per_node=10, length=40):
-    both_ways = np.vstack([edges, edges[:, ::-1]])
-    starts, ends = both_ways[np.argsort(both_ways[:, 0])].T
-    steps = [np.unique(starts).repeat(walks_per_node)]
-    while len(steps) < length:
-        first, last = (np.searchsorted(starts, steps[-1], side) for side in ("left", "right"))
-        steps.append(ends[generator.integers(first, last)])
-    return np.column_stack(steps)
-
-
 def edge_score(edges):
     """How often a hidden edge's nodes are more alike than two nodes drawn at random (the AUC)."""
     generator = np.random.default_rng(0)
     edges = np.unique(np.sort(edges[edges[:, 0] != edges[:, 1]], axis=1), axis=0)
     hidden, known = np.split(generator.permutation(edges), [len(edges) // 10])
-    walks = random_walks(known, generator)
-    options = {"loss": "hierarchical", "sample": 0, "shuffle": True, "epochs": 1}
-    vectors = fe.Word2Vec(vector_size=64, **options).fit(walks).vectors_
+    walks = fe.random_walks(known, length=40, walks=10)
+    model = fe.Word2Vec(vector_size=64, loss="hierarchical", sample=0, epochs=1)
+    vectors = model.fit(walks).vectors_
 
     hidden = hidden[np.isin(hidden, known).all(axis=1)]
     strangers = generator.choice(list(vectors), hidden.shape)

@@ -9,7 +9,7 @@ from ._version import __version__
 from .basics import namesake as _namesake
 from .basics.errors import FastembedError, FastembedWarning
 from .classify import TextClassifier
-from .corpus import ENGLISH_STOP_WORDS, AliasTable, Corpus, Vocabulary
+from .corpus import ENGLISH_STOP_WORDS, AliasTable, Corpus, Vocabulary, random_walks
 from .embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
 from .loading import old_pickles as _old_pickles
 from .loading.load import load
@@ -56,6 +56,7 @@ __all__ = [
     "compare_topic_counts",
     "cpu_info",
     "load",
+    "random_walks",
     "topic_stability",
 ]
 

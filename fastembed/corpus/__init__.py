@@ -2,8 +2,17 @@
 
 from .alias import AliasTable
 from .corpus import Corpus
+from .graphs import random_walks
 from .readers.sources import Source
 from .stop_words import ENGLISH_STOP_WORDS
 from .vocabulary import Key, Vocabulary
 
-__all__ = ["ENGLISH_STOP_WORDS", "AliasTable", "Corpus", "Key", "Source", "Vocabulary"]
+__all__ = [
+    "ENGLISH_STOP_WORDS",
+    "AliasTable",
+    "Corpus",
+    "Key",
+    "Source",
+    "Vocabulary",
+    "random_walks",
+]
