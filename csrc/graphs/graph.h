@@ -61,7 +61,7 @@ static inline neighbour_set set_of(const fe_graph *graph, graph_row row) {
 }
 
 static inline uint32_t home_bucket(neighbour_set set, int32_t node) {
-    return random_below((uint32_t)mix_bits((uint64_t)node), set.size);
+    return random_below((uint32_t)node * 0x9e3779b1u, set.size); /* Fibonacci hashing */
 }
 
 static inline uint32_t next_bucket(neighbour_set set, uint32_t bucket) {
@@ -86,6 +86,10 @@ static inline bool set_has(neighbour_set set, int32_t node) {
 
 static inline double share_at(const fe_graph *graph, graph_row row, int64_t edge) {
     return graph->shares ? graph->shares[edge] : 1.0 / row.degree;
+}
+
+static inline double largest_share(const fe_graph *graph, graph_row row) {
+    return graph->shares ? graph->largest_shares[row.node] : 1.0 / row.degree;
 }
 
 /* Of the edge to a node, or 0 if there is none. The row must not be empty. */

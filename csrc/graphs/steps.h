@@ -6,8 +6,9 @@
  * takes the edge that it hits. Where the bar of the way back is higher than the ceiling, its excess
  * is a separate area, as in KnightKing (Yang et al. 2019).
  *
- * A walker that has missed for as long as it would take to add up the bars does that instead. Each
- * trial that hits has the exact distribution, and so has the sum, so any mix of them has it too. */
+ * A walker that misses too often goes on alone: under a lower ceiling if q is large, and in the end
+ * by adding up the bars. Each kind of trial gives the exact distribution when it hits, so any mix
+ * of them does too, and no step takes much longer than reading the node's row. */
 #pragma once
 
 #include "graph.h"

@@ -69,6 +69,19 @@ def test_the_test_of_fit_tells_other_biases_apart(p, q):
     assert step_fit(counts, twin.second_order(weights, p, q)) < 1e-4
 
 
+@pytest.mark.parametrize("is_weighted", [False, True])
+@pytest.mark.parametrize(("p", "q"), [(1, 3), (0.1, 30), (100, 30), (1e3, 1e3)])
+def test_steps_from_a_hub_that_dwarfs_the_previous_node(p, q, is_weighted):
+    generator = np.random.default_rng(2)
+    links = np.zeros((130, 130))
+    links[0, :-6] = links[1:4, :14] = links[1:4, -6:] = 1
+    weights = np.triu(links * (generator.uniform(0.7, 1, links.shape) if is_weighted else 1))
+    weights = np.maximum(weights, weights.T)
+    counts = step_counts(fe.random_walks(sparse.csr_array(weights), 12, 600, p, q), 130, 2)
+    assert counts[1:4, 0].sum() > 2000
+    assert step_fit(counts[1:4, 0], twin.second_order(weights, p, q)[1:4, 0]) > 1e-4
+
+
 def test_a_hub_finds_its_few_near_nodes():
     """Its leaves are joined in pairs, and a large q leaves only the way back and the partner."""
     leaves = np.arange(2, 100_002)
@@ -130,8 +143,8 @@ def test_it_is_a_corpus_like_any_other(tmp_path):
 def test_ctrl_c_stops_the_walks():
     setup = "import fastembed as fe, numpy as np; model = None"
     # Hardly any trial hits in a clique, so each step adds up a long row.
-    setup += "; clique = np.argwhere(np.ones((300, 300)))"
-    walking = "fe.random_walks(clique, 40, 10_000, q=1e-9, progress=True)"
+    setup += "; clique = np.argwhere(np.ones((100, 100)))"
+    walking = "fe.random_walks(clique, 40, 20_000, q=1e-9, threads=2, progress=True)"
     assert_ctrl_c_stops(setup, walking, "walking")
 
 
