@@ -6,11 +6,11 @@ import re
 import reprlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import chain, dropwhile, islice, repeat
 
 import numpy as np
 
-from ...basics.arrays import concatenated
+from ...basics.arrays import Longs, concatenated
 from ...basics.errors import InputError, warn
 from ...files.compression import plain_suffix
 from ...files.reading import Decoding, Location, cut_after, from_utf8
@@ -19,7 +19,7 @@ from ..readers.tables.arrow_files import ARROW_SUFFIXES
 from ..readers.tables.columns import Columns
 from ..readers.tables.delimited import delimited_rows
 from ..readers.tables.excel import EXCEL_SUFFIXES
-from ..readers.tables.header import HEAD_LINES
+from ..readers.tables.header import HEAD_LINES, Row
 from .columns import edge_columns, usual_node_columns
 from .edges import Edges, Values, edges_of_columns
 
@@ -27,7 +27,7 @@ _RUN_BYTES = 2**20
 _BLANKS = " "
 _COMMENT = re.compile(r"\s*[#%](?![^\s#%])")  # a name such as #tea is no comment
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*(?<!,)|\.\d+)([eE][-+]?\d+)?")
-_INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,18})(\.0*)?|[0-9]\.[0-9]+e\+(0[0-9]|1[0-4])")
+_INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,18})(\.0*)?|[0-9](\.[0-9]+)?[eE]\+(0[0-9]|1[0-4])")
 _LEADING_ZERO = re.compile(rb"0(?<![0-9.]0)(?<![eE][-+]0)[0-9]")
 
 
@@ -83,16 +83,19 @@ def _find_layout(path: Location, runs: list[bytes], columns: Sequence[Name] | No
     for top, cells in rows.items():  # there may be a title above it
         if names.issubset(cells) if names else usual_node_columns(cells):
             return _Layout(delimiter, top, cells, edge_columns(path, cells, columns))
-    top, *below = (n for n, line in head.items() if line[0] not in "#%" or not _are_numbers(rows))
-    is_header = names or _stands_out(rows[top], [rows[number] for number in below])
-    header: Sequence[Name] = rows[top] if is_header else range(len(rows[top]))
+    top, *below = _without_titles(rows)
+    width = max(map(_extent, (rows[number] for number in [top, *below[:1]])))
+    cells = rows[top][:width]
+    is_header = names or _stands_out(cells, [rows[number] for number in below])
+    header: Sequence[Name] = cells if is_header else range(len(cells))
     return _Layout(delimiter, top, header, edge_columns(f"{path}, line {top}", header, columns))
 
 
 def _delimiter_of(lines: list[str]) -> str:
-    """That of most lines. A comma between numbers that blanks divide is a decimal comma."""
-    spaced = [line for line in lines if " " in line and all(map(_NUMBER.fullmatch, line.split()))]
-    if any(len(line.split()) > 1 for line in spaced):
+    """That of most lines. Among numbers that blanks divide, a comma is part of a number."""
+    numeric = [line for line in lines if all(map(_NUMBER.fullmatch, line.split()))]
+    widths = {len(line.split()) for line in numeric}
+    if len(widths) == 1 and widths != {1} and any(" " in line for line in numeric):
         return _BLANKS
     marks = (mark for mark in "\t;,|" if 2 * sum(mark in line for line in lines) > len(lines))
     return next(marks, _BLANKS)
@@ -107,10 +110,20 @@ def _tidied(line: str, delimiter: str) -> str:
     return line.replace("\t", " ").strip() if delimiter == _BLANKS else line
 
 
-def _are_numbers(rows: dict[int, list[str]]) -> bool:
-    """Whether the nodes are, so that even a line such as #comment cannot be an edge."""
-    ends = [cell for cells in rows.values() if cells[0][:1] not in "#%" for cell in cells[:2]]
-    return bool(ends) and all(map(_NUMBER.fullmatch, ends))
+def _extent(cells: list[str]) -> int:
+    return Row(0, cells).extent
+
+
+def _without_titles(rows: dict[int, list[str]]) -> list[int]:
+    """The rows' numbers. Above numeric nodes, a #comment or words of another width are no edge."""
+    last = rows[max(rows)]
+
+    def is_title(number: int) -> bool:
+        cells = rows[number]
+        is_odd = cells[0].startswith(("#", "%")) or _extent(cells) != _extent(last)
+        return is_odd and not _NUMBER.fullmatch(cells[0])
+
+    return list(dropwhile(is_title, rows) if all(map(_NUMBER.fullmatch, last[:2])) else rows)
 
 
 def _stands_out(top: list[str], below: list[list[str]]) -> bool:
@@ -155,13 +168,13 @@ def _read_cells(path: Location, runs: list[bytes], layout: _Layout) -> list[Valu
     return [*np.split(numbers, 2), *weights]
 
 
-def _integers(path: Location, cells: list[str]) -> np.ndarray | None:
+def _integers(path: Location, cells: list[str]) -> Longs | None:
     """If that is what they all are. A leading zero marks a code, which stays text."""
     numbers = {cell: _integer(cell) for cell in dict.fromkeys(cells)}
     others = [cell for cell, number in numbers.items() if number is None]
     if not others:
         return np.fromiter(map(numbers.__getitem__, cells), np.int64, len(cells))
-    words = [cell for cell in others if not cell.isdecimal()]
+    words = [cell for cell in others if not (cell.isascii() and cell.isdigit())]
     if words and all(words) and 2 * len(others) < len(numbers):
         warn(
             f"{path}: most nodes are integers, but {reprlib.repr(words[0])} is not, so all are "
@@ -174,7 +187,7 @@ def _integer(cell: str) -> int | None:
     """Also as programs write them that hold all numbers as floats."""
     if not _INTEGER.fullmatch(cell) or not float(cell).is_integer():
         return None
-    number = int(float(cell)) if "e" in cell else int(cell.partition(".")[0])
+    number = int(float(cell)) if "e" in cell.lower() else int(cell.partition(".")[0])
     return number if -(2**63) <= number < 2**63 else None
 
 
@@ -184,7 +197,7 @@ def _require_first_edge(path: Location, layout: _Layout, values: list[Values]) -
     first = [sources[0], targets[0]]
     if weights or not all(isinstance(n, str) and not _NUMBER.fullmatch(n) for n in first):
         return
-    if len(sources) > 1 and set(first).isdisjoint(chain(sources[1:], targets[1:])):
+    if set(first).isdisjoint(chain(sources[1:], targets[1:])):
         raise InputError(
             f"{path}, line {layout.top}: may be a header or an edge, since neither name comes "
             f"again; pass columns={first} for a header, or columns=[0, 1] for an edge"
