@@ -5,7 +5,7 @@
 
 #include "../random.h"
 
-enum { INLINE_BYTES = 11, FIRST_SLOTS = 1024 };
+enum { INLINE_BYTES = 11, FIRST_SLOTS = 1024, MOST_HEAP_SLOTS = 4096 };
 
 static const uint8_t *end_of_spellings(const fe_lexicon *lexicon) {
     return lexicon->spellings + lexicon->offsets[lexicon->size];
@@ -64,22 +64,40 @@ static size_t table_bytes(int64_t n_slots) {
     return (size_t)n_slots * sizeof(fe_lexicon_slot) + (size_t)(n_slots + 1) * sizeof(int64_t);
 }
 
-static fe_status double_slots(fe_lexicon *lexicon) {
-    const fe_lexicon old = *lexicon;
-    const int64_t n_slots = max_i64(FIRST_SLOTS, 2 * old.n_slots);
+/* A small table is on the heap, since mapping it would take longer than reading a short text. */
+static void *new_table(int64_t n_slots) {
+    if (n_slots <= MOST_HEAP_SLOTS)
+        return malloc(table_bytes(n_slots));
     void *table = mmap(NULL, table_bytes(n_slots), PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (table == MAP_FAILED)
-        return FE_NO_MEMORY;
+        return NULL;
 #ifdef MADV_HUGEPAGE
     madvise(table, table_bytes(n_slots), MADV_HUGEPAGE);
 #endif
+    return table;
+}
+
+static void free_table(const fe_lexicon *lexicon) {
+    if (lexicon->n_slots <= MOST_HEAP_SLOTS)
+        free(lexicon->slots);
+    else
+        munmap(lexicon->slots, table_bytes(lexicon->n_slots));
+}
+
+static fe_status double_slots(fe_lexicon *lexicon) {
+    const fe_lexicon old = *lexicon;
+    const int64_t n_slots = max_i64(FIRST_SLOTS, 2 * old.n_slots);
+    void *table = new_table(n_slots);
+    if (!table)
+        return FE_NO_MEMORY;
     /* A new page that is first read and then written faults twice, and interrupts other threads. */
     memset(table, 0, (size_t)n_slots * sizeof(fe_lexicon_slot));
     lexicon->n_slots = n_slots;
     lexicon->slots = table;
     lexicon->counts = (int64_t *)(lexicon->slots + n_slots);
     lexicon->offsets = lexicon->counts + n_slots / 2;
+    lexicon->offsets[0] = 0;
     for (int64_t id = 0; id < old.size; id++) {
         lexicon->counts[id] = old.counts[id];
         lexicon->offsets[id + 1] = old.offsets[id + 1];
@@ -88,8 +106,7 @@ static fe_status double_slots(fe_lexicon *lexicon) {
         key.number = (uint32_t)id + 1;
         *find_slot(lexicon, word, key, hash_of(word, key)) = key;
     }
-    if (old.slots)
-        munmap(old.slots, table_bytes(old.n_slots));
+    free_table(&old);
     return FE_OK;
 }
 
@@ -106,6 +123,7 @@ static fe_status insert(fe_lexicon *lexicon, fe_lexicon_slot *slot, fe_span word
         lexicon->spellings_capacity = 2 * end + 1;
     }
     memcpy(lexicon->spellings + start, word.bytes, (size_t)word.length);
+    lexicon->counts[lexicon->size] = 0;
     lexicon->offsets[++lexicon->size] = end;
     *slot = (fe_lexicon_slot){key.front, key.back, (uint32_t)lexicon->size};
     return FE_OK;
@@ -223,7 +241,6 @@ void fe_renumber(int32_t *ids, int64_t n_ids, const int32_t *new_ids) {
 
 void fe_lexicon_free(fe_lexicon *lexicon) {
     free(lexicon->spellings);
-    if (lexicon->slots)
-        munmap(lexicon->slots, table_bytes(lexicon->n_slots));
+    free_table(lexicon);
     *lexicon = (fe_lexicon){0};
 }

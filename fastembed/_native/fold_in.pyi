@@ -15,7 +15,7 @@ def fold_in(
     scales: Floats,
     eta: float,
     observed: Rows,
-    scored: Rows,
+    scored: Rows | None,
     shares: Floats,
 ) -> float:
     """Fills in `shares`, and returns the log-probability of all that is `scored`.

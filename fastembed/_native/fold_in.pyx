@@ -22,7 +22,7 @@ cdef class Rows:
     def __cinit__(self, offsets, columns, values):
         self.offsets, self.columns, self.values = offsets, columns, values
         self.count = len(offsets) - 1
-        require(offsets[self.count] == len(columns) == len(values), "compressed rows")
+        require(self.offsets[self.count] == len(columns) == len(values), "compressed rows")
 
     cdef fe_bag bag(self, int64_t row) noexcept nogil:
         cdef int64_t start = self.offsets[row]
@@ -36,7 +36,7 @@ def fold_in(
     const float[::1] scales,
     float eta,
     Rows observed not None,
-    Rows scored not None,
+    Rows scored,
     float[:, ::1] shares,
 ):
     cdef const fe_kernels *kernels = kernels_for(isa)
@@ -51,15 +51,19 @@ def fold_in(
     )
     cdef fe_status status = FE_OK
     cdef double total = 0, own = 0
+    cdef fe_bag to_score = fe_bag(NULL, NULL, 0)
     cdef int64_t i
     require(shares.shape[1] <= alpha.shape[1] == scales.shape[0], "a prior and a scale per topic")
     require(alpha.shape[1] % LINE_FLOATS == 0, "a padded alpha")
     require(alpha.shape[0] in (1, shares.shape[0]), "one alpha, or one per document")
-    require(observed.count == scored.count == shares.shape[0], "two parts of each document")
+    require(observed.count == shares.shape[0], "words for each document")
+    require(scored is None or scored.count == observed.count, "two parts of each document")
     with nogil:
         for i in range(shares.shape[0]):
             model.alpha = &alpha[i % alpha.shape[0], 0]
-            status = kernels.fold_in(&model, observed.bag(i), scored.bag(i), &shares[i, 0], &own)
+            if scored is not None:
+                to_score = scored.bag(i)
+            status = kernels.fold_in(&model, observed.bag(i), to_score, &shares[i, 0], &own)
             if status != FE_OK:
                 break
             total += own

@@ -39,6 +39,9 @@ def slices(length: int, size: int) -> Iterator[slice]:
 def runs_of(offsets: Array, size: int) -> Iterator[slice]:
     """Consecutive rows, as the offsets cut them, about `size` items at a time."""
     first, count = 0, len(offsets) - 1
+    if 0 < count <= size and offsets[count] - offsets[0] <= size:  # spares a small call the search
+        yield slice(0, count)
+        return
     while first < count:
         last = int(np.searchsorted(offsets, int(offsets[first]) + size, side="right")) - 1
         last = min(max(last, first + 1), first + size)
@@ -84,7 +87,7 @@ def padded_rows(matrix: Array) -> Floats:
 def squeeze_padding(matrix: Floats, width: int) -> Floats:
     """Moves the rows together in place, which spoils `matrix` but needs no second copy of it."""
     packed = matrix.reshape(-1)[: len(matrix) * width].reshape(len(matrix), width)
-    if width < matrix.shape[1]:
+    if width < matrix.shape[1] and len(matrix) > 1:
         for rows in slices(len(matrix), 2**16 // width):
             packed[rows] = matrix[rows, :width].copy()
     return packed

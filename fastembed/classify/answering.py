@@ -134,7 +134,9 @@ class Answering(Model[Network, Floats]):
 
         def scores_of(documents: Corpus) -> Floats:
             batches = Batches.of_corpus(network, documents)
-            return np.concatenate(batches.answers(network.predictor.scores, (), self._n_threads))
+            return np.concatenate(
+                batches.answers(network.predictor.scores, (), self._given_threads())
+            )
 
         names = network.classes.names
         place = scores_of(corpus).argmax() if label is None else label_finder(names)(label)
@@ -162,7 +164,7 @@ class Answering(Model[Network, Floats]):
         if splitter and (batch := Batch.of_one_text(X, splitter.ready)) is not None:
             return [answer(batch, *more)]
         if splitter and (batches := Batches.of_texts(network, X, splitter)):
-            answers = batches.answers(answer, more, self._n_threads)
+            answers = batches.answers(answer, more, self._given_threads())
             if batches.had_few_known_words and not network.features.rule.longest:
                 self._read_new(list(islice(X, _SAMPLE_TEXTS)), fitted)  # for its warning
             return answers
@@ -171,7 +173,7 @@ class Answering(Model[Network, Floats]):
         corpus = self._read_new(X, fitted)
         if network.features.rule.word_ngrams > 1:
             require_word_order(corpus, self)
-        return Batches.of_corpus(network, corpus).answers(answer, more, self._n_threads)
+        return Batches.of_corpus(network, corpus).answers(answer, more, self._given_threads())
 
     def _matrix(
         self, answer: Callable[[Batch], Floats], X: Any, column: Name | None, fitted: _Fitted

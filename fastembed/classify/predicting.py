@@ -13,7 +13,7 @@ from ..corpus.readers.peeking import PEEK
 from ..corpus.readers.written_lists import are_written_lists
 from ..corpus.splitters import Splitter
 from ..corpus.vocabulary import spellings_of
-from ..runtime.threads import Workers
+from ..runtime.threads import map_runs
 from .network import Network
 
 _RUN_BYTES = 2**18
@@ -59,16 +59,11 @@ class Batches:
         return bool(10 * _TOKEN_BYTES * sum(self._n_known) < self._sizes.sum())
 
     def answers(
-        self, answer: Callable[..., _Answer], more: tuple[Any, ...], threads: Callable[[], int]
+        self, answer: Callable[..., _Answer], more: tuple[Any, ...], threads: int | None
     ) -> list[_Answer]:
-        """`threads` reads the system's limits, so it is called only if there is work to share."""
-
         def work(run: slice) -> _Answer:
             result = answer(batch := self._make(run), *more)
             self._n_known.append(batch.n_known)
             return result
 
-        if len(self._runs) < 2 or (count := threads()) == 1:
-            return list(map(work, self._runs))
-        with Workers(count) as workers:
-            return list(workers.map(work, self._runs))
+        return map_runs(work, self._runs, threads)

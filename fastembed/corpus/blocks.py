@@ -120,14 +120,15 @@ def blocks_of_packed_strings(utf8: Array, offsets: Longs, splitter: Splitter) ->
         start, done = stop, complete
 
 
-def blocks_of_token_lists(documents: Iterable[Any]) -> Iterator[Block]:
+def blocks_of_token_lists(documents: Iterable[Any]) -> Iterator[WordBlock | IntegerBlock]:
     key_type: type | None = None
     for first, tokens, ends in _flattened(documents):
         if tokens and key_type is None:
             key_type = str if isinstance(tokens[0], str) else int
+        block: WordBlock | IntegerBlock
         try:
             if key_type is int:
-                block: Block = IntegerBlock(np.asarray(array.array("q", tokens)), np.array(ends))
+                block = IntegerBlock(np.asarray(array.array("q", tokens)), np.array(ends))
             else:
                 "".join(tokens)  # the quickest test that all are strings
                 block = WordBlock(tokens, np.array(ends))

@@ -26,6 +26,7 @@ from .readers.count_files import read_counts
 from .readers.options import FileOptions, Name
 from .readers.sources import Source, labels_need_files
 from .reading import read_arrays, read_matrix, read_source
+from .requests import Request, read_request
 from .selection import select_documents, warn_if_inapplicable, without_words
 from .stop_lists import StopWords
 from .storing import restore_documents, store_documents
@@ -288,10 +289,10 @@ class Corpus:
         if isinstance(selection, tuple) and len(selection) == 2 and selection[1] is Ellipsis:
             selection = selection[0]  # as scikit-learn takes rows
         if isinstance(selection, int | np.integer):
-            if not -len(self) <= selection < len(self):
-                raise PositionError(f"there is no document {selection} among {len(self):,}")
-            position = int(selection) % len(self)
-            start, stop = self._encoded.offsets[position : position + 2]
+            if not -(count := len(self)) <= selection < count:
+                raise PositionError(f"there is no document {selection} among {count:,}")
+            position = int(selection) % count
+            start, stop = self._encoded.offsets[position : position + 2].tolist()
             return keys_at(self.vocabulary, self._encoded.tokens[start:stop])
         positions = self._positions(selection)
         part = select_documents(self._encoded, positions, self._origin.form == "counts")
@@ -332,7 +333,13 @@ class Corpus:
 def read_corpus(
     source: Source, rules: TextRules, threads: int | None, progress: bool | None
 ) -> Corpus:
+    if request := read_request(source, rules, threads, progress):
+        return corpus_of_request(request.without(rules.stop_words), rules)
     return corpus_of(*read_source(source, rules, FileOptions(), None, threads, progress))
+
+
+def corpus_of_request(request: Request, rules: TextRules) -> Corpus:
+    return corpus_of(request.encoded(), Origin(request.form, rules))
 
 
 def warn_of_misreading(corpus: Corpus, rules: TextRules) -> None:

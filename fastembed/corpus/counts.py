@@ -12,12 +12,14 @@ from ..basics.arrays import Array, Doubles, Longs, offsets_of
 from ..basics.errors import InputError, InputTypeError
 from ..basics.sparse import stacked
 from ..runtime.machine import require_memory
+from .bags import Bags
 from .encoding import Encoded, count_words
 from .selection import document_runs
 from .spool import Spool, unload
 from .vocabulary import Key, Vocabulary, packed_vocabulary, with_counts
 
 MIN_WEIGHT, MAX_WEIGHT = 1e-30, 1e20  # float32 must hold their sums and ratios
+_SORTING_COST = 16  # of an entry, in columns that could be looked through instead
 
 
 def is_sparse(value: object) -> bool:
@@ -127,21 +129,19 @@ def count_matrix(encoded: Encoded, dtype: DTypeLike | None = None) -> Any:
 
 
 def count_rows(encoded: Encoded, documents: slice, dtype: DTypeLike | None = None) -> Any:
-    from scipy import sparse
-
-    offsets = encoded.offsets[documents.start : documents.stop + 1]
-    span = slice(offsets[0], offsets[-1])
-    words = encoded.tokens[span].copy()  # summing sorts them in place
-    amounts = np.ones_like(words, np.int64) if encoded.weights is None else encoded.weights[span]
-    shape = len(offsets) - 1, len(encoded.vocabulary)
-    counts = sparse.csr_matrix((amounts.copy(), words, offsets - offsets[0]), shape)
-    counts.sum_duplicates()
-    return counts.astype(dtype) if dtype else counts
+    counts = Bags.of(encoded, documents).matrix(len(encoded.vocabulary))
+    dtype = dtype or (np.int64 if encoded.weights is None else np.float64)
+    counts.data = counts.data.astype(dtype, copy=False)
+    return counts
 
 
 def without_empty_columns(matrix: Any) -> tuple[Longs, Any]:
     """The columns of a CSR matrix that have entries, and the matrix of those alone."""
-    used = np.zeros(matrix.shape[1], bool)
-    used[matrix.indices] = True
-    columns, shape = np.cumsum(used)[matrix.indices] - 1, (matrix.shape[0], int(used.sum()))
-    return np.flatnonzero(used), type(matrix)((matrix.data, columns, matrix.indptr), shape)
+    if _SORTING_COST * matrix.nnz < matrix.shape[1]:
+        present, columns = np.unique(matrix.indices.astype(np.int64), return_inverse=True)
+    else:
+        used = np.zeros(matrix.shape[1], bool)
+        used[matrix.indices] = True
+        present, columns = np.flatnonzero(used), np.cumsum(used)[matrix.indices] - 1
+    shape = matrix.shape[0], len(present)
+    return present, type(matrix)((matrix.data, columns, matrix.indptr), shape)

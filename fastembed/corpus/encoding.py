@@ -7,6 +7,7 @@ ended, the lexicons are merged and the stored ids are renumbered in place.
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -32,6 +33,19 @@ class Encoded:
     vocabulary: Vocabulary
     weights: Doubles | None = None
     """How much each token counts for, if not for one. No document then has a word twice."""
+
+
+class Numbered(Protocol):
+    """Documents whose tokens are numbers, as in `Encoded`, whatever those stand for."""
+
+    @property
+    def tokens(self) -> Ids: ...
+
+    @property
+    def offsets(self) -> Longs: ...
+
+    @property
+    def weights(self) -> Doubles | None: ...
 
 
 def count_words(tokens: Ids, weights: Doubles | None, n_words: int) -> Longs:
@@ -80,6 +94,7 @@ def encode(
     threads: int,
     advance: Callable[[int], object],
 ) -> Encoded:
+    """With no threads, the caller does the work."""
     encoders: dict[tuple[int, type], _Encoder] = {}
 
     def encode_block(block: Block) -> tuple[_EncodedBlock, Ids, Longs]:

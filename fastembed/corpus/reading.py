@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sized
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..basics.arrays import Array, offsets_of
 from ..basics.errors import InputError, InputTypeError
 from ..basics.options import SWITCH, THREADS
 from ..runtime.machine import usable_cpus
-from ..runtime.progress import progress_bar
+from ..runtime.progress import Bar, progress_bar
 from ..storage.contents import are_offsets
 from .blocks import Block, blocks_of_arrays
 from .counts import encode_counts, encode_weights, is_sparse
@@ -24,6 +25,8 @@ from .readers.peeking import peeked
 from .readers.sources import Reader, Source
 from .selection import with_empty_columns
 from .tokenizers import PLAIN, TextRules
+
+_PROGRESS = SWITCH.or_none()
 
 
 def read_source(
@@ -78,11 +81,23 @@ def read_matrix(matrix: Any, vocabulary: Any, are_weights: bool) -> tuple[Encode
     return (encode_weights if are_weights else encode_counts)(matrix, vocabulary), origin
 
 
+def check_settings(threads: int | None, progress: bool | None) -> None:
+    if threads is not None:
+        THREADS.check("threads", threads)
+    if progress is not None:
+        _PROGRESS.check("progress", progress)
+
+
 def _encode(
     blocks: Iterable[Block], rules: TextRules, threads: int | None, progress: bool | None
 ) -> Encoded:
-    THREADS.check("threads", threads)
-    SWITCH.or_none().check("progress", progress)
+    check_settings(threads, progress)
+    blocks = iter(blocks)
+    head = list(islice(blocks, 2))
+    if len(head) < 2:  # which no threads could share
+        return encode(head, rules.stop_words, 0, Bar().advance)
+    blocks = chain(iter(head), blocks)
+    del head  # so that those blocks are freed when they are done
     with progress_bar(progress, "reading", delay=1) as bar:
         return encode(blocks, rules.stop_words, int(threads or usable_cpus()), bar.advance)
 

@@ -26,9 +26,9 @@ def _automatic_sample(counts: Longs) -> float:
 
 def word_uses(rows: Longs, keep: Doubles) -> Array:
     """A `fe_word_use` for each of a corpus's words, given its row or -1. `keep` is by row."""
-    uses, known = np.zeros((len(rows), 2), np.uint32), rows >= 0
-    uses[known, 0] = np.ceil(keep[rows[known]] * _ALWAYS)
-    uses[known, 1] = rows[known]
+    uses = np.empty((len(rows), 2), np.uint32)
+    uses[:, 0], uses[:, 1] = np.ceil(keep[rows] * _ALWAYS), rows
+    uses[rows < 0] = 0
     return uses
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..basics.arrays import Array, Longs, offsets_of, positions_of, runs_of
+from ..basics.arrays import Array, Ids, Longs, offsets_of, positions_of, runs_of
 from ..basics.errors import InputError, warn
-from .encoding import Encoded, count_words, rank_by_count
+from .encoding import Encoded, Numbered, count_words, rank_by_count
 from .spool import Spool
 from .vocabulary import Key, Vocabulary, counts_of, key_type_of, keys_at, take_keys, with_counts
 
@@ -39,17 +39,26 @@ def select_documents(encoded: Encoded, positions: Longs, keep_columns: bool) -> 
     return Encoded(tokens, offsets, take_keys(encoded.vocabulary, present, counts[present]))
 
 
-def select_words(encoded: Encoded, new_ids: Array, vocabulary: Vocabulary) -> Encoded:
+def select_words(documents: Numbered, new_ids: Array, vocabulary: Vocabulary) -> Encoded:
     """The same documents in another vocabulary. A word whose new id is -1 is left out."""
-    lengths = np.zeros(len(encoded.offsets) - 1, np.int64)
+    tokens, offsets, weights = documents.tokens, documents.offsets, documents.weights
+    weights = None if weights is None else weights[new_ids[tokens] >= 0]
+    if len(tokens) <= RUN_TOKENS:
+        return Encoded(*_without_negatives(new_ids[tokens], offsets), vocabulary, weights)
+    lengths = np.zeros(len(offsets) - 1, np.int64)
     with Spool(np.int32) as spool:
-        for run in document_runs(encoded.offsets):
-            offsets = encoded.offsets[run.start : run.stop + 1]
-            ids = new_ids[encoded.tokens[offsets[0] : offsets[-1]]]
-            lengths[run] = np.diff(offsets_of(ids >= 0)[offsets - offsets[0]])
-            spool.append(ids[ids >= 0])
-        weights = None if encoded.weights is None else encoded.weights[new_ids[encoded.tokens] >= 0]
+        for run in document_runs(offsets):
+            bounds = offsets[run.start : run.stop + 1]
+            ids = new_ids[tokens[bounds[0] : bounds[-1]]]
+            ids, bounds = _without_negatives(ids, bounds - bounds[0])
+            lengths[run] = np.diff(bounds)
+            spool.append(ids)
         return Encoded(spool.finish(), offsets_of(lengths), vocabulary, weights)
+
+
+def _without_negatives(ids: Array, offsets: Longs) -> tuple[Ids, Longs]:
+    (kept,) = (ids >= 0).nonzero()
+    return ids[kept].astype(np.int32, copy=False), kept.searchsorted(offsets)
 
 
 def keep_words(encoded: Encoded, ids: Longs) -> Encoded:

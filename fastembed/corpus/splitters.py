@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from .._native.lexicon import LETTER, SEPARATOR, Lexicon
-from ..basics.arrays import Array
+from .._native.lexicon import LETTER, SEPARATOR
+from .._native.token_lists import split_text
+from ..basics.arrays import Array, Longs
 from ..basics.errors import InputError, require_extra
 from ..basics.options import integer
-from ..files.reading import from_utf8, to_utf8
+from ..files.reading import to_utf8
 from . import icu, words
 
 REVISION = 2
@@ -28,20 +29,21 @@ class Splitter:
     ready: Callable[[bytes], tuple[bytes | Array, bytes | Array]]
     """Does that to UTF-8, mostly without the GIL. Also gives roles that cover the result."""
 
+    def tokens_of(self, texts: Iterable[str]) -> tuple[list[Any], Longs]:
+        """The tokens of a few short texts, end to end, and the offsets that cut them."""
+        utf8 = b"\xff".join([*map(to_utf8, texts), b""])
+        return split_text(*self.ready(utf8), 0xFF)
+
     def split(self, texts: Iterable[str]) -> list[list[str]]:
-        """The tokens of a few short texts."""
-        lexicon = Lexicon()
-        utf8 = b"".join(to_utf8(text) + b"\xff" for text in texts)
-        ids, ends = lexicon.add_text(*self.ready(utf8), 0xFF)
-        spellings, offsets, _ = lexicon.contents()
-        tokens = [from_utf8(spellings[offsets[id] : offsets[id + 1]]) for id in ids]
-        return [tokens[start:stop] for start, stop in pairwise([0, *ends])]
+        """The same as a list for each text."""
+        tokens, offsets = self.tokens_of(texts)
+        return [tokens[start:stop] for start, stop in pairwise(offsets)]
 
 
 @cache
-def _whitespace_roles() -> Array:
+def _whitespace_roles() -> bytes:
     spaces = [chr(code).isspace() for code in range(_LAST_SPACE + 1)]
-    return np.where(spaces, SEPARATOR, LETTER).astype(np.uint8)
+    return np.where(spaces, SEPARATOR, LETTER).astype(np.uint8).tobytes()
 
 
 _FASTTEXT_ROLES = bytes(SEPARATOR if code in b" \n\r\t\v\f\0" else LETTER for code in range(128))

@@ -1,7 +1,7 @@
 """The rule and the help of each option that GloVe shares with the predictive models."""
 
 from ..basics.options import WORDS, integer, real
-from .pooling import METHOD
+from ..vectors.pooling import METHOD
 
 MAX_WINDOW = 10_000
 MOST_USEFUL_RATE = 1.0  # twenty times the highest default

@@ -1,27 +1,19 @@
-"""A document's vector from its words' vectors."""
+"""What a model adds to the pooling of its vectors: in how many documents each word stood."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ..basics.arrays import Doubles, Floats, Longs
 from ..basics.lazy import lazy
-from ..basics.options import one_of
-from ..corpus import Corpus, Key
-from ..corpus.corpus import encoded_of
-from ..corpus.counts import count_rows, smoothed_idf
-from ..corpus.selection import document_runs
-from ..corpus.vocabulary import counts_of, find_keys, keys_at
-from ..runtime.machine import require_result_memory
+from ..corpus import Key
+from ..corpus.counts import smoothed_idf
+from ..corpus.matching import Matched
 from ..storage import Contents
 from ..training.documents import Documents
 from ..vectors import Vectors
-from ..vectors.vectors import subwords_of
-
-METHOD = one_of("mean", "idf", "sif")
-
-_SIF_SMOOTHING = 1e-3
+from ..vectors.pooling import METHOD, Pooling
+from ..vectors.vectors import matrix_of, subwords_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,70 +49,18 @@ class Pooler:
     vectors: Vectors
     frequencies: Frequencies
 
-    def pool(self, corpus: Corpus, method: str, stop_words: frozenset[Key]) -> Floats:
-        """A weighted mean over each document's tokens that have vectors, or zeros if none has."""
+    def pool(
+        self, documents: Matched, method: str, stop_words: frozenset[Key], threads: int | None
+    ) -> Floats:
         METHOD.check("pooling", method)
-        columns, unseen = self._columns(corpus, stop_words)
-        known = columns >= 0
-        weights = np.zeros(len(columns))
-        weights[known] = self._weights(method, np.minimum(columns[known], len(self.vectors)))
-        require_result_memory(len(corpus), self.vectors.vector_size)
-        pooled = np.zeros((len(corpus), self.vectors.vector_size), np.float32)
-        for run in document_runs(corpus.offsets):
-            counts = count_rows(encoded_of(corpus), run)
-            shares = _shares(counts, columns, len(self.vectors) + len(unseen), weights, method)
-            pooled[run] = shares[:, : len(self.vectors)] @ self.vectors.matrix
-            pooled[run] += shares[:, len(self.vectors) :] @ unseen
-            if method == "sif":
-                common = self._common_direction
-                pooled[run] -= np.outer(np.einsum("ij,j->i", pooled[run], common), common)
-        return pooled
-
-    def _columns(self, corpus: Corpus, stop_words: frozenset[Key]) -> tuple[Longs, Floats]:
-        """Each word's row or -1; and the vectors of unseen words, whose rows follow the model's."""
-        rows = find_keys(self.vectors.vocabulary, corpus.vocabulary)
-        subwords = subwords_of(self.vectors)
-        if subwords is None:
-            return rows, self.vectors.matrix[:0]
-        words = sorted(set(keys_at(corpus.vocabulary, np.flatnonzero(rows < 0))) - stop_words)
-        ids, (unseen, sizes) = find_keys(corpus.vocabulary, words), subwords.of_unseen(words)
-        rows[ids] = np.where(sizes > 0, len(self.vectors) + np.arange(len(ids)), -1)
-        return rows, unseen
-
-    def _weights(self, method: str, rows: Longs) -> Doubles:
-        """The row after the last stands for a word that training never met."""
-        if method == "mean":
-            return np.ones(len(rows))
-        return (self._sif_weights if method == "sif" else self._idf_weights)[rows]
+        idf = self._idf_weights if method == "idf" else None
+        return self._pooling.pool(documents, method, stop_words, threads, idf)
 
     @lazy
-    def _sif_weights(self) -> Doubles:
-        counts = np.append(counts_of(self.vectors.vocabulary), 0)
-        return np.asarray(_SIF_SMOOTHING / (_SIF_SMOOTHING + counts / counts.sum()))
+    def _pooling(self) -> Pooling:
+        return Pooling(self.vectors.vocabulary, matrix_of(self.vectors), subwords_of(self.vectors))
 
     @lazy
     def _idf_weights(self) -> Doubles:
+        """The last is for a word that training never met."""
         return smoothed_idf(np.append(self.frequencies.by_row, 0), self.frequencies.n_documents)
-
-    @lazy
-    def _common_direction(self) -> Floats:
-        """That of the whole training corpus, taken as one document."""
-        weights = self._weights("sif", np.arange(len(self.vectors)))
-        total = np.einsum(
-            "i,ij->j", weights * counts_of(self.vectors.vocabulary), self.vectors.matrix
-        )
-        return np.asarray(total / (np.linalg.norm(total) or 1), np.float32)
-
-
-def _shares(counts: Any, columns: Longs, n_columns: int, weights: Doubles, method: str) -> Any:
-    """Columns are in the model's order, so a document is summed alike in any batch."""
-    from scipy import sparse
-
-    entries = counts.tocoo()
-    known = columns[entries.col] >= 0
-    places, shape = (entries.row[known], columns[entries.col[known]]), (counts.shape[0], n_columns)
-    amounts = entries.data[known]
-    shares = sparse.csr_matrix((amounts * weights[entries.col[known]], places), shape)
-    totals = np.bincount(places[0], amounts, shape[0]) if method == "sif" else shares.sum(axis=1)
-    shares.data /= np.repeat(np.ravel(totals), np.diff(shares.indptr))
-    return shares.astype(np.float32)

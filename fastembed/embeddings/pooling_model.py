@@ -26,6 +26,6 @@ class PoolingModel(Model[_Learned, Floats]):
     def transform(self, X: Source) -> Floats:
         """The weighted mean of each document's word vectors, or zeros if it has none."""
         fitted = self._fitted()
-        corpus = self._read_new(X, fitted)
+        documents = self._read_matched(X, fitted)
         pooler: Pooler = fitted.learned.pooler
-        return pooler.pool(corpus, self.pooling, fitted.rules.stop_words)
+        return pooler.pool(documents, self.pooling, fitted.rules.stop_words, self._given_threads())

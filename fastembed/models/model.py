@@ -16,11 +16,14 @@ from ..basics.errors import InputError, warn
 from ..basics.options import SEED, SWITCH, THREADS, Rule, check_options, option, options_of
 from ..corpus import Corpus, Source, Vocabulary
 from ..corpus.corpus import encoded_of, origin_of, read_corpus
+from ..corpus.matching import Matched, read_matched
+from ..corpus.reading import check_settings
 from ..corpus.selection import warn_if_inapplicable
 from ..corpus.splitters import REVISION
 from ..corpus.stop_lists import STOP_WORDS, StopWords
 from ..corpus.symptoms import FOR_ALL_MODELS, Check, warn_of
 from ..corpus.tokenizers import TOKENIZER, TextRules, Tokenizer
+from ..corpus.unknown_words import warn_if_unknown
 from ..files.atomic import require_writable
 from ..files.plots import plot_losses
 from ..runtime.machine import current_isa, usable_cpus
@@ -37,7 +40,6 @@ from .locks import training_lock
 from .old_state import StateOfOldPickle
 from .reading import require_same_key_type, rules_for_corpus, warn_if_split_otherwise
 from .scikit_learn import feature_names, follows_set_output, not_fitted
-from .unknown_words import warn_if_unknown
 
 _CALLBACK = Rule("a function of the model", (Callable,)).or_none()  # type: ignore[arg-type]
 _CHECKPOINT = Rule("a path", (str, os.PathLike), parse=str).or_none()
@@ -220,8 +222,12 @@ class Model(Estimator, ABC, Generic[_Learned, _Output]):
         return bool(self._saved_options()[name] != earlier.options[name])
 
     def _n_threads(self) -> int:
-        THREADS.check("threads", self.threads)
-        return int(self.threads or usable_cpus())
+        return int(self._given_threads() or usable_cpus())
+
+    def _given_threads(self) -> int | None:
+        """For work that may be too small to share, since counting the CPUs means reading files."""
+        check_settings(self.threads, None)
+        return self.threads
 
     # Reading documents.
 
@@ -254,6 +260,13 @@ class Model(Estimator, ABC, Generic[_Learned, _Output]):
             reported = origin.rules.own_stop_words if corpus is X else frozenset()  # by the Corpus
             rules.warn_if_never_tokens(own.own_stop_words - reported)
         return LocalDocuments(corpus, rules)
+
+    def _read_matched(self, X: Source, fitted: FittedState[_Learned]) -> Matched:
+        """As `_read_new`, with each word's row. A short list is read without making a corpus."""
+        rules, known = fitted.rules, fitted.learned.vocabulary
+        return read_matched(
+            X, rules, known, self.threads, self.progress, lambda X: self._read_new(X, fitted)
+        )
 
     def _read_new(self, X: Source, fitted: FittedState[_Learned]) -> Corpus:
         """Documents for a fitted model to answer for, by the words that it knows."""

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .._native.bigrams import BigramTable
 from ..basics.arrays import Array, Ids, Longs, concatenated, offsets_of
 from ..basics.lazy import lazy
 from ..corpus.selection import document_runs
 from ..corpus.spool import Spool
-from ..runtime.threads import Workers
+from ..runtime.threads import Workers, threads_for
 
 _RUN_TOKENS = 2**20
 _SAMPLES = 256  # of the keys in a range that is merged
-_FILTER_BITS = 22
 
 
 @dataclass(frozen=True)
@@ -95,38 +95,21 @@ class Joins:
     phrases: Ids
     """The token that each becomes."""
 
-    def apply(self, text: Text, threads: int) -> Text:
-        """From the left, so that of two overlapping bigrams the first is joined."""
-        lengths = [np.zeros(0, np.int64)]
-        with Workers(threads) as workers, Spool(np.int32) as tokens:
-            runs = map(text.run, document_runs(text.offsets, _RUN_TOKENS // 4))
-            for joined in workers.map(self._apply, runs):
-                tokens.append(joined.tokens)
-                lengths.append(np.diff(joined.offsets))
-            return Text(tokens.finish(), offsets_of(np.concatenate(lengths)))
-
     @lazy
-    def _filter(self) -> Array:
-        """Rules out nearly all other bigrams, at far less cost than a search."""
-        marks = np.zeros(2**_FILTER_BITS, bool)
-        marks[_hashes(self.keys)] = True
-        return marks
+    def table(self) -> BigramTable:
+        return BigramTable(self.keys, self.phrases)
 
-    def _apply(self, text: Text) -> Text:
-        keys = text.bigrams()
-        starts = np.flatnonzero(self._filter[_hashes(keys)])
-        places = np.searchsorted(self.keys, keys[starts]) % max(1, len(self.keys))
-        found = self.keys[places] == keys[starts]
-        starts, places = starts[found], places[found]
-        chain_starts = np.maximum.accumulate(np.where(np.diff(starts, prepend=-2) > 1, starts, 0))
-        first = (starts - chain_starts) % 2 == 0
-        starts, tokens = starts[first], text.tokens.copy()
-        tokens[starts] = self.phrases[places[first]]
-        return Text(
-            np.delete(tokens, starts + 1), text.offsets - np.searchsorted(starts, text.offsets)
-        )
+    def apply(self, text: Text, threads: int | None) -> Text:
+        """From the left, so that of two overlapping bigrams the first is joined."""
+        table, lengths = self.table, [np.zeros(0, np.int64)]
 
+        def join(documents: slice) -> tuple[Ids, Longs]:
+            run = text.run(documents)
+            return table.join(run.tokens, run.offsets)
 
-def _hashes(keys: Longs) -> Longs:
-    mixed = keys.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    return (mixed >> np.uint64(64 - _FILTER_BITS)).view(np.int64)
+        runs = list(document_runs(text.offsets, _RUN_TOKENS // 4))
+        with Workers(threads_for(runs, threads)) as workers, Spool(np.int32) as tokens:
+            for joined, offsets in workers.map(join, runs):
+                tokens.append(joined)
+                lengths.append(np.diff(offsets))
+            return Text(tokens.finish(), offsets_of(np.concatenate(lengths)))

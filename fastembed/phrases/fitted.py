@@ -9,6 +9,7 @@ from ..basics.errors import InputError
 from ..corpus import Corpus, Key, Vocabulary
 from ..corpus.corpus import encoded_of
 from ..corpus.encoding import Encoded
+from ..corpus.requests import Request
 from ..corpus.selection import select_documents, select_words, without_words
 from ..corpus.vocabulary import find_keys, keys_at, restore_vocabulary, store_vocabulary
 from ..storage import Contents
@@ -42,7 +43,9 @@ class FittedPhrases:
             ranked.setdefault(phrase, score)
         return ranked
 
-    def join(self, corpus: Corpus, stop_words: frozenset[Key], threads: int) -> tuple[Text, Longs]:
+    def join(
+        self, corpus: Corpus, stop_words: frozenset[Key], threads: int | None
+    ) -> tuple[Text, Longs]:
         """The joined text, and the corpus's ids of its unknown words, which follow the known."""
         ids = find_keys(self.vocabulary, corpus.vocabulary)
         unknown = np.flatnonzero(ids < 0)
@@ -56,7 +59,7 @@ class FittedPhrases:
             text = joins.apply(text, threads)
         return text, unknown
 
-    def transform(self, corpus: Corpus, stop_words: frozenset[Key], threads: int) -> Encoded:
+    def transform(self, corpus: Corpus, stop_words: frozenset[Key], threads: int | None) -> Encoded:
         text, unknown = self.join(corpus, stop_words, threads)
         n_known = len(self.vocabulary)
         used: Array
@@ -70,6 +73,17 @@ class FittedPhrases:
         joined = Encoded(tokens.astype(np.int32, copy=False), text.offsets, Vocabulary(words))
         joined = select_documents(joined, np.arange(len(corpus)), keep_columns=False)
         return joined if self.skips_stop_words else without_words(joined, stop_words)
+
+    def transform_request(self, request: Request, stop_words: frozenset[Key]) -> Encoded:
+        """As `transform`, down to the order of equally frequent words."""
+        vocabulary = self.vocabulary
+        tokens, offsets, _ = request.without(stop_words) if self.skips_stop_words else request
+        for joins in self.joins:
+            ids = find_keys(vocabulary, tokens)
+            tokens, offsets = joins.table.join_words(tokens, offsets, ids, vocabulary)
+        joined = Request(tokens, offsets, "tokens")
+        joined = joined if self.skips_stop_words else joined.without(stop_words)
+        return joined.encoded(precedence=find_keys(vocabulary, joined.tokens))
 
     def store(self, contents: Contents) -> None:
         store_vocabulary(self.vocabulary, contents)

@@ -8,7 +8,9 @@ from ..basics.arrays import Array
 from ..basics.errors import InputTypeError, warn
 from ..basics.options import TEXT, integer, one_of, option, real
 from ..corpus import Corpus, Key, Source
-from ..corpus.corpus import corpus_of, origin_of, require_word_order
+from ..corpus.corpus import corpus_of, corpus_of_request, origin_of, require_word_order
+from ..corpus.origin import Origin
+from ..corpus.requests import read_request
 from ..corpus.selection import frequent_words
 from ..corpus.symptoms import FOR_NEIGHBOURS
 from ..corpus.tokenizers import TextRules
@@ -57,13 +59,19 @@ class Phrases(Model[FittedPhrases, Corpus]):
     def transform(self, X: Source) -> Corpus:
         """The documents with their phrases joined, ready for any other model."""
         fitted = self._fitted()
-        reader = replace(fitted, rules=keeping_stop_words(fitted.rules))
-        corpus = self._read_any_words(X, reader)
+        learned, rules = fitted.learned, fitted.rules
+        request = read_request(X, rules, self.threads, self.progress)
+        if request and request.key_type is str:
+            joined = learned.transform_request(request, rules.stop_words)
+            return corpus_of(joined, Origin("tokens", rules))
+        reader = replace(fitted, rules=keeping_stop_words(rules))
+        source = corpus_of_request(request, reader.rules) if request else X
+        corpus = self._read_any_words(source, reader)
         _require_spelled_sequences(corpus, self)
-        if not fitted.learned.skips_stop_words:
+        if not learned.skips_stop_words:
             _warn_if_stop_words_are_gone(corpus)
-        joined = fitted.learned.transform(corpus, fitted.rules.stop_words, self._n_threads())
-        return corpus_of(joined, replace(origin_of(corpus), form="tokens", rules=fitted.rules))
+        joined = learned.transform(corpus, rules.stop_words, self._given_threads())
+        return corpus_of(joined, replace(origin_of(corpus), form="tokens", rules=rules))
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """`transform` gives one feature, the document."""

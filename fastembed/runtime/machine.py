@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from ..basics.errors import InputError, TooLargeError
 _ISAS_BY_PREFERENCE = ("avx512", "avx2", "neon", "portable")
 _CGROUP_ROOT = Path("/sys/fs/cgroup")
 _OWN_CGROUPS = Path("/proc/self/cgroup")
+_SURE_BYTES = 2**24  # less than Python with NumPy takes, so no limit needs to be read
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ def current_isa() -> str:
     return isa
 
 
+@cache
 def _available_isas() -> tuple[str, ...]:
     return tuple(filter(cpu.supports, _ISAS_BY_PREFERENCE))
 
@@ -55,6 +58,8 @@ def usable_cpus() -> int:
 
 def require_memory(n_bytes: int, purpose: str, remedy: str) -> None:
     """Refuses at once what would otherwise end in the kernel's out-of-memory killer."""
+    if n_bytes <= _SURE_BYTES:
+        return
     limits = [*_limits("", "memory.max"), *_limits("memory", "memory.limit_in_bytes")]
     physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     memory = min([physical, *(limit for (limit,) in limits)])

@@ -7,11 +7,12 @@ hold locks across Python code, where a KeyboardInterrupt can strand one and hang
 
 from _thread import LockType, allocate_lock, start_new_thread
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from ..basics.errors import warn
+from .machine import usable_cpus
 
 Task = Iterator[int]
 """Work that pauses between short native calls, to say how many tokens the last one covered."""
@@ -29,6 +30,7 @@ class Workers:
     """A pool for one `with` block. Leaving the block, for any reason, stops and joins it.
 
     If the system refuses a thread, those that did start do all the work, or else the caller does.
+    So does the caller of `map` and `each` in a pool of no threads.
     """
 
     def __init__(self, threads: int, ahead: int = 0) -> None:
@@ -140,6 +142,23 @@ class Workers:
         except BaseException as error:
             replies.put((None, [error]))
         return True
+
+
+def threads_for(runs: Sized, threads: int | None) -> int:
+    """How many to start: none unless there is work to share, and only then are the CPUs counted."""
+    count = int(threads or usable_cpus()) if len(runs) > 1 else 0
+    return count if count > 1 else 0
+
+
+def map_runs(
+    function: Callable[[_Item], _Result], runs: Iterable[_Item], threads: int | None
+) -> list[_Result]:
+    """The results in order."""
+    runs = list(runs)
+    if not (count := threads_for(runs, threads)):
+        return [function(run) for run in runs]
+    with Workers(count) as workers:
+        return list(workers.map(function, runs))
 
 
 def _result(reply: _Reply) -> Any:

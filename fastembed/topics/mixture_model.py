@@ -12,6 +12,7 @@ from ..basics.options import one_of, real
 from ..corpus import Corpus, Key, Source
 from ..corpus.corpus import origin_of
 from ..corpus.encoding import Encoded
+from ..corpus.matching import Matched
 from ..corpus.vocabulary import keys_at
 from ..corpus.wording import Texts
 from ..files.table import Table
@@ -27,7 +28,7 @@ from .analysis.topic_table import topic_table
 from .fitted import FittedTopics
 from .formula import column_for, objects_for, texts_for
 from .report import Report, build_report
-from .topic_model import TopicModel, check_query, in_vocabulary, with_documents
+from .topic_model import TopicModel, check_query, with_documents
 from .topics import Topics
 
 _Learned = TypeVar("_Learned", bound=FittedTopics)
@@ -223,23 +224,22 @@ class MixtureModel(TopicModel[_Learned]):
         """The fit whose shares may be tested against metadata."""
         return with_documents(fitted.learned)
 
-    def _topics_for(self, learned: _Learned, corpus: Corpus, given: Any) -> Topics:
+    def _topics_for(self, learned: _Learned, documents: Matched, given: Any) -> Topics:
         """As they are for these documents, of which the caller may have `given` further facts."""
         return learned.topics
 
     def _topics_and_documents(
         self, X: Source, fitted: FittedState[_Learned], given: Any = None
     ) -> tuple[Topics, Encoded]:
-        corpus = self._read_new(X, fitted)
-        topics = self._topics_for(fitted.learned, corpus, given)
-        return topics, in_vocabulary(corpus, fitted.learned.vocabulary)
+        documents = self._read_matched(X, fitted)
+        return self._topics_for(fitted.learned, documents, given), documents.known()
 
     def _score(self, X: Source, given: Any = None) -> float:
         topics, documents = self._topics_and_documents(X, self._fitted(), given)
-        return self._smoothed(topics).held_out_log_likelihood(documents, self._n_threads())
+        return self._smoothed(topics).held_out_log_likelihood(documents, self._given_threads())
 
     def _infer(self, topics: Topics, documents: Encoded) -> Floats:
-        return topics.infer(documents, self._n_threads())
+        return topics.infer(documents, self._given_threads())
 
     def _smoothed(self, topics: Topics) -> Topics:
         """The topics that score held-out documents."""

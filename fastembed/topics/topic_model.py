@@ -15,7 +15,7 @@ from ..corpus.corpus import encoded_of, origin_of
 from ..corpus.counts import is_sparse
 from ..corpus.document_bounds import DOCUMENT_BOUND, as_documents
 from ..corpus.encoding import Encoded
-from ..corpus.selection import select_words
+from ..corpus.matching import Matched
 from ..corpus.symptoms import FOR_TOPICS
 from ..corpus.tokenizers import TextRules
 from ..corpus.vocabulary import counts_of, find_keys, keys_at
@@ -172,10 +172,6 @@ class TopicModel(Model[_Learned, Floats]):
             common_words = Vocabulary([])
         return replace(self._word_filter(earlier.rules), common_words=common_words)
 
-    def _read_known(self, X: Source, fitted: FittedState[_Learned]) -> Encoded:
-        """New documents in the model's own vocabulary."""
-        return in_vocabulary(self._read_new(X, fitted), fitted.learned.vocabulary)
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
@@ -183,7 +179,7 @@ class TopicModel(Model[_Learned, Floats]):
 
 
 def in_vocabulary(corpus: Corpus, known: Vocabulary) -> Encoded:
-    return select_words(encoded_of(corpus), find_keys(known, corpus.vocabulary), known)
+    return Matched.of_corpus(corpus, known).known()
 
 
 def with_documents(learned: _Learned) -> _Learned:

@@ -21,20 +21,21 @@ from ..basics.arrays import (
 from ..basics.errors import InputError
 from ..basics.lazy import lazy
 from ..basics.sparse import column_sums, transposed
+from ..corpus.bags import Bags
 from ..corpus.counts import count_rows
 from ..corpus.encoding import Encoded
 from ..corpus.selection import document_runs
 from ..runtime.machine import current_isa, require_memory, require_result_memory
-from ..runtime.threads import Workers
+from ..runtime.threads import map_runs
 from .priors import Priors
 
 _RUN_COST = 2**21  # of one native call, in tokens times topics
 
 _Result = TypeVar("_Result")
 
-FoldIn = Callable[[slice, Any, Any, Floats], float]
-"""Takes a run of documents, their counts of words to learn from, and any others to score. It fills
-in their shares, and returns the log-probability of what it scored."""
+FoldIn = Callable[[slice, Bags, Bags | None, Floats], float]
+"""Takes a run of documents, their words to learn from, and any others to score. It fills in their
+shares, and returns the log-probability of what it scored."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +54,23 @@ class Topics:
         counts = self.word_counts
         totals = column_sums(counts)
         return np.asarray(1 / (totals + self.priors.eta * counts.shape[0]), np.float64)
+
+    @lazy
+    def _for_kernel(self) -> tuple[Rows, Floats]:
+        return _rows(Bags.of_matrix(self.word_counts)), padded_vector(self.scales)
+
+    @classmethod
+    def of_some_words(cls, word_counts: Any, priors: Priors, scales: Doubles) -> "Topics":
+        """Enough to infer documents of those words. The scales are those of all words."""
+        topics = cls(word_counts, priors)
+        vars(topics).update(scales=scales)
+        return topics
+
+    def with_priors(self, priors: Priors) -> "Topics":
+        """With another alpha but the same eta, and so with what was computed from the counts."""
+        topics = Topics(self.word_counts, priors)
+        vars(topics).update(scales=self.scales, _for_kernel=self._for_kernel)
+        return topics
 
     @lazy
     def _by_topic(self) -> Any:
@@ -120,26 +138,24 @@ class Topics:
         return np.empty(shape, np.float32)
 
     def map_runs(
-        self, function: Callable[[slice], _Result], documents: Encoded, threads: int
+        self, function: Callable[[slice], _Result], documents: Encoded, threads: int | None
     ) -> list[_Result]:
         """For as many documents at a time as one native call can weigh every topic for."""
         _ = self.scales  # once, and on the thread that Ctrl-C can stop
         runs = document_runs(documents.offsets, max(64, _RUN_COST // (self.n_topics + 32)))
-        with Workers(threads) as workers:
-            return list(workers.map(function, runs))
+        return map_runs(function, runs, threads)
 
-    def infer(self, documents: Encoded, threads: int) -> Floats:
+    def infer(self, documents: Encoded, threads: int | None) -> Floats:
         """p(topic | document) for documents in the topics' own vocabulary."""
         shares, fold = self.empty_shares(len(documents.offsets) - 1), self._fold_in()
 
         def infer_run(run: slice) -> None:
-            fold(run, count_rows(documents, run), None, shares[run])
+            fold(run, Bags.of(documents, run), None, shares[run])
 
-        with Workers(threads) as workers:
-            list(workers.map(infer_run, self._fold_in_runs(documents)))
+        map_runs(infer_run, self._fold_in_runs(documents), threads)
         return shares
 
-    def held_out_log_likelihood(self, documents: Encoded, threads: int) -> float:
+    def held_out_log_likelihood(self, documents: Encoded, threads: int | None) -> float:
         """Per scored token, by document completion.
 
         A document's tokens are sorted by word and split alternately: one half gives its topics, and
@@ -153,7 +169,7 @@ class Topics:
             )
         return math.fsum(total for total, _ in sums) / n_scored
 
-    def held_out_sums(self, documents: Encoded, threads: int) -> list[tuple[float, float]]:
+    def held_out_sums(self, documents: Encoded, threads: int | None) -> list[tuple[float, float]]:
         """For each run of documents, its log-likelihood and how many tokens were scored."""
         fold = self._fold_in()
 
@@ -161,24 +177,31 @@ class Topics:
             counts = count_rows(documents, run)
             scored = _every_other_token(counts)
             shares = self.empty_shares(counts.shape[0])
-            return fold(run, counts - scored, scored, shares), scored.sum()
+            parts = Bags.of_matrix(counts - scored), Bags.of_matrix(scored)
+            return fold(run, *parts, shares), scored.sum()
 
-        with Workers(threads) as workers:
-            return list(workers.map(score_run, self._fold_in_runs(documents)))
+        return map_runs(score_run, self._fold_in_runs(documents), threads)
 
     def _fold_in(self) -> FoldIn:
-        isa, priors = current_isa(), self.priors
-        words, table, scales = _rows(self.word_counts), priors.padded, padded_vector(self.scales)
+        isa, priors, (words, scales) = current_isa(), self.priors, self._for_kernel
+        table = priors.padded
 
-        def fold(run: slice, observed: Any, scored: Any, shares: Floats) -> float:
-            parts = _rows(observed), _empty_rows(len(shares)) if scored is None else _rows(scored)
-            alpha = table[priors.rows_of(run)]
+        def fold(run: slice, observed: Bags, scored: Bags | None, shares: Floats) -> float:
+            parts = _rows(observed), None if scored is None else _rows(scored)
+            alpha = table if priors.groups is None else table[priors.rows_of(run)]
             return fold_in(isa, words, alpha, scales, priors.eta, *parts, shares)
 
         return fold
 
     def _fold_in_runs(self, documents: Encoded) -> Iterator[slice]:
         """As many documents at a time as one native call should fold in, by list or by topic."""
+        n_documents = len(documents.offsets) - 1
+        if (
+            n_documents
+            and (len(documents.tokens) + n_documents) * (self.n_topics + 32) <= _RUN_COST
+        ):
+            yield slice(0, n_documents)
+            return
         starts = self.word_counts.indptr
         for batch in document_runs(documents.offsets):
             offsets = documents.offsets[batch.start : batch.stop + 1]
@@ -205,13 +228,5 @@ def _every_other_token(counts: Any) -> Any:
     return scored
 
 
-def _rows(matrix: Any) -> Rows:
-    return Rows(
-        matrix.indptr.astype(np.int64, copy=False),
-        matrix.indices.astype(np.int32, copy=False),
-        matrix.data.astype(np.float32, copy=False),
-    )
-
-
-def _empty_rows(count: int) -> Rows:
-    return Rows(np.zeros(count + 1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32))
+def _rows(bags: Bags) -> Rows:
+    return Rows(bags.offsets, bags.words, bags.amounts.astype(np.float32, copy=False))

@@ -32,7 +32,10 @@ _NOT_PROSE = {
 
 def check_strings(head: Sequence[Any]) -> None:
     """Warns if the first documents are all spelt like files, and one of those exists."""
-    if all(isinstance(text, str) and _FILE_NAME.fullmatch(text) for text in head):
+    for text in head:
+        if not (isinstance(text, str) and ("." in text or "/" in text)):
+            return  # sooner than the pattern would tell
+    if all(map(_FILE_NAME.fullmatch, head)):
         for name in list(filter(_is_found, head))[:1]:
             warn(
                 f"{name!r} is read as a document, since strings in a list are documents; "
@@ -53,10 +56,14 @@ def _is_found(name: str) -> bool:
 
 def check_token_lists(head: Sequence[Any]) -> None:
     """Warns if the first documents look like a table's rows, with whole texts in one column."""
+    if len(head) == 1 and type(head[0]) is list and len(head[0]) != 1:  # one row makes no table
+        return
     if not head or not all(isinstance(row, list | tuple | np.ndarray) for row in head):
         return
     if len(widths := set(map(len, head))) > 1 or not 0 < (width := widths.pop()) <= _MOST_CELLS:
         return
+    if not any(map(_may_hold_text, head[: (len(head) + 1) // 2])):
+        return  # a column of texts has them in most rows
     spaced = [_are_texts(column) for column in zip(*head, strict=True)]
     if spaced == [True]:
         warn(
@@ -69,6 +76,12 @@ def check_token_lists(head: Sequence[Any]) -> None:
             f"row with an unsplit text in it; pass column={spaced.index(True)} to Corpus, or pass "
             "the texts alone and any tags or labels apart from them"
         )
+
+
+def _may_hold_text(row: Sequence[Any]) -> bool:
+    """One look at all its cells, since text has white space unless its script has none."""
+    spelt = "".join([cell for cell in row if isinstance(cell, str)])
+    return not (spelt.isascii() and spelt.isprintable()) or " " in spelt
 
 
 def _are_texts(cells: Sequence[Any]) -> bool:

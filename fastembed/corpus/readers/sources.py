@@ -185,7 +185,7 @@ class Reader:
         self._split_text = True
         if splitter := self._rules.splitter:
             return blocks_of_strings(texts, splitter)
-        return blocks_of_token_lists(_tokenized(texts, self._rules.tokenizer))
+        return blocks_of_token_lists(tokenized(texts, self._rules.tokenizer))
 
 
 def labels_need_files() -> InputError:
@@ -208,7 +208,7 @@ def _without_nesting(source: Any) -> Any:
     return source
 
 
-def _tokenized(texts: Iterable[str], tokenizer: Any) -> Iterator[Any]:
+def tokenized(texts: Iterable[str], tokenizer: Any) -> Iterator[Any]:
     """`map` would take the tokenizer's `StopIteration` for the end of the texts."""
     for position, text in enumerate(texts):
         try:

@@ -18,6 +18,8 @@ _LIST = re.compile(rf"\s*{_OPEN}\s*(?:(?:{_ITEM.pattern})(?:,\s*|\s+|(?={_CLOSE}
 
 
 def are_written_lists(head: Sequence[Any]) -> bool:
+    if head and isinstance(head[0], str) and head[0][:1].isalnum():  # as most texts start
+        return False
     filled = [text for text in head if isinstance(text, str) and text.strip()]
     return all(map(_LIST.fullmatch, filled)) and any(len(_ITEM.findall(t)) > 1 for t in filled)
 

@@ -75,8 +75,8 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
     def transform(self, X: Source) -> Floats:
         """Infers each document's vector, the same on every call. With no known word it is zeros."""
         fitted = self._fitted()
-        corpus = self._read_new(X, fitted)
-        return fitted.learned.inference.infer(corpus, self._n_threads(), self.progress)
+        documents = self._read_matched(X, fitted)
+        return fitted.learned.inference.infer(documents, self._given_threads(), self.progress)
 
     def _check_options(self) -> None:
         super()._check_options()

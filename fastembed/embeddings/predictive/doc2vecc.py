@@ -4,17 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...basics.arrays import Floats
 from ...basics.options import option, real, with_default
-from ...corpus import Source
 from ...corpus.corpus import corpus_of, encoded_of, origin_of
 from ...corpus.selection import select_words
-from ...models.scikit_learn import follows_set_output
 from ...storage import Contents
 from ...training.documents import Documents, LocalDocuments
 from ...vectors import Vectors
 from ..options import POOLING
 from ..pooling import Frequencies
+from ..pooling_model import PoolingModel
 from ..word_choice import choose_words, require_pairs
 from .fitted import FittedWords
 from .model import PredictiveModel
@@ -23,7 +21,7 @@ from .settings import Shape
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Doc2VecC(PredictiveModel[FittedWords]):
+class Doc2VecC(PoolingModel[FittedWords], PredictiveModel[FittedWords]):
     """Learns word vectors whose mean describes a document (docs/documents.md).
 
     It is CBOW with a random sample of the whole document added to each context. The model does not
@@ -48,13 +46,6 @@ class Doc2VecC(PredictiveModel[FittedWords]):
     def vectors_(self) -> Vectors:
         """The word vectors, the most frequent word first."""
         return self._fitted().learned.network.vectors
-
-    @follows_set_output
-    def transform(self, X: Source) -> Floats:
-        """The weighted mean of each document's word vectors, or zeros if it has none."""
-        fitted = self._fitted()
-        corpus = self._read_new(X, fitted)
-        return fitted.learned.pooler.pool(corpus, self.pooling, fitted.rules.stop_words)
 
     def _shape(self) -> Shape:
         return Shape("mean", int(self.vector_size))

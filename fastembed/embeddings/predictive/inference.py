@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._native.word2vec import Matrix
-from ...basics.arrays import Floats, assign, padded_matrix, padded_width, squeeze_padding
+from ..._native.word2vec import RUN, Matrix
+from ...basics.arrays import Floats, padded_matrix, padded_width, row_runs, squeeze_padding
 from ...basics.errors import InputError
-from ...corpus import Corpus
+from ...corpus.matching import Matched
 from ...corpus.selection import document_runs
-from ...corpus.vocabulary import find_keys
-from ...runtime.machine import require_result_memory
+from ...runtime.machine import require_result_memory, usable_cpus
 from ...runtime.progress import progress_bar
 from ...runtime.random import random_stream
 from ...runtime.threads import Task, Workers
@@ -21,6 +20,7 @@ from .settings import Settings
 from .weights import Weights
 
 _RUN_TOKENS = 2**12  # few enough that their rows stay in the cache from one epoch to the next
+_BRIEF_TOKENS = 2**18  # over all epochs: done long before a progress bar would show
 
 
 class Inference:
@@ -29,38 +29,50 @@ class Inference:
     def __init__(self, network: Network, settings: Settings) -> None:
         if network.shape.combination == "each":  # where frozen words would only waste time
             settings = replace(settings, window=0, fixed_window=True)
-        self._vocabulary, self._settings = network.vectors.vocabulary, settings
         self._size = network.shape.vector_size
-        weights = Weights(network.shape, self._vocabulary, network)
+        weights = Weights(network.shape, network.vectors.vocabulary, network)
         weights.initialise(0, threads=1)
         everything = Frozen(np.ones(len(weights.matrices["inputs"]), np.uint8), outputs=True)
         self._kernels = Kernels(weights, settings, everything)
         self._matrices = {name: Matrix(matrix) for name, matrix in weights.matrices.items()}
+        change = -settings.learning_rate * (1 - FINAL_RATE_SHARE) / len(settings.epochs)
+        self._epochs = [
+            (
+                random_stream(settings.seed, EPOCH_STREAM, epoch),
+                settings.learning_rate + number * change,
+                change,
+            )
+            for number, epoch in enumerate(settings.epochs)
+        ]
 
-    def infer(self, corpus: Corpus, threads: int, progress: bool | None) -> Floats:
+    def infer(self, documents: Matched, threads: int | None, progress: bool | None) -> Floats:
         """Every document meets the same random numbers, so its vector depends on it alone."""
-        settings, n_epochs = self._settings, len(self._settings.epochs)
-        require_result_memory(len(corpus), padded_width(self._size))
-        vectors: Floats = padded_matrix(len(corpus), self._size)
-        assign(vectors, 0)
-        windows = self._kernels.windows(corpus, find_keys(self._vocabulary, corpus.vocabulary))
-        kernel = self._kernels.make(windows, self._matrices | {"documents": Matrix(vectors)})
-        streams = [random_stream(settings.seed, EPOCH_STREAM, epoch) for epoch in settings.epochs]
-        change = -settings.learning_rate * (1 - FINAL_RATE_SHARE) / n_epochs
+        require_result_memory(len(documents), padded_width(self._size))
+        vectors: Floats = padded_matrix(len(documents), self._size)
+        for rows in row_runs(vectors):
+            vectors[rows] = 0
+        windows = self._kernels.windows(documents, documents.rows)
+        matrices = self._matrices | {"documents": Matrix(vectors)}
+        # The kernel makes room for a turn's tokens in every epoch. This one still holds them all.
+        turn = min(RUN, 1 << len(documents.tokens).bit_length())
+        kernel = self._kernels.make(windows, matrices, turn)
 
         def task(run: slice) -> Task:
-            n_tokens = int(corpus.offsets[run.stop] - corpus.offsets[run.start])
-            for epoch, stream in enumerate(streams):
-                rate = settings.learning_rate + epoch * change
-                kernel.infer(run.start, run.stop, stream, rate, change)
+            n_tokens = int(documents.offsets[run.stop] - documents.offsets[run.start])
+            for epoch in self._epochs:
+                kernel.infer(run.start, run.stop, *epoch)
                 yield n_tokens
 
-        total = corpus.n_tokens * n_epochs
-        with (
-            progress_bar(progress, "inferring", total, delay=1) as bar,
-            Workers(threads) as workers,
-        ):
-            workers.run(map(task, document_runs(corpus.offsets, _RUN_TOKENS)), bar.advance)
+        runs = list(document_runs(documents.offsets, _RUN_TOKENS))
+        total = len(documents.tokens) * len(self._epochs)
+        if len(runs) == 1 and total <= _BRIEF_TOKENS:
+            sum(task(runs[0]))
+        else:
+            with (
+                progress_bar(progress, "inferring", total, delay=1) as bar,
+                Workers(int(threads or usable_cpus())) as workers,
+            ):
+                workers.run(map(task, runs), bar.advance)
         if not np.isfinite(vectors).all():
             raise InputError("inference diverged; train with a lower learning_rate")
         return squeeze_padding(vectors, self._size)

@@ -10,6 +10,7 @@ from ..._native.word2vec import RUN, Matrix, Windows, Word2VecKernel, WordLists
 from ...basics.arrays import Array, Longs, offsets_of
 from ...corpus import Corpus
 from ...corpus.alias import AliasTable, columns_of
+from ...corpus.matching import Matched
 from ...corpus.sampling import keep_probabilities, noise_table, word_uses
 from ...corpus.vocabulary import counts_of
 from ...runtime.machine import current_isa
@@ -52,7 +53,7 @@ class Kernels:
             "frozen_outputs": frozen.outputs,
         }
 
-    def windows(self, corpus: Corpus, rows: Longs, order: Longs | None = None) -> Windows:
+    def windows(self, corpus: Corpus | Matched, rows: Longs, order: Longs | None = None) -> Windows:
         """`rows` has the row of each of the corpus's words, or -1."""
         return Windows(
             tokens=corpus.tokens,

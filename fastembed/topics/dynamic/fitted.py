@@ -1,18 +1,19 @@
 """Drifting topics: their words at any time, and their place in the model file."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ...basics.arrays import Floats, Ids, Longs, TopicIds, offsets_of, positions_of
+from ...basics.arrays import Array, Doubles, Floats, Ids, Longs, TopicIds, offsets_of, positions_of
 from ...basics.errors import warn
 from ...basics.lazy import lazy
 from ...corpus.corpus import origin_of
 from ...corpus.encoding import Encoded
 from ...corpus.metadata import Column
 from ...corpus.selection import select_documents
+from ...corpus.vocabulary import take_keys
 from ...storage import Contents
 from ..fitted import FittedTopics
 from ..formula.variables import numbers_of
@@ -55,11 +56,16 @@ class FittedDynamic(FittedTopics):
             )
         return self.timeline.slices_of(times)
 
-    def topics_in(self, slice_: int) -> Topics:
-        overall = self.topics.word_counts
-        counts = weights_of(self.timeline.decay[slice_], self.backoff) @ self._by_slice
-        parts = counts.astype(np.float32), overall.indices, overall.indptr
-        return Topics(type(overall)(parts, overall.shape), self.topics.priors)
+    def topics_in(self, slice_: int, words: Array | None = None) -> Topics:
+        """For all words, or for only some, which they then number from 0."""
+        overall, by_slice, priors = self.topics.word_counts, self._by_slice, self.topics.priors
+        weights = weights_of(self.timeline.decay[slice_], self.backoff)
+        scales = 1 / (weights @ self._totals + priors.eta * overall.shape[0])
+        if words is not None:
+            starts, stops = overall.indptr[words], overall.indptr[words + 1]
+            overall, by_slice = overall[words], by_slice[:, positions_of(starts, stops - starts)]
+        parts = (weights @ by_slice).astype(np.float32), overall.indices, overall.indptr
+        return Topics.of_some_words(type(overall)(parts, overall.shape), priors, scales)
 
     def words_over_time(self, topic: int, topn: int) -> list[tuple[str, Longs]]:
         return [(caption, topics.top_words(topic, topn)) for caption, topics in self._shown]
@@ -78,8 +84,16 @@ class FittedDynamic(FittedTopics):
         return list(zip(captions, map(self.topics_in, slices), strict=True))
 
     @lazy
+    def _totals(self) -> Doubles:
+        """Tokens, by slices and topics."""
+        topics, by_slice = self.topics.word_counts.indices, self._by_slice.tocsr()
+        return np.array(
+            [np.bincount(topics[row.indices], row.data, self.n_features) for row in by_slice]
+        )
+
+    @lazy
     def _by_slice(self) -> Any:
-        """Slices by the entries of the overall counts, as a CSR matrix."""
+        """Slices by the entries of the overall counts, as a CSC matrix."""
         from scipy import sparse
 
         overall, corpus, n_topics = self.topics.word_counts, self.corpus, self.n_features
@@ -94,7 +108,8 @@ class FittedDynamic(FittedTopics):
             rows.append((np.searchsorted(cells, keys).clip(max=len(cells) - 1), counts))
         entries, counts = map(np.concatenate, zip(*rows, strict=True))
         offsets = offsets_of(np.array([len(row) for row, _ in rows]))
-        return sparse.csr_matrix((counts.astype(float), entries, offsets), (len(rows), len(cells)))
+        shape = len(rows), len(cells)
+        return sparse.csr_matrix((counts.astype(float), entries, offsets), shape).tocsc()
 
     def store(self, contents: Contents) -> None:
         super().store(contents)
@@ -123,18 +138,23 @@ class TopicsInTime(Topics):
     fitted: FittedDynamic
     slices: Ids
 
-    def infer(self, documents: Encoded, threads: int) -> Floats:
+    def infer(self, documents: Encoded, threads: int | None) -> Floats:
         shares = self.empty_shares(len(self.slices))
         for positions, topics, part in self._parts(documents):
             shares[positions] = topics.infer(part, threads)
         return shares
 
-    def held_out_sums(self, documents: Encoded, threads: int) -> list[tuple[float, float]]:
+    def held_out_sums(self, documents: Encoded, threads: int | None) -> list[tuple[float, float]]:
         parts = self._parts(documents)
         return [sums for _, topics, part in parts for sums in topics.held_out_sums(part, threads)]
 
     def _parts(self, documents: Encoded) -> Iterator[tuple[Longs, Topics, Encoded]]:
+        words = None
+        if len(documents.tokens) < len(documents.vocabulary):  # a short text pays only for its own
+            words, tokens = np.unique(documents.tokens, return_inverse=True)
+            own = take_keys(documents.vocabulary, words)
+            documents = replace(documents, tokens=tokens.astype(np.int32), vocabulary=own)
         for slice_ in np.unique(self.slices):
             positions = np.flatnonzero(self.slices == slice_)
             part = select_documents(documents, positions, keep_columns=True)
-            yield positions, self.fitted.topics_in(slice_), part
+            yield positions, self.fitted.topics_in(slice_, words), part

@@ -10,6 +10,7 @@ from ...basics.errors import InputError, warn
 from ...basics.options import SWITCH, integer, option, real
 from ...corpus import Corpus, Key, Source
 from ...corpus.corpus import origin_of
+from ...corpus.matching import Matched
 from ...corpus.metadata import column_of
 from ...models.locks import training_lock
 from ...models.scikit_learn import follows_set_output
@@ -126,7 +127,8 @@ class DynamicLDA(DirichletModel[FittedDynamic]):
             n_columns=unnamed_columns(documents.corpus),
         )
 
-    def _topics_for(self, learned: FittedDynamic, corpus: Corpus, given: Times) -> Topics:
+    def _topics_for(self, learned: FittedDynamic, documents: Matched, given: Times) -> Topics:
+        corpus = documents.corpus()
         overall, name = learned.topics, given if isinstance(given, str) else learned.column
         if not len(corpus):
             return overall

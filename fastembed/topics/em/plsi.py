@@ -77,7 +77,7 @@ class PLSI(MixtureModel[FittedTopics]):
             counts = _folded_in(count_rows(documents, run), topics).toarray() + topics.priors.alpha
             shares[run] = counts / counts.sum(axis=1, keepdims=True)
 
-        topics.map_runs(fold_in, documents, self._n_threads())
+        topics.map_runs(fold_in, documents, self._given_threads())
         return shares
 
     def _prepare(self, documents: Documents) -> PlsiPlan:

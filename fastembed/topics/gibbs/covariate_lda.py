@@ -11,6 +11,7 @@ from ...basics.errors import InputError
 from ...basics.options import SWITCH, TEXT, option, real
 from ...corpus import Corpus, Source
 from ...corpus.corpus import origin_of
+from ...corpus.matching import Matched
 from ...corpus.metadata import are_values
 from ...files.table import Table
 from ...models.fitted import FittedState
@@ -126,9 +127,9 @@ class CovariateLDA(GibbsModel):
         train(job, plan.epochs, progress=self.progress, label="effects")
         return plan.learned(job.result(plan.epochs[-1], is_last=True))
 
-    def _topics_for(self, learned: FittedGibbs, corpus: Corpus, given: Any) -> Topics:
-        priors = _priors_of(learned).of_others(data_for(corpus, given), len(corpus))
-        return Topics(learned.topics.word_counts, priors)
+    def _topics_for(self, learned: FittedGibbs, documents: Matched, given: Any) -> Topics:
+        data = data_for(documents.corpus(), given)
+        return learned.topics.with_priors(_priors_of(learned).of_others(data, len(documents)))
 
     def _restore(self, contents: Contents) -> FittedGibbs:
         fit = FittedGibbs.from_contents(contents)

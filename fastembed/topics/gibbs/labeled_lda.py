@@ -89,9 +89,9 @@ class LabeledLDA(GibbsModel):
         plan = self._first_plan(documents, LabelPriors.of(labelling, alpha, float(self.eta)))
         return replace(plan, inputs={"labels": labelling.checksum()})
 
-    def _topics_for(self, learned: FittedGibbs, corpus: object, given: object) -> Topics:
+    def _topics_for(self, learned: FittedGibbs, documents: object, given: object) -> Topics:
         topics = learned.topics
-        return Topics(topics.word_counts, Priors(topics.priors.alpha, topics.priors.eta))
+        return topics.with_priors(Priors(topics.priors.alpha, topics.priors.eta))
 
     def _restore(self, contents: Contents) -> FittedGibbs:
         fit = FittedGibbs.from_contents(contents)

@@ -54,7 +54,8 @@ class LSI(TopicModel[FittedSpace]):
     def transform(self, X: Source) -> Floats:
         """Each document's coordinates along the topics; zeros if it has no known word."""
         fitted = self._fitted()
-        return fitted.learned.space.project(self._read_known(X, fitted), self._n_threads())
+        documents = self._read_matched(X, fitted).known()
+        return fitted.learned.space.project(documents, self._given_threads())
 
     def top_words(self, topic: int, topn: int = 10) -> list[tuple[Key, float]]:
         """The words at a topic's positive end, with their weights."""

@@ -12,7 +12,7 @@ from ...corpus.counts import count_rows
 from ...corpus.encoding import Encoded
 from ...corpus.selection import document_runs
 from ...runtime.machine import require_result_memory
-from ...runtime.threads import Workers
+from ...runtime.threads import Workers, threads_for
 from ...storage import Contents
 
 
@@ -23,7 +23,7 @@ class Space:
     singular_values: Doubles
     idf: Doubles | None
 
-    def project(self, documents: Encoded, threads: int) -> Floats:
+    def project(self, documents: Encoded, threads: int | None) -> Floats:
         shape = len(documents.offsets) - 1, self.axes.shape[1]
         require_result_memory(*shape)
         rows = np.empty(shape, np.float32)
@@ -32,8 +32,9 @@ class Space:
             weights = weighted(count_rows(documents, run), self.idf)
             rows[run] = weights.astype(np.float32) @ self.axes
 
-        with Workers(threads) as workers:
-            workers.each(project_run, document_runs(documents.offsets))
+        runs = list(document_runs(documents.offsets))
+        with Workers(threads_for(runs, threads)) as workers:
+            workers.each(project_run, runs)
         return rows
 
     def store(self, contents: Contents) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...basics.arrays import Doubles, Floats
 from ...basics.lazy import lazy
+from ...corpus.bags import Bags
 from ...corpus.corpus import encoded_of
 from ...corpus.counts import count_rows
 from ...corpus.selection import select_documents
@@ -30,14 +31,15 @@ class ClusterTopics(Topics):
         excess, eta = self._log_excess, self.priors.eta
         log_prior, log_least = np.log(self.sizes + self.priors.alpha), np.log(eta * self.scales)
 
-        def fold(run: slice, observed: Any, scored: Any, shares: Floats) -> float:
-            logs = (observed @ excess).toarray() + observed.sum(axis=1).A * log_least + log_prior
+        def fold(run: slice, observed: Bags, scored: Bags | None, shares: Floats) -> float:
+            counts = observed.matrix(excess.shape[0])
+            logs = (counts @ excess).toarray() + counts.sum(axis=1).A * log_least + log_prior
             weights = np.exp(logs - logs.max(axis=1, keepdims=True))
             shares[:] = weights = weights / weights.sum(axis=1, keepdims=True)
             if scored is None:
                 return 0
-            documents, words = scored.nonzero()
-            return float(scored.data @ np.log((weights[documents] * self.of_words(words)).sum(1)))
+            by_entry = weights.repeat(np.diff(scored.offsets), axis=0)
+            return float(scored.amounts @ np.log((by_entry * self.of_words(scored.words)).sum(1)))
 
         return fold
 

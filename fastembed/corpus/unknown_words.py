@@ -7,9 +7,9 @@ import numpy as np
 
 from ..basics.arrays import Longs
 from ..basics.errors import warn
-from ..corpus import Corpus, Key, Vocabulary
-from ..corpus.splitters import SPLITTERS
-from ..corpus.vocabulary import counts_of, find_keys, keys_at
+from .corpus import Corpus
+from .splitters import SPLITTERS
+from .vocabulary import Key, Vocabulary, counts_of, find_keys, keys_at
 
 _FEW_DOCUMENTS, _FEW_TOKENS = 2, 12  # a short query or two may well have no known word
 _LEAST_KNOWN_SHARE = 0.05  # numbers and names match even when all else fails
@@ -24,13 +24,13 @@ def warn_if_unknown(
         return
     words, counts = corpus.vocabulary, counts_of(corpus.vocabulary)
     commonest = np.arange(min(_N_COMMONEST, len(words)))  # which nearly always settle it
-    if _count_known(words, commonest, known) >= _LEAST_KNOWN_SHARE * counts.sum():
+    if are_enough_known(_count_known(words, commonest, known), counts.sum()):
         return
 
     ids = np.setdiff1d(np.flatnonzero(counts), find_keys(words, stop_words))
     n_known, n_tokens = _count_known(words, ids, known), int(counts[ids].sum())
     n_documents = int(np.count_nonzero(np.diff(corpus.offsets)))
-    if n_known >= _LEAST_KNOWN_SHARE * n_tokens or _is_a_query(n_documents, n_tokens):
+    if are_enough_known(n_known, n_tokens) or _is_a_query(n_documents, n_tokens):
         return
 
     unknown = [word for word in keys_at(words, ids[:_N_COMMONEST]) if word not in known]
@@ -45,6 +45,10 @@ def warn_if_unknown(
             f"vocabulary: they have {reprlib.repr(unknown[:3])} where it knows "
             f"{reprlib.repr(known[:3])}; {advice}"
         )
+
+
+def are_enough_known(n_known: int, n_tokens: int) -> bool:
+    return n_known >= _LEAST_KNOWN_SHARE * n_tokens
 
 
 def _is_a_query(n_documents: int, n_tokens: int) -> bool:
