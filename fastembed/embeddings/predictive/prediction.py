@@ -1,12 +1,11 @@
 """Asks a network which word belongs among others."""
 
 import reprlib
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from ...basics.arrays import Doubles, Floats
+from ...basics.arrays import Array, Doubles, Floats
 from ...basics.errors import InputError, UnknownKeyError
 from ...corpus import Key, Vocabulary
 from ...corpus.sampling import keep_probabilities
@@ -19,9 +18,9 @@ from .network import Network
 def word_probabilities(network: Network, context: list[Any], options: dict[str, Any]) -> Doubles:
     """`options` are those of the fit."""
     vectors, shape = network.input_vectors, network.shape
-    log_noise = _log_noise(network, options)
+    log_noise = log_noise_of(network, options)
     if shape.combination == "each":
-        inputs = vectors[_known(network, context)]
+        inputs = vectors[known_words(network, context)]
         return np.asarray(
             sum(network.probabilities(row, log_noise) for row in inputs) / len(inputs)
         )
@@ -36,23 +35,14 @@ def word_probabilities(network: Network, context: list[Any], options: dict[str, 
         return network.probabilities(np.ravel(rows), log_noise)  # type: ignore[arg-type]
     if network.places is not None and len(context) == len(network.places):
         filled = [has_vector(vectors, word) for word in context]
-        hidden = _weighted_sum(vectors[_known(network, context)], network.places[filled])
+        hidden = _weighted_sum(vectors[known_words(network, context)], network.places[filled])
         return network.probabilities(hidden, log_noise)
-    return network.probabilities(_unordered(network, context), log_noise)
+    return network.probabilities(unordered_context(network, context), log_noise)
 
 
-def item_scores(network: Network, items: list[Any], options: dict[str, Any]) -> Doubles:
-    if network.shape.combination == "concat":
-        raise InputError("with combine='concat' a word's place matters; use predict_word")
-    scores = network.scores(_unordered(network, items))
-    if network.shape.loss == "in_batch":  # whose scores alone give popular items no edge at all
-        scores += _log_noise(network, options)
-    return scores
-
-
-def _unordered(network: Network, words: list[Any]) -> Floats:
+def unordered_context(network: Network, words: list[Any]) -> Floats:
     """The context of words whose places are not known."""
-    inputs = network.input_vectors[_known(network, words)]
+    inputs = network.input_vectors[known_words(network, words)]
     if network.places is None:
         return np.asarray(inputs.mean(axis=0))
     return _weighted_sum(inputs, network.places.mean(axis=0))
@@ -62,7 +52,7 @@ def _weighted_sum(inputs: Floats, weights: Floats) -> Floats:
     return np.asarray((inputs * weights).sum(axis=0) / len(inputs) ** 0.5)
 
 
-def _log_noise(network: Network, options: dict[str, Any]) -> Doubles | float:
+def log_noise_of(network: Network, options: dict[str, Any]) -> Doubles | float:
     """With negatives, a score is the log of a word's odds against its share of them."""
     counts = counts_of(network.vectors.vocabulary).clip(min=1)
     if network.shape.loss == "negative":
@@ -74,20 +64,17 @@ def _log_noise(network: Network, options: dict[str, Any]) -> Doubles | float:
 
 
 def ranking(
-    vocabulary: Vocabulary, scores: Doubles, topn: int | None, banned: Iterable[Any] = ()
+    vocabulary: Vocabulary, scores: Doubles, topn: int | None, allowed: Array | None = None
 ) -> list[tuple[Key, float]]:
     """The highest scores first. Of equals, the earlier word wins."""
-    allowed, banned = np.ones(len(scores), bool), list(banned)
-    warn_of_other_type(vocabulary, banned)
-    allowed[[vocabulary.index(word) for word in banned if word in vocabulary]] = False
-    rows = np.flatnonzero(allowed)
+    rows = np.arange(len(scores)) if allowed is None else np.flatnonzero(allowed)
     if topn and topn < len(rows):
         rows = rows[scores[rows] >= np.partition(scores[rows], -topn)[-topn]]
     rows = rows[np.argsort(-scores[rows], kind="stable")[:topn]]
     return list(zip(keys_at(vocabulary, rows), scores[rows].tolist(), strict=True))
 
 
-def _known(network: Network, words: list[Any]) -> list[Key]:
+def known_words(network: Network, words: list[Any]) -> list[Key]:
     vectors = network.vectors
     known = [word for word in words if has_vector(vectors, word)]
     if not known:

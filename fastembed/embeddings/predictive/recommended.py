@@ -13,6 +13,25 @@ _BEST = {
     "word_vectors": "sum",
 }
 
+_BEST_FOR_BASKETS = {
+    "architecture": "cbow",
+    "combine": "mean",
+    "loss": "in_batch",
+    "window": None,
+    "shuffle": True,
+    "sample": "auto",
+    "min_count": 1,
+    "vector_size": 256,
+    "epochs": 20,
+    "learning_rate": 0.04,
+    "rate_exponent": 0.75,
+    "weight_decay": 0.03,
+}
+
+
+def basket_options(overrides: dict[str, Any]) -> dict[str, Any]:
+    return _with_fitting_loss(_BEST_FOR_BASKETS | overrides, overrides)
+
 
 def recommended_options(overrides: dict[str, Any]) -> dict[str, Any]:
     options = _BEST | overrides
@@ -21,11 +40,16 @@ def recommended_options(overrides: dict[str, Any]) -> dict[str, Any]:
         options["window"] = overrides.get("window", 5)
     if not is_cbow or options["window"] is None:
         options["combine"] = overrides.get("combine", "mean")
-    if not allows_in_batch(options) or overrides.keys() & {"negative", "ns_exponent"}:
-        options["loss"] = overrides.get("loss", "negative")
+    options = _with_fitting_loss(options, overrides)
     if obstacle_to_sum(options) or options.get("initial_vectors") is not None:
         options["word_vectors"] = overrides.get("word_vectors", "input")
     return options
+
+
+def _with_fitting_loss(options: dict[str, Any], overrides: dict[str, Any]) -> dict[str, Any]:
+    if allows_in_batch(options) and not overrides.keys() & {"negative", "ns_exponent"}:
+        return options
+    return options | {"loss": overrides.get("loss", "negative")}
 
 
 def allows_in_batch(options: dict[str, Any]) -> bool:

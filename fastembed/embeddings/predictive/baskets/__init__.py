@@ -1,0 +1,1 @@
+"""Recommending: which items belong with those of a basket."""
