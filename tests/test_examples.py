@@ -7,9 +7,9 @@ from tests.docstrings import assert_docstrings_hold, documented_modules
 from tests.helpers import group_of, planted_documents
 
 
-def test_recommendations_beat_best_sellers():
+def test_recommendations_beat_best_sellers_and_keep_up_with_counting():
     rates = recommend.hit_rates(recommend.generated_baskets(3000, n_aisles=20, aisle_size=15))
-    assert rates["word2vec"] > max(0.4, 2 * rates["best sellers"])
+    assert rates["word2vec"] > max(0.4, 2 * rates["best sellers"], 0.9 * rates["counting"])
 
 
 def test_node_embeddings_find_hidden_edges():
