@@ -112,7 +112,7 @@ def links(graph, arguments):
     known.eliminate_zeros()
 
     def score(corpus):
-        model = fe.Word2Vec(64, sample=0, min_count=1, epochs=1, threads=arguments.threads)
+        model = fe.Word2Vec(sample=0, min_count=1, epochs=1, threads=arguments.threads)
         vectors = model.fit(corpus).vectors_
         units = vectors.matrix[np.argsort(list(vectors))]
         units /= np.linalg.norm(units, axis=1, keepdims=True)

@@ -130,6 +130,7 @@ def test_networkx_graphs():
         ([(1, "a")], "1 and 'a'"),
         ([(1, 2), ("a", 2)], "1 and 'a'"),
         ([(1, 2**63)], "64-bit"),
+        ([([1, [2]], 3)], "there is [1, [2]]"),
         (np.array([[1, 2**63]], np.uint64), "too large"),
         ([("a", "b"), ("b", " ")], "edge 1, counting from 0, lacks a node"),
         (np.array([[1, 2.5]]), "whole number"),

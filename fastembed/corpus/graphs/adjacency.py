@@ -1,4 +1,4 @@
-"""Each node's neighbours, in order and without repeats. It depends only on which edges exist."""
+"""Each node's neighbours, in order and without repeats. The order of the edges leaves no trace."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

@@ -105,7 +105,7 @@ def _labels(values: Values) -> Values:
     if all(map(_is_integer_type, kinds)) and -(2**63) <= min(listed) <= max(listed) < 2**63:
         return np.array(listed, np.int64)
     for edge, label in enumerate(listed):
-        if np.ndim(label) == 0 and is_missing(label):
+        if not isinstance(label, np.ndarray) and is_missing(label):
             raise _missing_node(edge)
     kind = str if isinstance(listed[0], str) else int
     raise _mixed_labels(listed[0], next(x for x in listed if not _is_label(x, kind)))
