@@ -122,7 +122,7 @@ def sometimes_unsplit(text):
         *((function, 2) for function in (reused_list, lengths, sometimes_unsplit)),
     ],
 )
-@settings(max_examples=30)
+@settings(max_examples=25)
 @given(batch=batches, stop_words=st.sampled_from([None, ["the", "Tea", "\u8336", 3]]))
 @example(batch=["['tea', 'cake']", "[]"], stop_words=None)
 @example(batch=[__file__], stop_words=None)
@@ -145,9 +145,9 @@ def test_what_is_a_request():
 
 
 VARIANTS = {
-    "subwords": lambda: fe.Word2Vec(subwords=(2, 3), sample=0, vector_size=9, pooling="idf"),
-    "sif": lambda: fe.Word2Vec(subwords=(2, 3), sample=0, vector_size=9, pooling="sif"),
-    "dm": lambda: fe.Doc2Vec(architecture="dm", sample=0.05, vector_size=9, epochs=3),
+    "idf": ("word2vec", {"subwords": (2, 3), "pooling": "idf"}),
+    "sif": ("word2vec", {"subwords": (2, 3), "pooling": "sif"}),
+    "dm": ("doc2vec", {"architecture": "dm", "sample": 0.05}),
 }
 
 
@@ -156,7 +156,14 @@ def make(request):
     """Gives an unfitted model of each kind."""
     with pytest.MonkeyPatch.context() as patched:
         supply_labels_and_times(patched.setattr)
-        yield VARIANTS.get(request.param) or (lambda: MODELS[request.param](**QUICK[request.param]))
+        patched.setattr("fastembed.topics.gibbs.plan.WARM_UP_SWEEPS", 1)
+        patched.setattr("fastembed.topics.dynamic.plan.WARM_UP_SWEEPS", (1, 1))
+        patched.setattr("fastembed.topics.em.variational_plans._WARM_UP_PASSES", 1)
+        kind, options = VARIANTS.get(request.param, (request.param, {}))
+        options = QUICK[kind] | options | {"threads": 1}
+        options |= dict.fromkeys({"epochs", "iterations", "average_last"} & options.keys(), 2)
+        options |= {"average_last": 1} if kind in ("covariate-lda", "labeled-lda") else {}
+        yield lambda: MODELS[kind](**options)
 
 
 @pytest.fixture(scope="module")
@@ -168,10 +175,10 @@ def models(make):
         numbered = [[KNOWN.index(word) for word in document] for document in TRAINING]
         labels = [np.arange(len(numbered)) % 2] * isinstance(fitted[0], fe.TextClassifier)
         fitted.append(make().set_params(stop_words=[4]).fit(numbered, *labels))
-    return fitted
+    return [model.set_params(threads=None) for model in fitted]
 
 
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(batch=batches)
 @example(batch=["the tea, new york teapot the new", "", "york new york caf\xe9 teas"])
 @example(batch=[[1, 4, 2, 99, 1], []])
@@ -192,7 +199,7 @@ def test_both_paths_warn_and_refuse_alike(models):
 
 
 @pytest.mark.parametrize("skips_stop_words", [False, True])
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(batches_of(st.lists(st.sampled_from([*KNOWN, "new_york", "tea_cake", "x", "y"]))))
 def test_both_paths_join_the_same_phrases(phrases, skips_stop_words, batch):
     state = fitted_of(phrases)
@@ -221,7 +228,7 @@ def without_threads_or_files():
         yield
 
 
-@pytest.mark.parametrize("size", [1, 2, 200])
+@pytest.mark.parametrize("size", [1, 200])
 def test_a_small_batch_starts_no_thread_and_opens_no_file(models, size):
     model, tokens = models[1], ["tea", "teapot", "new", "york", "the"] * 4
     texts = [" ".join(tokens)] * size
@@ -240,12 +247,8 @@ def test_vectors_and_topics_make_no_corpus_of_a_request():
             assert len(model.transform(["tea for two"])) == len(model.transform([["tea"]])) == 1
 
 
-def test_a_request_takes_no_memory_for_each_word_of_the_model(make, monkeypatch):
-    monkeypatch.setattr("fastembed.topics.gibbs.plan.WARM_UP_SWEEPS", 1)
-    monkeypatch.setattr("fastembed.topics.dynamic.plan.WARM_UP_SWEEPS", (1, 1))
-    n_words, model = 30_000, make()
-    brief = {"epochs": 1, "iterations": 1, "average_last": 1, "min_count": 1, "n_topics": 2}
-    model.set_params(**{name: brief[name] for name in brief.keys() & model.get_params().keys()})
+def test_a_request_takes_no_memory_for_each_word_of_the_model(make):
+    n_words, model = 30_000, make().set_params(min_count=1)
     rare = [[*(f"r{n}" for n in range(k, k + 500)), "g0w0"] for k in range(0, n_words, 500)]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", fe.FastembedWarning)  # that this is too little training

@@ -3,6 +3,7 @@
 #include "../scratch.h"
 
 enum { FEW_ENTRIES = 32, DIGIT_BITS = 8, N_DIGITS = 1 << DIGIT_BITS };
+enum { SPARE_BYTES = 4096 }; /* on the stack, and enough for a short text */
 
 typedef struct {
     int32_t word;
@@ -53,7 +54,8 @@ fe_status fe_fill_bags(fe_documents documents, const int64_t *rows, const double
     int64_t longest = 0;
     for (int64_t d = 0; d < documents.count; d++)
         longest = max_i64(longest, documents.offsets[d + 1] - documents.offsets[d]);
-    scratch memory = {0};
+    _Alignas(LINE_BYTES) char spare[SPARE_BYTES];
+    scratch memory = {.spare = spare, .spare_bytes = sizeof spare};
     entry *const entries = scratch_zeros(&memory, 2 * longest, sizeof *entries);
     bags.offsets[0] = 0;
     for (int64_t d = 0; !memory.failed && d < documents.count; d++) {
@@ -69,5 +71,33 @@ fe_status fe_fill_bags(fe_documents documents, const int64_t *rows, const double
                                   : radix_sort(entries, entries + longest, count, highest_word);
         bags.offsets[d + 1] = add_distinct(sorted, count, bags, bags.offsets[d]);
     }
+    return scratch_release(&memory);
+}
+
+static void share_out(fe_word_bags bags, int64_t bag, fe_weighting weighting, fe_means means) {
+    double length = 0, total = 0;
+    for (int64_t i = bags.offsets[bag]; i < bags.offsets[bag + 1]; i++) {
+        length += bags.amounts[i];
+        if (weighting.factors)
+            bags.amounts[i] *= weighting.factors[min_i64(bags.words[i], weighting.last_word)];
+        total += bags.amounts[i];
+    }
+    for (int64_t i = bags.offsets[bag]; i < bags.offsets[bag + 1]; i++) {
+        means.words[i] = bags.words[i];
+        means.shares[i] = (float)(bags.amounts[i] / (weighting.is_by_length ? length : total));
+    }
+}
+
+fe_status fe_fill_means(fe_documents documents, const int64_t *rows, const double *weights,
+                        fe_weighting weighting, fe_means means) {
+    const int64_t n_tokens = documents.offsets[documents.count] - documents.offsets[0];
+    _Alignas(LINE_BYTES) char spare[SPARE_BYTES];
+    scratch memory = {.spare = spare, .spare_bytes = sizeof spare};
+    fe_word_bags bags = {.offsets = means.offsets};
+    bags.words = scratch_zeros(&memory, n_tokens, sizeof *bags.words);
+    bags.amounts = scratch_zeros(&memory, n_tokens, sizeof *bags.amounts);
+    memory.failed = memory.failed || fe_fill_bags(documents, rows, weights, bags) != FE_OK;
+    for (int64_t d = 0; !memory.failed && d < documents.count; d++)
+        share_out(bags, d, weighting, means);
     return scratch_release(&memory);
 }

@@ -7,5 +7,14 @@ def fill_bags(
 ) -> tuple[Longs, Ids, Doubles]:
     """The offsets, words and amounts of the bags of the documents from `begin` up to `end`."""
 
-def shares_in_bags(offsets: Longs, parts: Doubles, wholes: Doubles) -> Floats:
-    """Each entry's part, divided by the sum of its bag's wholes."""
+def fill_means(
+    tokens: Ids,
+    offsets: Longs,
+    begin: int,
+    end: int,
+    rows: Longs | None,
+    weights: Doubles | None,
+    factors: Doubles | None,
+    is_by_length: bool,
+) -> tuple[Longs, Longs, Floats]:
+    """The words, offsets and shares of their means. Entries after the last offset are not set."""

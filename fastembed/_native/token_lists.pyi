@@ -9,6 +9,9 @@ def split_text(
 ) -> tuple[list[Any], Longs]:
     """The text must end with a terminator."""
 
+def total_length(documents: list[Any]) -> int:
+    """In characters or tokens; -1 unless they are all `str`, or all `list` or `tuple`."""
+
 def flatten(documents: list[Any]) -> tuple[list[Any], Longs] | None:
     """None unless the tokens are all `str` or all 64-bit `int`, and not of subclasses."""
 

@@ -59,6 +59,16 @@ def split_text(text, roles, uint8_t terminator):
     return tokens, offsets
 
 
+def total_length(list documents not None):
+    cdef bint are_texts = len(documents) > 0 and type(documents[0]) is str
+    cdef int64_t total = 0
+    for document in documents:
+        if not (type(document) is str if are_texts else type(document) in (list, tuple)):
+            return -1
+        total += len(document)
+    return total
+
+
 cdef bint is_plain_integer(token) except -1:
     cdef int overflow = 0
     if type(token) is not int:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from .._native.token_lists import count_found
-from ..basics.arrays import Doubles, Ids, Longs
+from ..basics.arrays import Doubles, Ids, Longs, read_only
 from .corpus import Corpus, corpus_of_request, encoded_of
 from .encoding import Encoded
 from .readers.sources import Source
@@ -40,7 +41,7 @@ class Matched:
     @classmethod
     def of_request(cls, request: Request, rules: TextRules, vocabulary: Vocabulary) -> "Matched":
         words = request.tokens
-        tokens, rows = np.arange(len(words), dtype=np.int32), find_keys(vocabulary, words)
+        tokens, rows = _positions(len(words)), find_keys(vocabulary, words)
 
         def corpus() -> Corpus:
             return corpus_of_request(request, rules)
@@ -53,6 +54,11 @@ class Matched:
     def known(self) -> Encoded:
         """The documents in the vocabulary itself, without the other words."""
         return select_words(self, self.rows, self.vocabulary)
+
+
+@lru_cache(maxsize=64)
+def _positions(count: int) -> Ids:
+    return read_only(np.arange(count, dtype=np.int32))
 
 
 def read_matched(

@@ -5,11 +5,12 @@ is left to `reading.py`, which gives the same documents, warnings and errors.
 """
 
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 
-from .._native.token_lists import flatten, leave_out, pack_words, rank_tokens
+from .._native.token_lists import flatten, leave_out, pack_words, rank_tokens, total_length
 from ..basics.arrays import Longs
 from .blocks import WordBlock, blocks_of_token_lists
 from .encoding import Encoded
@@ -24,10 +25,9 @@ from .vocabulary import Key, PackedWords, packed_vocabulary
 # Beyond these it is quicker to number the distinct words first, and to look up each only once.
 MOST_TOKENS, MOST_CHARACTERS = 2**13, 2**15
 
-_STRINGS, _SEQUENCES = {str}, {list, tuple}
 
-
-class Request(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Request:
     """Document i is `tokens[offsets[i]:offsets[i + 1]]`."""
 
     tokens: list[Key]
@@ -54,16 +54,13 @@ def read_request(
     source: Any, rules: TextRules, threads: int | None, progress: bool | None
 ) -> Request | None:
     """With the stop words still in it. None, and no warning, if the source is not a request."""
-    if type(source) not in _SEQUENCES or not 0 < len(source) <= MOST_TOKENS:
+    if type(source) not in (list, tuple) or not 0 < len(source) <= MOST_TOKENS:
         return None
     check_settings(threads, progress)
-    documents = list(source)
-    kinds = set(map(type, documents))
-    if kinds == _STRINGS and sum(map(len, documents)) <= MOST_CHARACTERS:
-        return _of_texts(documents, rules)
-    if kinds <= _SEQUENCES and sum(map(len, documents)) <= MOST_TOKENS:
-        return _of_token_lists(documents)
-    return None
+    length = total_length(documents := list(source))
+    if type(documents[0]) is str:
+        return _of_texts(documents, rules) if 0 <= length <= MOST_CHARACTERS else None
+    return _of_token_lists(documents) if 0 <= length <= MOST_TOKENS else None
 
 
 def _of_texts(texts: list[str], rules: TextRules) -> Request | None:

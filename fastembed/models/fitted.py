@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Protocol, TypeVar
 
+from ..basics.lazy import lazy
 from ..corpus import Vocabulary
+from ..corpus.origin import Origin
 from ..corpus.tokenizers import TextRules
 from ..storage import Contents
 from ..storage.pickles import Reduced, reduce_to_file
@@ -34,6 +36,11 @@ class FittedState(Generic[_Learned]):
     options: dict[str, Any]
     """Those that it was trained with, whatever `set_params` does later, in JSON's types."""
     history: list[Epoch]
+
+    @lazy
+    def origin_of_tokens(self) -> Origin:
+        """Of any plain documents that the model has split. Making one would show in a request."""
+        return Origin("tokens", self.rules)
 
     def to_contents(self) -> Contents:
         contents = Contents(

@@ -77,13 +77,18 @@ class FittedPhrases:
     def transform_request(self, request: Request, stop_words: frozenset[Key]) -> Encoded:
         """As `transform`, down to the order of equally frequent words."""
         vocabulary = self.vocabulary
-        tokens, offsets, _ = request.without(stop_words) if self.skips_stop_words else request
+        request = request.without(stop_words) if self.skips_stop_words else request
+        tokens, offsets = request.tokens, request.offsets
+        ids = find_keys(vocabulary, tokens)
         for joins in self.joins:
-            ids = find_keys(vocabulary, tokens)
             tokens, offsets = joins.table.join_words(tokens, offsets, ids, vocabulary)
+            if len(tokens) < len(ids):
+                ids = find_keys(vocabulary, tokens)
         joined = Request(tokens, offsets, "tokens")
-        joined = joined if self.skips_stop_words else joined.without(stop_words)
-        return joined.encoded(precedence=find_keys(vocabulary, joined.tokens))
+        if stop_words and not self.skips_stop_words:
+            joined = joined.without(stop_words)
+            ids = find_keys(vocabulary, joined.tokens)
+        return joined.encoded(ids)
 
     def store(self, contents: Contents) -> None:
         store_vocabulary(self.vocabulary, contents)

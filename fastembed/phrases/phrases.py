@@ -9,7 +9,6 @@ from ..basics.errors import InputTypeError, warn
 from ..basics.options import TEXT, integer, one_of, option, real
 from ..corpus import Corpus, Key, Source
 from ..corpus.corpus import corpus_of, corpus_of_request, origin_of, require_word_order
-from ..corpus.origin import Origin
 from ..corpus.requests import read_request
 from ..corpus.selection import frequent_words
 from ..corpus.symptoms import FOR_NEIGHBOURS
@@ -63,7 +62,7 @@ class Phrases(Model[FittedPhrases, Corpus]):
         request = read_request(X, rules, self.threads, self.progress)
         if request and request.key_type is str:
             joined = learned.transform_request(request, rules.stop_words)
-            return corpus_of(joined, Origin("tokens", rules))
+            return corpus_of(joined, fitted.origin_of_tokens)
         reader = replace(fitted, rules=keeping_stop_words(rules))
         source = corpus_of_request(request, reader.rules) if request else X
         corpus = self._read_any_words(source, reader)

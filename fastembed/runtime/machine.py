@@ -9,7 +9,7 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
-from .._native import cpu
+from .._native import cpu, environment
 from ..basics.errors import InputError, TooLargeError
 
 _ISAS_BY_PREFERENCE = ("avx512", "avx2", "neon", "portable")
@@ -35,7 +35,7 @@ def cpu_info() -> CpuInfo:
 
 def current_isa() -> str:
     available = _available_isas()
-    isa = os.environ.get("FASTEMBED_ISA", "").strip().lower() or available[0]
+    isa = environment.variable(b"FASTEMBED_ISA").strip().lower() or available[0]
     if isa not in available:
         raise InputError(
             f"the environment variable FASTEMBED_ISA is {isa!r}, an instruction set that this CPU "

@@ -1,22 +1,21 @@
 """A document's vector from its words' vectors."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from .._native.bags import shares_in_bags
-from ..basics.arrays import Array, Doubles, Floats, Longs, offsets_of, slices
+from .._native.bags import fill_means
+from ..basics.arrays import Doubles, Floats, Longs, slices
 from ..basics.errors import InputError, InputTypeError
 from ..basics.lazy import lazy
 from ..basics.options import one_of
 from ..corpus import Corpus, Key, Source, Vocabulary
-from ..corpus.bags import Bags
 from ..corpus.corpus import corpus_of, encoded_of, origin_of, read_corpus
 from ..corpus.matching import Matched, read_matched
 from ..corpus.reading import check_settings
-from ..corpus.selection import document_runs, without_words
+from ..corpus.selection import RUN_TOKENS, document_runs, without_words
 from ..corpus.stop_lists import StopWords
 from ..corpus.tokenizers import TextRules, Tokenizer
 from ..corpus.unknown_words import warn_if_unknown
@@ -28,6 +27,7 @@ from .subwords import Subwords
 
 METHOD = one_of("mean", "idf", "sif")
 
+_BARE_METHOD = one_of("mean", "sif")
 _SIF_SMOOTHING = 1e-3
 _RUN_FLOATS = 2**21
 
@@ -52,54 +52,51 @@ class Pooling:
 
         `idf` is for that method. It has a weight for each row, and then one for all unseen words.
         """
-        weights = self._sif_weights if method == "sif" else idf
-        common = self._common_direction if method == "sif" else None
-        rows, unseen = self._rows_and_unseen(documents, stop_words)
+        n_documents, width = len(documents.offsets) - 1, self.matrix.shape[1]
+        require_result_memory(n_documents, width)
+        unseen = None
+        if self.subwords is not None:
+            documents, unseen = _with_unseen(documents, self.subwords, stop_words)
+        if len(documents.tokens) + n_documents <= RUN_TOKENS:
+            return self._pool_run(documents, slice(0, n_documents), method, idf, unseen)
+        pooled = np.empty((n_documents, width), np.float32)
 
-        def pool_run(run: slice) -> Floats:
-            bags = Bags.of(documents, run, rows)
-            parts = bags.amounts
-            if weights is not None:
-                parts = parts * weights.take(bags.words, mode="clip")
-            shares = shares_in_bags(bags.offsets, parts, bags.amounts if method == "sif" else parts)
-            pooled = self._sums(bags, shares, unseen)
-            if common is not None:
-                pooled -= np.einsum("ij,j->i", pooled, common)[:, None] * common
-            return pooled
+        def pool_run(run: slice) -> None:
+            pooled[run] = self._pool_run(documents, run, method, idf, unseen)
 
-        require_result_memory(len(documents), self.matrix.shape[1])
-        runs = list(document_runs(documents.offsets))
-        if len(runs) == 1:
-            return pool_run(runs[0])
-        pooled = np.empty((len(documents), self.matrix.shape[1]), np.float32)
-        map_runs(lambda run: np.copyto(pooled[run], pool_run(run)), runs, threads)
+        if method == "sif":
+            _ = self._common_direction  # once, and on the thread that Ctrl-C can stop
+        map_runs(pool_run, document_runs(documents.offsets), threads)
         return pooled
 
-    def _rows_and_unseen(
-        self, documents: Matched, stop_words: frozenset[Key]
-    ) -> tuple[Longs, Floats | None]:
-        """Each word's row or -1; and the vectors of unseen words, whose rows follow the known."""
-        if self.subwords is None or not len(unknown := np.flatnonzero(documents.rows < 0)):
-            return documents.rows, None
-        words = [documents.words[position] for position in unknown.tolist()]
-        distinct = sorted(set(words) - stop_words)  # in the same order in every batch
-        unseen, sizes = self.subwords.of_unseen(distinct)
-        places = {distinct[i]: len(self.matrix) + i for i in np.flatnonzero(sizes).tolist()}
-        rows = documents.rows.copy()
-        rows[unknown] = [places.get(word, -1) for word in words]
-        return rows, unseen
-
-    def _sums(self, bags: Bags, shares: Floats, unseen: Floats | None) -> Floats:
-        rows = bags.words.astype(np.int64)
+    def _pool_run(
+        self,
+        documents: Matched,
+        run: slice,
+        method: str,
+        idf: Doubles | None,
+        unseen: Floats | None,
+    ) -> Floats:
+        is_sif = method == "sif"
+        rows, offsets, shares = fill_means(
+            documents.tokens,
+            documents.offsets,
+            run.start,
+            run.stop,
+            documents.rows,
+            documents.weights,
+            self._sif_weights if is_sif else idf,
+            is_sif,
+        )
         if unseen is None:
-            return weighted_sums(self.matrix, rows, bags.offsets, shares)
-
-        def sums_of(matrix: Matrix, chosen: Array, first_row: int) -> Floats:
-            offsets = offsets_of(chosen)[bags.offsets]
-            return weighted_sums(matrix, rows[chosen] - first_row, offsets, shares[chosen])
-
-        n_known = len(self.matrix)
-        return sums_of(self.matrix, rows < n_known, 0) + sums_of(unseen, rows >= n_known, n_known)
+            pooled = weighted_sums(self.matrix, rows, offsets, shares)
+        else:
+            pooled = _partial_sums(self.matrix, rows, offsets, shares)
+            pooled += _partial_sums(unseen, rows - len(self.matrix), offsets, shares)
+        if is_sif:
+            common = self._common_direction
+            pooled -= np.einsum("ij,j->i", pooled, common)[:, None] * common
+        return pooled
 
     @lazy
     def _sif_weights(self) -> Doubles:
@@ -122,6 +119,27 @@ class Pooling:
         return np.asarray(total / (np.linalg.norm(total) or 1), np.float32)
 
 
+def _with_unseen(
+    documents: Matched, subwords: Subwords, stop_words: frozenset[Key]
+) -> tuple[Matched, Floats | None]:
+    """Gives unseen words the rows after the known, and makes their vectors, if there are any."""
+    (unknown,) = (documents.rows < 0).nonzero()
+    words = [documents.words[position] for position in unknown.tolist()]
+    if not (distinct := sorted(set(words) - stop_words)):  # in the same order in every batch
+        return documents, None
+    (unseen, sizes), n_known = subwords.of_unseen(distinct), len(documents.vocabulary)
+    places = {distinct[i]: n_known + i for i in sizes.nonzero()[0].tolist()}
+    rows = documents.rows.copy()
+    rows[unknown] = [places.get(word, -1) for word in words]
+    return replace(documents, rows=rows), unseen
+
+
+def _partial_sums(matrix: Matrix, rows: Longs, offsets: Longs, shares: Floats) -> Floats:
+    """Of the entries whose rows lie within the matrix. Any after the last offset go unused."""
+    (inside,) = ((rows >= 0) & (rows < len(matrix))).nonzero()
+    return weighted_sums(matrix, rows[inside], inside.searchsorted(offsets), shares[inside])
+
+
 def pool_documents(
     pooling: Pooling,
     documents: Source,
@@ -132,12 +150,12 @@ def pool_documents(
     threads: int | None = None,
 ) -> Floats:
     """For bare vectors, which remember nothing of the documents that they were learned from."""
-    if method not in ("mean", "sif"):
-        METHOD.check("method", method)
+    if isinstance(method, str) and method == "idf":
         raise InputError(
             "method='idf' needs the training documents' frequencies, which vectors do not keep; "
             "use 'sif', or the transform of a model with pooling='idf'"
         )
+    _BARE_METHOD.check("method", method)
     check_settings(threads, None)
     rules, known = _rules_for(documents, tokenizer, stop_words), pooling.vocabulary
 
