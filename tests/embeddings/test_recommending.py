@@ -110,6 +110,15 @@ def test_unseen_words_count_if_they_have_subwords(planted):
     assert found == [list(chances(model, "g1w33"))[:3], [None] * 3]
 
 
+def test_a_model_from_fasttexts_file_still_knows_what_is_popular(tmp_path):
+    model = fe.Word2Vec(vector_size=8, sample=0, epochs=1, threads=1)
+    model.fit([list(map(str, basket)) for basket in TRAINING])
+    model.export(tmp_path / "model.bin", "fasttext")
+    read = fe.Word2Vec.read(tmp_path / "model.bin")
+    expected = {item: chance for item, chance in read.predict_word("3", None) if item != "3"}
+    assert chances(read, "3") == pytest.approx(expected, rel=1e-3)
+
+
 @pytest.mark.parametrize("method", ["probability", "dot"])
 def test_among_leaves_the_scores_as_they_are(model, method):
     stock = [3, 4, 9, 77, 140]

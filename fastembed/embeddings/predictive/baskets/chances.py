@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ....basics.arrays import Floats, offsets_of, slices
+from ....basics.arrays import Floats, Longs, offsets_of, slices
 from ....corpus.sampling import keep_probabilities
 from ....corpus.vocabulary import counts_of
 from ....vectors.matrices import weighted_sums
@@ -37,8 +37,7 @@ class Chances:
         counts = counts_of(learned.vocabulary).clip(min=1)
         kept = counts * keep_probabilities(counts, options["sample"], options["sample_rule"])
         # Training met each item `kept` times, but the question is which baskets hold it.
-        correction = np.log(learned.frequencies.by_row.clip(min=1) / kept)
-        log_prior = log_noise_of(network, options) + correction
+        log_prior = log_noise_of(network, options) + np.log(_holders(learned) / kept)
         if network.biases is not None:
             log_prior += network.biases
         log_prior = (log_prior - log_prior.max()).clip(min=np.finfo(np.float32).min)
@@ -87,6 +86,12 @@ class Chances:
         scores += self.log_prior
         scores -= scores.max(axis=1, keepdims=True)
         return np.exp(scores, out=scores)
+
+
+def _holders(learned: FittedWords) -> Longs:
+    """How many baskets held each item. For a model from fastText's file, only counts are known."""
+    counts, holders = counts_of(learned.vocabulary), learned.frequencies.by_row
+    return (holders if holders[counts > 0].all() else counts).clip(min=1)
 
 
 def _item_scale(learned: FittedWords, options: dict[str, Any], n_tokens: int) -> Floats | float:
