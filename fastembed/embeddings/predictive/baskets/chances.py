@@ -1,6 +1,8 @@
 """Each item's probability of being another item of a basket."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -16,8 +18,8 @@ from .batch import Batch
 
 BLOCK_FLOATS = 2**23
 
-# The whole basket finds what only its items together point to, but hides all except its main
-# interest. Of the shares tried in bench/recommend.py, this one loses least on either count.
+# The whole basket finds what only its items together point to, but it hides all except the main
+# interest. A larger share gains a little on baskets of words, and loses more on those of two aisles.
 _WHOLE_BASKET_SHARE = 0.15
 
 
@@ -47,35 +49,37 @@ class Chances:
 
     def __call__(self, batch: Batch) -> Floats:
         """A row for each basket, which holds no item twice."""
-        network, sizes = self.network, batch.sizes
-        inputs = network.input_vectors[batch.keys]
-        shares = np.repeat(1 / sizes, sizes).astype(np.float32)
-        if network.shape.combination == "each":
-            return self._sum_over_items(batch, inputs, shares)
-        chances = self._sum_over_items(
-            batch, inputs * self.item_scale, shares * (1 - _WHOLE_BASKET_SHARE)
-        )
-        if network.places is None:
-            contexts = weighted_sums(inputs, batch.items, batch.offsets, shares)
-        else:
-            contexts = weighted_sums(inputs, batch.items, batch.offsets, np.sqrt(shares))
-            contexts *= self.item_scale
-        odds = self._odds(contexts)
-        odds *= _WHOLE_BASKET_SHARE / odds.sum(axis=1, keepdims=True)
-        chances += odds
-        return chances
+        inputs = self.network.input_vectors[batch.keys]
+        shares = np.repeat(1 / batch.sizes, batch.sizes).astype(np.float32)
+        if self.network.shape.combination == "each":
+            return self._mixtures(inputs, batch.items, batch.offsets, shares)
+        # Each whole basket is one more context, after those of its items.
+        contexts = np.vstack([inputs * self.item_scale, self._wholes(batch, inputs, shares)])
+        ends, numbers = batch.offsets[1:], np.arange(len(batch) + 1)
+        members = np.insert(batch.items, ends, len(inputs) + numbers[:-1])
+        shares = np.insert(shares * (1 - _WHOLE_BASKET_SHARE), ends, _WHOLE_BASKET_SHARE)
+        return self._mixtures(contexts, members, batch.offsets + numbers, shares)
 
-    def _sum_over_items(self, batch: Batch, contexts: Floats, weights: Floats) -> Floats:
-        """An item's probabilities are computed once, however many baskets hold it."""
-        total: Floats | None = None
-        for span in slices(len(contexts), BLOCK_FLOATS // len(self.log_prior)):
-            odds = self._odds(contexts[span])
-            inside = (span.start <= batch.items) & (batch.items < span.stop)
-            rows, offsets = batch.items[inside] - span.start, offsets_of(inside)[batch.offsets]
-            part = weighted_sums(odds, rows, offsets, weights[inside] / odds.sum(axis=1)[rows])
-            total = part if total is None else np.add(total, part, out=total)
-        assert total is not None
-        return total
+    def _wholes(self, batch: Batch, inputs: Floats, shares: Floats) -> Floats:
+        """Each basket's items, combined as in training."""
+        if self.network.places is None:
+            return weighted_sums(inputs, batch.items, batch.offsets, shares)
+        return weighted_sums(inputs * self.item_scale, batch.items, batch.offsets, np.sqrt(shares))
+
+    def _mixtures(self, contexts: Floats, members: Longs, offsets: Longs, shares: Floats) -> Floats:
+        """Weighted sums of the contexts' predictions, each of which is computed only once."""
+
+        def part(span: slice) -> Floats:
+            odds, inside = (
+                self._odds(contexts[span]),
+                (span.start <= members) & (members < span.stop),
+            )
+            rows = members[inside] - span.start
+            weights = shares[inside] / odds.sum(axis=1)[rows]
+            return weighted_sums(odds, rows, offsets_of(inside)[offsets], weights)
+
+        spans = slices(len(contexts), BLOCK_FLOATS // len(self.log_prior))
+        return reduce(iadd, map(part, spans))
 
     def _odds(self, contexts: Floats) -> Floats:
         """For each context, numbers in proportion to the items' probabilities."""
