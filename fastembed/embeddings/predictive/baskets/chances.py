@@ -19,7 +19,7 @@ from .batch import Batch
 BLOCK_FLOATS = 2**23
 
 # The whole basket finds what only its items together point to, but it hides all except the main
-# interest. A larger share gains a little on baskets of words, and loses more on those of two aisles.
+# interest. A larger share gains a little on baskets of one interest, and loses more on the rest.
 _WHOLE_BASKET_SHARE = 0.15
 
 
