@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -16,6 +15,9 @@ from .selection import select_words
 from .tokenizers import TextRules
 from .unknown_words import are_enough_known
 from .vocabulary import Key, Vocabulary, find_keys
+
+_FEW = 2**10
+_FIRST_POSITIONS = read_only(np.arange(_FEW, dtype=np.int32))  # a view is quicker than a new array
 
 
 @dataclass(eq=False, slots=True)
@@ -56,9 +58,8 @@ class Matched:
         return select_words(self, self.rows, self.vocabulary)
 
 
-@lru_cache(maxsize=64)
 def _positions(count: int) -> Ids:
-    return read_only(np.arange(count, dtype=np.int32))
+    return _FIRST_POSITIONS[:count] if count <= _FEW else np.arange(count, dtype=np.int32)
 
 
 def read_matched(

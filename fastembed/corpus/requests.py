@@ -23,7 +23,7 @@ from .tokenizers import TextRules
 from .vocabulary import Key, PackedWords, packed_vocabulary
 
 # Beyond these it is quicker to number the distinct words first, and to look up each only once.
-MOST_TOKENS, MOST_CHARACTERS = 2**13, 2**15
+MOST_TOKENS, MOST_CHARACTERS = 2**15, 2**18
 
 
 @dataclass(eq=False, slots=True)
