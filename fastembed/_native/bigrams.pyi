@@ -12,5 +12,8 @@ class BigramTable:
 
     def join_words(
         self, words: list[Any], offsets: Longs, ids: Longs, vocabulary: Sequence[Any]
-    ) -> tuple[list[Any], Longs]:
-        """The same for spelt tokens. `ids` has the position of each in the vocabulary, or -1."""
+    ) -> tuple[list[Any], Longs, Longs]:
+        """The same for spelt tokens. `ids` has the position of each in the vocabulary, or -1.
+
+        It also gives the new ids, which it writes over the old.
+        """

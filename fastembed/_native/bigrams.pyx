@@ -51,7 +51,7 @@ cdef class BigramTable:
 
     def join_words(self, list words not None, offsets, ids, vocabulary):
         cdef const int64_t *starts = longs_in(offsets)
-        cdef const int64_t *id_of = longs_in(ids)
+        cdef int64_t *id_of = longs_in(ids)
         cdef int64_t d, phrase, at = 0, n_documents = len(offsets) - 1
         require(starts[n_documents] == len(ids) == len(words), "an id for each word")
         cdef list joined = []
@@ -63,7 +63,8 @@ cdef class BigramTable:
                 phrase = -1
                 if at + 1 < starts[d + 1]:
                     phrase = fe_phrase_of(self.table, id_of[at], id_of[at + 1])
+                id_of[len(joined)] = id_of[at] if phrase < 0 else phrase
                 joined.append(words[at] if phrase < 0 else vocabulary[phrase])
                 at += 1 if phrase < 0 else 2
             bounds[d + 1] = len(joined)
-        return joined, new_offsets
+        return joined, new_offsets, ids[:len(joined)]

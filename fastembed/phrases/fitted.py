@@ -81,9 +81,7 @@ class FittedPhrases:
         tokens, offsets = request.tokens, request.offsets
         ids = find_keys(vocabulary, tokens)
         for joins in self.joins:
-            tokens, offsets = joins.table.join_words(tokens, offsets, ids, vocabulary)
-            if len(tokens) < len(ids):
-                ids = find_keys(vocabulary, tokens)
+            tokens, offsets, ids = joins.table.join_words(tokens, offsets, ids, vocabulary)
         joined = Request(tokens, offsets, "tokens")
         if stop_words and not self.skips_stop_words:
             joined = joined.without(stop_words)
