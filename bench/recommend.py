@@ -18,8 +18,6 @@ from scipy import sparse
 
 import fastembed as fe
 from examples.recommend import als, best_sellers, counting, generated_baskets, hidden_ranks
-from fastembed.corpus.baskets import read_baskets
-from fastembed.corpus.corpus import corpus_of
 
 from .harness import describe_machine, log, print_table, timed
 
@@ -54,7 +52,8 @@ def kinds_of_baskets(data, table):
         "sotu-runs": lambda: runs(documents_of(addresses(), 4000), 20),
     }
     if table:
-        kinds["table"] = lambda: documents_of(corpus_of(*read_baskets(*table)), 5000)
+        sales = partial(fe.Corpus.from_baskets, table[0], basket=table[1], item=table[2])
+        kinds["table"] = lambda: documents_of(sales(), 5000)
     return kinds
 
 

@@ -168,6 +168,8 @@ def test_no_call_can_see_two_fits(model, tmp_path):
         **dict.fromkeys(["recommended", "topic_table", "quantize"], ()),
         **dict.fromkeys(["top_words", "top_documents"], (0,)),
         **dict.fromkeys(["predict_word", "recommend"], ("g0w1",)),
+        **dict.fromkeys(["recommend_batch", "evaluate_baskets"], (TEXTS[:9],)),
+        "for_baskets": (),
         **dict.fromkeys(["predict", "predict_proba", "top_labels"], (TEXTS,)),
         "evaluate": (TEXTS, LABELS),
         "explain": (TEXTS[0],),

@@ -26,6 +26,7 @@ typedef struct {
     float *factors;     /* of those rows' rates */
     uint8_t *positives; /* for FE_HIERARCHICAL, at a block's first row: the block's labels */
     int64_t group;      /* of runs, whose negatives follow; at first -1 */
+    int64_t n_places;   /* of a run that need them; fewer than all only for short documents */
     uint64_t *draws;
     float **negatives, *negative_factors;
 } target_rows;
@@ -48,6 +49,7 @@ static inline target_rows target_rows_new(scratch *memory, const fe_word2vec *mo
     const int64_t capacity = most_targets(model, n_windows + WINDOWS_AHEAD);
     const int64_t n_due = max_i64(capacity, ORDER_RUN * model->negative);
     target_rows t = {thread_rows_new(memory, model->outputs, OUTPUT_PERIOD, n_due), .group = -1};
+    t.n_places = ORDER_RUN;
     t.factors = scratch_ones(memory, capacity);
     t.negative_factors = scratch_ones(memory, ORDER_RUN * model->negative);
     t.rows = scratch_zeros(memory, capacity, sizeof *t.rows);
@@ -68,9 +70,10 @@ static void draw_negatives(target_rows *t, const fe_word2vec *model, uint64_t st
         return;
     t->group = group;
     const fe_alias_table noise = model->noise;
-    const int64_t count = ORDER_RUN * model->negative;
+    const int64_t first = group * ORDER_RUN * model->negative;
+    const int64_t count = t->n_places * model->negative;
     for (int64_t j = 0; j < count; j++) { /* on its own, so that the table's misses overlap */
-        t->draws[j] = random_bits(stream, (uint64_t)(group * count + j));
+        t->draws[j] = random_bits(stream, (uint64_t)(first + j));
         __builtin_prefetch(noise.columns + alias_column(noise, t->draws[j]));
     }
     thread_rows outputs = t->outputs;

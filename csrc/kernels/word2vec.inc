@@ -92,8 +92,10 @@ static fe_status train_word2vec(const fe_word2vec *model, const fe_epoch *epoch,
 static fe_status infer_documents(const fe_word2vec *model, const fe_epoch *epoch, int64_t begin,
                                  int64_t end, fe_tally *tally) {
     const fe_documents documents = model->source.documents;
-    scratch memory = {0};
+    _Alignas(LINE_BYTES) char spare[1 << 16]; /* malloc would take longer than a short document */
+    scratch memory = {.spare = spare, .spare_bytes = sizeof spare};
     trainer t = trainer_new(&memory, model);
+    t.targets.n_places = min_i64(ORDER_RUN, documents.offsets[end] - documents.offsets[begin]);
     for (int64_t d = begin; !memory.failed && d < end; d++) {
         const int64_t bounds[2] = {0, documents.offsets[d + 1] - documents.offsets[d]};
         t.model.source.documents =

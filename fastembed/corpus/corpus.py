@@ -16,6 +16,7 @@ from ..files.reading import Decoding, Location
 from ..files.table import Table
 from ..storage import Contents, write_contents
 from ..storage.pickles import other_attributes, reduce_to_file
+from .baskets import read_baskets
 from .counts import count_matrix, is_sparse
 from .encoding import Encoded
 from .filtering import Filter
@@ -114,6 +115,34 @@ class Corpus:
     ) -> "Corpus":
         """Sequences of integers: document i is `tokens[offsets[i]:offsets[i + 1]]`."""
         return _new(cls, *read_arrays(tokens, offsets, threads))
+
+    @classmethod
+    def from_baskets(
+        cls,
+        source: Any,
+        *,
+        basket: Name | Sequence[Name] | None = None,
+        item: Name | None = None,
+        vocabulary: Iterable[Key] | None = None,
+        encoding: str = "utf-8",
+        errors: str = "strict",
+        delimiter: str | None = None,
+        sheet: Name | None = None,
+    ) -> "Corpus":
+        """Baskets that hold each item once, for `Word2Vec.for_baskets` (docs/recommending.md).
+
+        Args:
+            source: a table or its files, with a row for each item of a basket; a SciPy sparse
+                matrix of baskets by items; or a list of items for each basket.
+            basket, item: the table's columns. Several may name a basket together.
+            vocabulary: the items that a matrix's columns stand for; by default, their numbers.
+
+        >>> baskets = Corpus.from_baskets([(8, "tea"), (3, "jam"), (8, "egg")], basket=0, item=1)
+        >>> list(baskets), baskets.ids
+        ([['tea', 'egg'], ['jam']], (8, 3))
+        """
+        options = {"encoding": encoding, "errors": errors, "delimiter": delimiter, "sheet": sheet}
+        return _new(cls, *read_baskets(source, basket, item, vocabulary, **options))
 
     @classmethod
     def from_counts(cls, counts: Any, vocabulary: Iterable[Key] | None = None) -> "Corpus":

@@ -17,7 +17,7 @@ JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 DOTTED_I = "i\N{COMBINING DOT ABOVE}"  # what `str.lower` makes of İ
 
 # These guide the layout, and neither spell a word nor end one, as a zero-width space does.
-_INVISIBLE = re.compile(
+INVISIBLE = re.compile(
     "["
     "\u00ad\u034f\u2060\ufeff"  # the soft hyphen, and the grapheme and word joiners
     "\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f"  # direction and shaping
@@ -27,10 +27,10 @@ _INVISIBLE = re.compile(
 )
 # Arabic to Sinhala, Myanmar, Khmer and Mongolian, and Arabic's presentation forms.
 _SPELT_WITH_JOINERS = "\u0600-\u0dff\u1000-\u109f\u1780-\u18af\ufb50-\ufdff\ufe70-\ufefc"
-_IDLE_JOINER = re.compile(f"[{JOINERS}](?<![{_SPELT_WITH_JOINERS}].)")  # after another script
+IDLE_JOINER = re.compile(f"[{JOINERS}](?<![{_SPELT_WITH_JOINERS}].)")  # after another script
 # Turkish writes the small letter of I without a dot. A word is known as Turkish by a soft G, a
 # dotted capital I or a dotless small one, since its other letters occur in other languages too.
-_TURKISH_LETTER = re.compile("[\u011e\u011f\u0130\u0131]")
+TURKISH_LETTER = re.compile("[\u011e\u011f\u0130\u0131]")
 _SHORT_BYTES = 2**14  # of a text that is not worth releasing the GIL for
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -38,18 +38,21 @@ _Ready = tuple[bytes | Array, bytes | Array]
 
 
 def normalise(text: str) -> str:
-    """It never looks across a space nor makes one, and to ASCII it only lowers case."""
+    """It never looks across a space nor makes one, and to ASCII it only lowers case.
+
+    `vectors/formats/tokenizer_writing.py` describes the same steps to other tools.
+    """
     if text.isascii():
         return text.lower()
-    text = unicodedata.normalize("NFC", _IDLE_JOINER.sub("", _INVISIBLE.sub("", text)))
-    if _TURKISH_LETTER.search(text):
+    text = unicodedata.normalize("NFC", IDLE_JOINER.sub("", INVISIBLE.sub("", text)))
+    if TURKISH_LETTER.search(text):
         text = _LETTERS.sub(_lower_turkish_i, text)
     return unicodedata.normalize("NFC", _straighten(text.lower()).replace(DOTTED_I, "i"))
 
 
 def _lower_turkish_i(match: re.Match[str]) -> str:
     word = match[0]
-    is_turkish = "I" in word and _TURKISH_LETTER.search(word)
+    is_turkish = "I" in word and TURKISH_LETTER.search(word)
     return word.replace("I", "\N{LATIN SMALL LETTER DOTLESS I}") if is_turkish else word
 
 

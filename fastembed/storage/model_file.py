@@ -15,14 +15,11 @@ import numpy as np
 from ..basics.arrays import Array, bytes_in_pieces, checksum, read_only, slices
 from ..basics.errors import FastembedError, InputError, naming_file
 from ..files.atomic import replacing
+from ..files.safetensors import LENGTH_BYTES, laid_end_to_end, tensors_in
 from ..runtime.machine import require_memory
 from .contents import FORMAT_VERSION, Contents, as_json
 
 _FORMAT = "fastembed"
-_DTYPES = {"U8": "u1", "U16": "<u2", "I8": "i1", "I32": "<i4", "I64": "<i8"}
-_DTYPES |= {"F16": "<f2", "F32": "<f4", "F64": "<f8"}
-_DTYPE_NAMES = {np.dtype(dtype): name for name, dtype in _DTYPES.items()}
-_LENGTH_BYTES = 8
 _PIECE_BYTES = 2**25
 _MAX_HEADER_BYTES = 100_000_000  # safetensors' own limit
 _VALUES, _MAX_VALUES_BYTES = "values", 2**20  # more, as of long word lists, go into this tensor
@@ -47,25 +44,12 @@ def read_contents(path: str | os.PathLike[str], *, mmap: bool, verify: bool) -> 
     """
     with naming_file(path), Path(path).open("rb") as file:
         rest = _map_rest if mmap else _read_rest
-        return _read(file, path, lambda header: _tensors_in(rest(file), header), verify)
+        return _read(file, path, lambda header: tensors_in(rest(file), header), verify)
 
 
 def file_parts(contents: Contents) -> list[Any]:
-    """The header's bytes and then the tensors, which end to end are the file.
-
-    The safetensors library would write it in one long call, and its header in a random order.
-    """
-    tensors, metadata = _laid_out(contents)
-    header: dict[str, Any] = {"__metadata__": metadata}
-    names, start = sorted(tensors, key=lambda name: -tensors[name].itemsize), 0  # to align them
-    for name in names:
-        tensor, stop = tensors[name], start + tensors[name].nbytes
-        dtype = _DTYPE_NAMES[tensor.dtype]
-        header[name] = {"dtype": dtype, "shape": tensor.shape, "data_offsets": [start, stop]}
-        start = stop
-    text = json.dumps(header, separators=(",", ":")).encode()
-    text += b" " * (-len(text) % _LENGTH_BYTES)
-    return [len(text).to_bytes(_LENGTH_BYTES, "little") + text, *(tensors[name] for name in names)]
+    """The header's bytes and then the tensors, which end to end are the file."""
+    return laid_end_to_end(*_laid_out(contents))
 
 
 def contents_of_parts(parts: list[Any], name: str) -> Contents:
@@ -80,12 +64,12 @@ def is_model_file(path: str) -> bool:
     if not os.path.isfile(path):  # noqa: PTH113 (Path raises for a name that is too long)
         return False
     with naming_file(path), Path(path).open("rb") as file:
-        return starts_model_file(file.read(_LENGTH_BYTES + 1))
+        return starts_model_file(file.read(LENGTH_BYTES + 1))
 
 
 def starts_model_file(head: bytes) -> bool:
-    length = int.from_bytes(head[:_LENGTH_BYTES], "little")
-    return length <= _MAX_HEADER_BYTES and head.startswith(b"{", _LENGTH_BYTES)
+    length = int.from_bytes(head[:LENGTH_BYTES], "little")
+    return length <= _MAX_HEADER_BYTES and head.startswith(b"{", LENGTH_BYTES)
 
 
 def _laid_out(contents: Contents) -> tuple[dict[str, Array], dict[str, str]]:
@@ -137,12 +121,12 @@ def _read(
 
 
 def _read_header(file: BinaryIO, path: object) -> dict[str, Any]:
-    head = file.read(_LENGTH_BYTES + 1)
+    head = file.read(LENGTH_BYTES + 1)
     if not starts_model_file(head):
         raise InputError(
             f"{path}: not a fastembed model file; Vectors.read opens other tools' vectors"
         )
-    length = int.from_bytes(head[:_LENGTH_BYTES], "little")
+    length = int.from_bytes(head[:LENGTH_BYTES], "little")
     text = b"{" + file.read(max(0, length - 1))
     if len(text) < length:
         raise ValueError("it is cut short")
@@ -176,19 +160,6 @@ def _read_rest(file: BufferedReader) -> Array:
     data = np.empty(size, np.uint8)  # np.fromfile can turn Ctrl-C into a TypeError
     n_read = sum(file.readinto(data[span].data) for span in slices(size, _PIECE_BYTES))
     return read_only(data[:n_read])
-
-
-def _tensors_in(data: Array, header: dict[str, Any]) -> dict[str, Array]:
-    """Views by the header's offsets, because the library's own reader cannot share memory."""
-    promised = max((entry["data_offsets"][1] for entry in header.values()), default=0)
-    if len(data) != promised:
-        raise ValueError("it is cut short" if len(data) < promised else "it has bytes past its end")
-    return {
-        name: data[slice(*entry["data_offsets"])]
-        .view(_DTYPES[entry["dtype"]])
-        .reshape(entry["shape"])
-        for name, entry in header.items()
-    }
 
 
 def _describe(tensor: Array) -> list[Any]:

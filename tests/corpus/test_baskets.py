@@ -7,8 +7,6 @@ import pytest
 from scipy import sparse
 
 import fastembed as fe
-from fastembed.corpus.baskets import read_baskets
-from fastembed.corpus.corpus import corpus_of
 from tests.helpers import refused
 
 ROWS = [(12, 7), (3, 30), (12, 5), (3, 7), (12, 7), (8, 7)]
@@ -17,12 +15,12 @@ COLUMNS = {"order": [order for order, _ in ROWS], "product": [product for _, pro
 RECORDS = [{"order": order, "product": product} for order, product in ROWS]
 
 
-def baskets_of(source, *arguments, **options):
-    return corpus_of(*read_baskets(source, *arguments, **options))
+def baskets_of(source, basket=None, item=None, vocabulary=None):
+    return fe.Corpus.from_baskets(source, basket=basket, item=item, vocabulary=vocabulary)
 
 
-def assert_is_read(source, basket="order", item="product", **options):
-    corpus = baskets_of(source, basket, item, **options)
+def assert_is_read(source, basket="order", item="product"):
+    corpus = baskets_of(source, basket, item)
     assert (list(corpus), corpus.ids) == (BASKETS, IDS)
     assert (corpus.vocabulary[0], corpus.vocabulary.counts.tolist()) == (7, [3, 1, 1])
 

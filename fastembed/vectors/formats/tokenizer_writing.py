@@ -3,12 +3,12 @@
 from typing import Any
 
 from ...corpus.words import (
-    _IDLE_JOINER,
-    _INVISIBLE,
-    _TURKISH_LETTER,
     DOTTED_I,
     EMOJI_MARKS,
+    IDLE_JOINER,
+    INVISIBLE,
     JOINERS,
+    TURKISH_LETTER,
 )
 
 Step = dict[str, Any]
@@ -55,10 +55,10 @@ def describe_tokenizer(tokenizer: str, keys: list[str]) -> Step:
 
 def _spelling_of_words() -> Step:
     """The steps of `corpus.words.normalise`."""
-    turkish, letters = _TURKISH_LETTER.pattern, r"[\p{L}\p{Nl}\p{No}]{0,64}"
+    turkish, letters = TURKISH_LETTER.pattern, r"[\p{L}\p{Nl}\p{No}]{0,64}"
     steps = [
-        _replace(_INVISIBLE.pattern, ""),
-        _replace(_IDLE_JOINER.pattern, ""),
+        _replace(INVISIBLE.pattern, ""),
+        _replace(IDLE_JOINER.pattern, ""),
         {"type": "NFC"},
         _replace(f"I(?:(?={letters}{turkish})|(?<={turkish}{letters}I))", "\u0131"),
         # Python knows that a word's last sigma has a form of its own, and Lowercase does not.
