@@ -2,6 +2,8 @@ from typing import Any
 
 from ..basics.arrays import Longs
 
+def decode_words(text: bytes, starts: Longs, stops: Longs) -> list[str]: ...
+
 class KeyTable:
     def __init__(
         self,

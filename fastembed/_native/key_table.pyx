@@ -1,7 +1,9 @@
 cimport cython
 from cpython.long cimport PyLong_AsLongLongAndOverflow
+from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
+from .buffers cimport longs_in
 from .core cimport require
 
 import numpy as np
@@ -26,6 +28,18 @@ cdef extern from "vectors/key_table.h" nogil:
 
 
 cdef object _NUMBERS = (int, np.integer, float, np.floating)
+
+
+def decode_words(bytes text not None, starts, stops):
+    cdef const int64_t *start = longs_in(starts)
+    cdef const int64_t *stop = longs_in(stops)
+    cdef const char *spellings = text
+    cdef int64_t i
+    require(len(starts) == len(stops), "a stop for each start")
+    return [
+        PyUnicode_DecodeUTF8(spellings + start[i], stop[i] - start[i], "surrogatepass")
+        for i in range(len(starts))
+    ]
 
 
 @cython.final

@@ -4,8 +4,10 @@ cimport cython
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int64_t
 
+from .buffers cimport floats_in, longs_in
 from .core cimport require
 from .kernels cimport (
+    FE_FLOAT32,
     fe_kernels,
     fe_matrix,
     fe_number,
@@ -79,30 +81,21 @@ def scan_rows(
         kernels.scan(stored.matrix, selection, &scales[0], &query[0], best)
 
 
-def pool_rows(
-    str isa,
-    values,
-    const float[::1] steps,
-    const int64_t[::1] rows,
-    const int64_t[::1] offsets,
-    const float[::1] weights,
-    float[:, ::1] results,
-):
+def pool_rows(str isa, values, steps, rows, offsets, weights, results):
     cdef const fe_kernels *kernels = kernels_for(isa)
-    cdef _Stored stored = _Stored(values)
-    cdef fe_sums sums = fe_sums(&rows[0], NULL, NULL, NULL, results.shape[0])
+    cdef _Stored stored = _Stored(values), pooled = _Stored(results)
+    cdef fe_sums sums = fe_sums(
+        longs_in(rows), longs_in(offsets), floats_in(weights), floats_in(steps), pooled.n_rows
+    )
     cdef int64_t first = 0, stop = sums.count
-    require(results.shape[1] == stored.matrix.width, "results as wide as the rows")
+    require(pooled.matrix.type == FE_FLOAT32, "results in float32")
+    require(pooled.matrix.width == stored.matrix.width, "results as wide as the rows")
     if offsets is not None:
-        require(offsets.shape[0] == sums.count + 1, "offsets for each result")
-        sums.offsets, first, stop = &offsets[0], offsets[0], offsets[sums.count]
-    require(0 <= first <= stop <= rows.shape[0], "offsets within the rows")
-    require(_all_below(&rows[first], stop - first, stored.n_rows), "rows of the matrix")
-    if weights is not None:
-        require(weights.shape[0] == rows.shape[0], "a weight for each entry")
-        sums.weights = &weights[0]
-    if steps is not None:
-        require(steps.shape[0] == stored.n_rows, "a step for each row")
-        sums.steps = &steps[0]
+        require(len(offsets) == sums.count + 1, "offsets for each result")
+        first, stop = sums.offsets[0], sums.offsets[sums.count]
+    require(0 <= first <= stop <= len(rows), "offsets within the rows")
+    require(_all_below(sums.rows + first, stop - first, stored.n_rows), "rows of the matrix")
+    require(weights is None or len(weights) == len(rows), "a weight for each entry")
+    require(steps is None or len(steps) == stored.n_rows, "a step for each row")
     with nogil:
-        kernels.pool(stored.matrix, sums, &results[0, 0])
+        kernels.pool(stored.matrix, sums, <float *>pooled.view.buf)

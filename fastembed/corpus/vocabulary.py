@@ -9,7 +9,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._native.key_table import KeyTable
+from .._native.key_table import KeyTable, decode_words
 from ..basics.arrays import Array, Longs, offsets_of, positions_of, read_only, runs_of, slices
 from ..basics.errors import InputError, InputTypeError, PositionError, UnknownKeyError
 from ..basics.lazy import lazy
@@ -36,15 +36,16 @@ class PackedWords:
         return PackedWords(self._spellings, self._starts[positions], self._stops[positions])
 
     def tolist(self) -> list[str]:
-        bounds = zip(self._starts.tolist(), self._stops.tolist(), strict=True)
-        return [from_utf8(self._spellings[start:stop]) for start, stop in bounds]
+        words = []
+        for run in slices(len(self), _RUN_KEYS):
+            words += decode_words(self._spellings, *self._bounds(run))
+        return words
 
     def word_at(self, position: int) -> str:
         return from_utf8(self._spellings[self._starts[position] : self._stops[position]])
 
     def empty_table(self, has_position_keys: bool) -> KeyTable:
-        starts, stops = np.ascontiguousarray(self._starts), np.ascontiguousarray(self._stops)
-        return KeyTable(starts, stops, self._spellings, has_position_keys)
+        return KeyTable(*self._bounds(slice(None)), self._spellings, has_position_keys)
 
     def joined(self) -> tuple[bytes, Longs]:
         """The words end to end, and the offsets that cut them."""
@@ -52,6 +53,9 @@ class PackedWords:
         runs = runs_of(offsets := offsets_of(lengths), _RUN_BYTES)
         pieces = (source[positions_of(self._starts[run], lengths[run])] for run in runs)
         return b"".join(piece.tobytes() for piece in pieces), offsets
+
+    def _bounds(self, run: slice) -> tuple[Longs, Longs]:
+        return np.ascontiguousarray(self._starts[run]), np.ascontiguousarray(self._stops[run])
 
 
 class Vocabulary(Sequence[Key]):

@@ -23,7 +23,11 @@ class Bar:
 
 @contextmanager
 def progress_bar(
-    wanted: bool | None, label: str, total: int | None = None, delay: float = 0
+    wanted: bool | None,
+    label: str,
+    total: int | None = None,
+    delay: float = 0,
+    unit: str = "tokens",
 ) -> Iterator[Bar]:
     """By default there is a bar on a terminal or in a notebook, and silence elsewhere.
 
@@ -43,6 +47,6 @@ def progress_bar(
     # The other half of tqdm's usual lock would fix multiprocessing's start method for the caller.
     Display.set_lock(std.TqdmDefaultWriteLock.th_lock)  # type: ignore[attr-defined]
     with Display(
-        desc=label, total=total, unit=" tokens", unit_scale=True, miniters=1, delay=delay
+        desc=label, total=total, unit=f" {unit}", unit_scale=True, miniters=1, delay=delay
     ) as display:
         yield Bar(display)

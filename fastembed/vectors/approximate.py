@@ -131,7 +131,7 @@ def _linked(matrix: Matrix, threads: int, progress: bool | None) -> Array:
     n_rows, width = matrix.shape
     index = _index_class()(ndim=width, metric="cos", dtype="i8", expansion_add=_BUILD_BREADTH)
     require_memory(2 * n_rows * (width + _LINK_BYTES), "the index", "index a subset of the keys")
-    with progress_bar(progress, "indexing", n_rows) as bar:
+    with progress_bar(progress, "indexing", n_rows, unit="keys") as bar:
         for run in slices(n_rows, _RUN_ROWS * threads):
             rows = np.arange(run.start, run.stop)
             index.add(rows, _bytes_of(take_rows(matrix, run)), threads=threads)

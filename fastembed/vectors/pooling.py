@@ -143,11 +143,10 @@ def _partial_sums(matrix: Matrix, rows: Longs, offsets: Longs, shares: Floats) -
 def pool_documents(
     pooling: Pooling,
     documents: Source,
-    *,
-    method: str = "mean",
-    tokenizer: Tokenizer | None = None,
-    stop_words: StopWords = None,
-    threads: int | None = None,
+    method: str,
+    tokenizer: Tokenizer | None,
+    stop_words: StopWords,
+    threads: int | None,
 ) -> Floats:
     """For bare vectors, which remember nothing of the documents that they were learned from."""
     if isinstance(method, str) and method == "idf":

@@ -9,8 +9,11 @@ import numpy as np
 
 from ..basics.arrays import Floats
 from ..basics.errors import InputError, InputTypeError, warn
+from ..basics.lazy import lazy
 from ..basics.options import SWITCH, THREADS, integer, one_of, real
-from ..corpus import Key, Vocabulary
+from ..corpus import Key, Source, Vocabulary
+from ..corpus.stop_lists import StopWords
+from ..corpus.tokenizers import Tokenizer
 from ..corpus.vocabulary import restore_vocabulary, store_vocabulary, take_keys
 from ..files.plots import plot_map
 from ..files.reading import Decoding, Location
@@ -32,10 +35,9 @@ from .evaluation import (
 from .exchange import Exchange
 from .keys import type_advice
 from .matrices import DTYPES, Matrix, floats_of, quantized, restore_matrix, store_matrix, take_rows
+from .pooling import Pooling, pool_documents
 from .queries import Neighbours as Neighbours  # pickles name it here
-from .queries import Queries
-from .queries import has_vector as has_vector
-from .queries import listed as listed
+from .queries import Queries, listed
 from .search import ANALOGY_METHODS, Candidates, inverse_lengths, unit_rows
 from .subwords import Subwords
 
@@ -118,6 +120,26 @@ class Vectors(Queries, Exchange):
         """The share of the ten nearest keys that a search finds, as `approximate` measured it."""
         return self._graph.recall if self._graph else 1.0
 
+    def pool(
+        self,
+        documents: Source,
+        *,
+        method: str = "mean",
+        tokenizer: Tokenizer | None = None,
+        stop_words: StopWords = None,
+        threads: int | None = None,
+    ) -> Floats:
+        """The mean of each document's word vectors, or zeros if it has none (docs/documents.md).
+
+        Args:
+            method: "mean", or "sif" to give common words less weight.
+            tokenizer, stop_words: as for a model. By default, text is split at white space.
+
+        >>> Vectors(["tea", "cake"], [[1, 0], [0, 1]]).pool(["tea and cake", "cake"]).tolist()
+        [[0.5, 0.5], [0.0, 1.0]]
+        """
+        return pool_documents(self._pooling, documents, method, tokenizer, stop_words, threads)
+
     def align(self, other: "Vectors", *, anchors: Iterable[Key] | None = None) -> Alignment:
         """Rotates these vectors onto `other`, by the `anchors` or by all keys that both have."""
         if not isinstance(other, Vectors):
@@ -190,6 +212,10 @@ class Vectors(Queries, Exchange):
             self, ("_vocabulary", "_matrix", "_subwords", "_source", "_graph")
         )
         return *reduce_to_file(self._to_contents()), others
+
+    @lazy
+    def _pooling(self) -> Pooling:
+        return Pooling(self._vocabulary, self._matrix, self._subwords)
 
     def _first(self, restrict: int | None) -> tuple[list[Key], Candidates]:
         integer(1).or_none().check("restrict", restrict)

@@ -11,7 +11,7 @@ from ...corpus import Key, Vocabulary
 from ...corpus.sampling import keep_probabilities
 from ...corpus.vocabulary import counts_of, keys_at
 from ...vectors.keys import type_advice, warn_of_other_type
-from ...vectors.vectors import has_vector
+from ...vectors.queries import has_vector
 from .network import Network
 
 

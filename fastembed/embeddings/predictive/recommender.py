@@ -17,7 +17,7 @@ from ...corpus.vocabulary import keys_at
 from ...models.fitted import FittedState
 from ...runtime.machine import require_memory
 from ...training.documents import LocalDocuments
-from ...vectors.vectors import Neighbours, listed
+from ...vectors.queries import Neighbours, listed
 from .baskets.evaluation import BasketScore, score_baskets, warn_if_trained_on
 from .baskets.ranker import METHODS, ranker_of
 from .fitted import FittedWords

@@ -15,7 +15,8 @@ from ....corpus.encoding import Encoded
 from ....corpus.vocabulary import find_keys, keys_at
 from ....models.fitted import FittedState
 from ....runtime.machine import current_isa
-from ....vectors.vectors import has_vector, subwords_of
+from ....vectors.queries import has_vector
+from ....vectors.vectors import subwords_of
 from ..fitted import FittedWords
 from ..prediction import known_words, log_noise_of, ranking, unordered_context
 from .among import Catalogue
