@@ -3,7 +3,7 @@
 python -m bench.recommend quality DATA [--only aisles news-runs] [--table FILE BASKET ITEM]
 python -m bench.recommend speed
 
-DATA has news.tsv.xz and sotu.tsv.xz. Word2vec has the same options on all baskets. "Tuned counting"
+DATA has news, sotu and imdb (.tsv.xz). Word2vec has the same options on all baskets. "Tuned counting"
 and ALS take the options that do best on 2,000 further baskets of each kind.
 """
 
@@ -44,12 +44,16 @@ def kinds_of_baskets(data, table):
     addresses = partial(
         fe.Corpus, data / "sotu.tsv.xz", column="text", tokenizer="words", stop_words="english"
     )
+    reviews = partial(
+        fe.Corpus, data / "imdb.tsv.xz", column="text", tokenizer="words", stop_words="english"
+    )
     kinds = {
         "aisles": generated_baskets,
         "news-openings": lambda: [words[:12] for words in documents_of(news())],
         "news-runs": lambda: runs(documents_of(news(), 3000)[::3], 8),
         "news-drawn": lambda: drawn(documents_of(news(), 3000), 15),
         "sotu-runs": lambda: runs(documents_of(addresses(), 4000), 20),
+        "imdb-openings": lambda: [words[:10] for words in documents_of(reviews(), 8000)[::3]],
     }
     if table:
         sales = partial(fe.Corpus.from_baskets, table[0], basket=table[1], item=table[2])
@@ -121,6 +125,9 @@ def compare(baskets):
     ours = {
         "default options, dot": ask(default, method="dot"),
         "default options, probability": ask(default),
+        "for_baskets, companions=0": ask(
+            fe.Word2Vec.for_baskets(threads=1, companions=0).fit(training)
+        ),
         "for_baskets": ask(fe.Word2Vec.for_baskets(threads=1).fit(training)),
     }
     results = {name: (score.hit_rate, score.ndcg) for name, score in ours.items()}

@@ -75,3 +75,20 @@ def spread(amounts: Array, items: Array, offsets: Array, n_items: int) -> Double
             np.repeat(amounts[run], np.diff(bounds)).astype(np.float64),
         )
     return sums
+
+
+def largest_in_rows(matrix: Any, count: int) -> Any:
+    """The CSR matrix with at most this many entries in a row, those of the greatest magnitude."""
+    runs = runs_of(matrix.indptr, max(1, _RUN_ENTRIES // 4))  # sorting is slow
+    return stacked([_largest(matrix[run], count) for run in runs])
+
+
+def _largest(matrix: Any, count: int) -> Any:
+    lengths = np.diff(matrix.indptr)
+    long = np.flatnonzero(lengths > count)
+    entries = positions_of(matrix.indptr[long], lengths[long])
+    ranked = entries[np.lexsort([-np.abs(matrix.data[entries]), long.repeat(lengths[long])])]
+    beyond = positions_of(offsets_of(lengths[long])[:-1] + count, lengths[long] - count)
+    matrix.data[ranked[beyond]] = 0
+    matrix.eliminate_zeros()
+    return matrix

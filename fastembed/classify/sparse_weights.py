@@ -13,17 +13,11 @@ from ..basics.arrays import (
     Floats,
     Ids,
     Longs,
-    offsets_of,
     padded_width,
-    positions_of,
-    runs_of,
 )
 from ..basics.options import integer
-from ..basics.sparse import stacked
 from ..storage import Contents
 from .weights import MOST_CODE
-
-_RUN_ENTRIES = 2**19
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -105,19 +99,3 @@ class SparseWeights:
             n_labels=n_labels,
             codes=codes,
         )
-
-
-def largest_in_rows(matrix: Any, count: int) -> Any:
-    """The CSR matrix with at most this many entries in a row, those of the greatest magnitude."""
-    return stacked([_largest(matrix[run], count) for run in runs_of(matrix.indptr, _RUN_ENTRIES)])
-
-
-def _largest(matrix: Any, count: int) -> Any:
-    lengths = np.diff(matrix.indptr)
-    long = np.flatnonzero(lengths > count)
-    entries = positions_of(matrix.indptr[long], lengths[long])
-    ranked = entries[np.lexsort([-np.abs(matrix.data[entries]), long.repeat(lengths[long])])]
-    beyond = positions_of(offsets_of(lengths[long])[:-1] + count, lengths[long] - count)
-    matrix.data[ranked[beyond]] = 0
-    matrix.eliminate_zeros()
-    return matrix

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from ..basics.arrays import offsets_of, padded_vector, row_runs, runs_of
-from ..basics.sparse import product, stacked, transposed
+from ..basics.sparse import largest_in_rows, product, stacked, transposed
 from .classes import Classes
 from .examples import Examples
 from .features import Features
 from .labels import Labels
 from .network import Network
-from .sparse_weights import SparseWeights, largest_in_rows
+from .sparse_weights import SparseWeights
 from .weights import Weights, stride_for, zero_rows
 
 MOST_DENSE_LABELS = 256

@@ -57,6 +57,7 @@ MAKERS = {
     "word2vec.recommended": lambda: fe.Word2Vec.recommended(**SMALL, window=1, subwords=(2, 3)).fit(
         TEXTS
     ),
+    "word2vec.baskets": lambda: fe.Word2Vec.for_baskets(**SMALL).fit(TEXTS),
     "lda": lambda: fe.LDA(n_topics=2, iterations=30, seed_words={1: ["tea"]}, **TEXT_RULES).fit(
         TEXTS
     ),
@@ -126,6 +127,8 @@ def answers(saved):
         close += saved.doc_vectors_[["b", 1]].tolist()
     if getattr(saved, "loss", "negative") != "negative":
         close.append([chance for _, chance in saved.predict_word(["tea", None], topn=3)])
+    if getattr(saved, "companions", 0):
+        close.append([chance for _, chance in saved.recommend("tea", 3, method="probability")])
     return exact, close
 
 

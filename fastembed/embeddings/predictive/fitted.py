@@ -12,6 +12,7 @@ from ...storage import Contents
 from ...vectors import Vectors
 from ...vectors.vectors import vectors_of
 from ..pooling import Frequencies, Pooler
+from .companions import Companions
 from .inference import Inference
 from .network import Network
 from .settings import Settings, Shape
@@ -24,6 +25,7 @@ class FittedWords:
     network: Network
     frequencies: Frequencies
     learning_rate: float
+    companions: Companions | None = None
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -41,6 +43,8 @@ class FittedWords:
         self.network.store(contents)
         self.frequencies.store(contents)
         contents.values["learning_rate"] = self.learning_rate
+        if self.companions:
+            self.companions.store(contents)
 
     @classmethod
     def from_contents(
@@ -48,7 +52,8 @@ class FittedWords:
     ) -> "FittedWords":
         network = Network.from_contents(contents, shape, is_summed)
         frequencies = Frequencies.from_contents(contents, len(network.vectors))
-        return cls(network, frequencies, float(contents.values["learning_rate"]))
+        companions = Companions.from_contents(contents, len(network.vectors))
+        return cls(network, frequencies, float(contents.values["learning_rate"]), companions)
 
 
 @dataclass(frozen=True, eq=False)

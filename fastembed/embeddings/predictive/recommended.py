@@ -26,6 +26,7 @@ _BEST_FOR_BASKETS = {
     "learning_rate": 0.04,
     "rate_exponent": 0.75,
     "weight_decay": 0.03,
+    "companions": 1000,
 }
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...basics.arrays import Floats, read_only
+from ...basics.arrays import Floats, Longs, read_only
 from ...basics.errors import InputError, InputTypeError, NotLearnedError, warn
 from ...basics.options import LOCATION, SWITCH, Rule, check_options, integer, one_of, option, real
 from ...corpus import Source, Vocabulary
@@ -25,6 +25,7 @@ from ..options import MAX_WINDOW, POOLING
 from ..pooling import Frequencies
 from ..pooling_model import PoolingModel
 from ..word_choice import choose_words, require_pairs
+from .companions import Companions
 from .fasttext import FastTextModel, write_model
 from .fitted import FittedWords
 from .network import Network
@@ -98,6 +99,9 @@ class Word2Vec(PoolingModel[FittedWords], Recommender):
         "input", one_of("input", "sum"), "the input vectors, or their sum with the output vectors"
     )
     subwords: tuple[int, ...] | None = option(None, _SUBWORDS, "lengths of character n-grams: 3,6")
+    companions: int = option(
+        0, integer(0), "for recommend, count this many of the items that each is most often with"
+    )
     initial_vectors: InitialVectors = option(
         None, INITIAL_VECTORS, "vectors that new words start from", saved=False
     )
@@ -224,10 +228,11 @@ class Word2Vec(PoolingModel[FittedWords], Recommender):
         weights = self._start_weights(vocabulary, settings, earlier.network if earlier else None)
         n_known, counted = len(known or ()), earlier.frequencies if earlier else None
         frequencies = Frequencies.of(documents, rows, len(vocabulary), counted)
+        companions = self._count_companions(documents, rows, len(vocabulary), earlier)
 
         def fitted(network: Network) -> FittedWords:
             network = network.summed() if self.word_vectors == "sum" else network
-            return FittedWords(network, frequencies, settings.learning_rate)
+            return FittedWords(network, frequencies, settings.learning_rate, companions)
 
         return PredictivePlan(
             documents=documents,
@@ -250,6 +255,21 @@ class Word2Vec(PoolingModel[FittedWords], Recommender):
             )
         documents = LocalDocuments(self._read_any_words(X, earlier), earlier.rules)
         return self._prepare(documents, earlier.learned, len(earlier.history))
+
+    def _count_companions(
+        self, documents: Documents, rows: Longs, n_items: int, earlier: FittedWords | None
+    ) -> Companions | None:
+        if not self.companions:
+            return None
+        if not isinstance(documents, LocalDocuments):
+            raise InputError("companions are not counted on a cluster; set companions=0")
+        if earlier and not earlier.companions:
+            raise InputError(
+                "the earlier documents' companions were not counted, so only fit can raise "
+                "companions from 0"
+            )
+        counted = earlier.companions if earlier else None
+        return Companions.count(documents.corpus, rows, n_items, int(self.companions), counted)
 
     def _settings_for(
         self, documents: Documents, vocabulary: Vocabulary, first_epoch: int

@@ -9,12 +9,13 @@ import numpy as np
 
 from ....basics.arrays import Floats, Longs, offsets_of, slices
 from ....corpus.sampling import keep_probabilities
-from ....corpus.vocabulary import counts_of
+from ....corpus.vocabulary import counts_of, find_keys
 from ....vectors.matrices import weighted_sums
 from ..fitted import FittedWords
 from ..network import Network
 from ..prediction import log_noise_of
 from .batch import Batch
+from .evidence import Evidence
 
 BLOCK_FLOATS = 2**23
 
@@ -32,6 +33,7 @@ class Chances:
     """What must be added to a score to make it a log probability, up to a constant."""
     item_scale: Floats | float
     """Turns an item's input vector into a context that is as long as those of training."""
+    evidence: Evidence | None
 
     @classmethod
     def of(cls, learned: FittedWords, options: dict[str, Any]) -> "Chances":
@@ -43,13 +45,21 @@ class Chances:
         if network.biases is not None:
             log_prior += network.biases
         log_prior = (log_prior - log_prior.max()).clip(min=np.finfo(np.float32).min)
-        return cls(
-            network, log_prior.astype(np.float32), _item_scale(learned, options, counts.sum())
-        )
+        item_scale = _item_scale(learned, options, counts.sum())
+        evidence = Evidence.of(learned.companions) if learned.companions else None
+        return cls(network, log_prior.astype(np.float32), item_scale, evidence)
 
     def __call__(self, batch: Batch) -> Floats:
         """A row for each basket, which holds no item twice."""
-        inputs = self.network.input_vectors[batch.keys]
+        vectors = self.network.input_vectors
+        inputs = vectors[batch.keys]
+        chances = self._of_vectors(batch, inputs)
+        if self.evidence is None:
+            return chances
+        rows = find_keys(vectors.vocabulary, batch.keys)
+        return self.evidence.sharpen(chances, batch, inputs, rows)
+
+    def _of_vectors(self, batch: Batch, inputs: Floats) -> Floats:
         shares = np.repeat(1 / batch.sizes, batch.sizes).astype(np.float32)
         if self.network.shape.combination == "each":
             return self._mixtures(inputs, batch.items, batch.offsets, shares)
