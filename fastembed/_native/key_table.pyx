@@ -6,7 +6,13 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 from .buffers cimport longs_in
 from .core cimport require
 
+import reprlib
+from collections.abc import Hashable
+from numbers import Number
+
 import numpy as np
+
+from fastembed.basics.errors import InputTypeError
 
 
 cdef extern from "Python.h":
@@ -27,7 +33,7 @@ cdef extern from "vectors/key_table.h" nogil:
     int64_t fe_key_table_find(const fe_key_table *, const uint8_t *, int64_t)
 
 
-cdef object _NUMBERS = (int, np.integer, float, np.floating)
+cdef object _INTEGERS = (int, np.integer)
 
 
 def decode_words(bytes text not None, starts, stops):
@@ -40,6 +46,14 @@ def decode_words(bytes text not None, starts, stops):
         PyUnicode_DecodeUTF8(spellings + start[i], stop[i] - start[i], "surrogatepass")
         for i in range(len(starts))
     ]
+
+
+cdef bint _is_whole(number) except -1:
+    """7.0 finds 7, as it would in a dict."""
+    try:
+        return number == int(number)
+    except (ArithmeticError, TypeError, ValueError):
+        return False
 
 
 @cython.final
@@ -74,7 +88,11 @@ cdef class KeyTable:
     cpdef int64_t find(self, key) except -2:
         if isinstance(key, str):
             return self._find_word(key) if self.table.stops else -1
-        return self._find_number(key) if isinstance(key, _NUMBERS) else -1
+        if isinstance(key, _INTEGERS) or (isinstance(key, Number) and _is_whole(key)):
+            return self._find_number(key)
+        if not isinstance(key, Hashable):
+            raise InputTypeError(f"{reprlib.repr(key)} stands where one key is expected")
+        return -1
 
     def find_all(self, list keys not None):
         positions = np.empty(len(keys), np.int64)
@@ -94,9 +112,6 @@ cdef class KeyTable:
         return fe_key_table_find(&self.table, <const uint8_t *>spelling, len(spelling))
 
     cdef int64_t _find_number(self, number) except -2:
-        """7.0 finds 7, as it would in a dict."""
-        if isinstance(number, (float, np.floating)) and not number.is_integer():
-            return -1
         cdef int overflow = 0
         cdef int64_t value = PyLong_AsLongLongAndOverflow(int(number), &overflow)
         if not overflow and 0 <= value < self.n_position_keys:

@@ -113,7 +113,7 @@ class Vocabulary(Sequence[Key]):
             raise InputTypeError(f"{position!r} is no position; vocabulary.index(key) finds a key")
         if not -len(self) <= position < len(self):
             raise PositionError(f"there is no position {position} among {len(self):,} keys")
-        packed = self._packed
+        packed, position = self._packed, int(position)
         return (
             packed.word_at(position) if isinstance(packed, PackedWords) else int(packed[position])
         )

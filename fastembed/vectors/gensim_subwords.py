@@ -1,7 +1,9 @@
 """What `to_gensim` gives for vectors with subwords. Importing this imports gensim."""
 
+import copy
 from typing import Any, SupportsIndex
 
+from gensim.models import KeyedVectors
 from gensim.models.fasttext import FastTextKeyedVectors
 
 
@@ -27,6 +29,15 @@ class SubwordKeyedVectors(FastTextKeyedVectors):  # type: ignore[misc]
         if not ignore_missing:
             keys = [self.get_vector(k, pre_normalize) if isinstance(k, str) else k for k in keys]
         return super().get_mean_vector(keys, weights, pre_normalize, post_normalize, ignore_missing)
+
+    def _save_specials(self, *arguments: Any) -> Any:
+        """gensim would leave the words' vectors out and compose them again, losing any edit."""
+        return KeyedVectors._save_specials(self, *arguments)  # noqa: SLF001
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "SubwordKeyedVectors":
+        twin = object.__new__(type(self))
+        twin.__dict__.update(copy.deepcopy(vars(self), memo))
+        return twin
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         """It is saved as gensim's own class, so that loading needs only gensim."""

@@ -79,7 +79,7 @@ def to_keyed_vectors(parts: Parts) -> Any:
 
 
 def _give_subwords(keyed: Any, subwords: Subwords) -> None:
-    """gensim saves only the words' own rows and the buckets, and composes the vectors again."""
+    """With the words' own rows, from which gensim can compose their vectors again."""
     require_memory(
         4 * keyed.bucket * keyed.vector_size,
         f"gensim's rows for all {keyed.bucket:,} buckets",

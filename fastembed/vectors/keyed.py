@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..basics.arrays import Floats, Longs, read_only
 from ..basics.errors import InputError, InputTypeError, UnknownKeyError
+from ..basics.lazy import lazy
 from ..corpus import Key, Vocabulary
 from .keys import rows_of, warn_of_other_type
 from .matrices import Matrix, floats_of
@@ -52,7 +53,7 @@ class KeyedMatrix:
         """All vectors, as a read-only, contiguous float32 array; a copy if they are quantized."""
         return read_only(floats_of(self._matrix))
 
-    @property
+    @lazy  # unlike a property, it lets a subclass have an attribute of this name
     def dtype(self) -> str:
         """The type that they are stored and searched in: "float32", "float16" or "int8"."""
         return self._matrix.dtype.name

@@ -14,8 +14,8 @@ from ..corpus.vocabulary import KEY_TYPES, find_keys, has_position_keys
 
 def rows_of(vocabulary: Vocabulary, keys: Iterable[Any]) -> Longs:
     keys = list(keys)
-    rows = find_keys(vocabulary, keys)
-    if (rows < 0).any() or not all(issubclass(kind, KEY_TYPES) for kind in set(map(type, keys))):
+    are_keys = all(issubclass(kind, KEY_TYPES) for kind in set(map(type, keys)))
+    if not are_keys or ((rows := find_keys(vocabulary, keys)) < 0).any():
         try:
             rows = np.array([vocabulary.index(key) for key in keys], np.int64)
         except UnknownKeyError as error:

@@ -89,10 +89,13 @@ class Vectors(Queries, Exchange):
         return vectors_of(self._vocabulary, quantized(self._matrix, dtype), subwords)
 
     def subset(self, keys: Iterable[Key]) -> "Vectors":
-        """A copy of these keys' vectors, in the order that they have here. The quickest `among`."""
+        """A copy of these keys' vectors, in the order that they have here. The quickest `among`.
+
+        It has no n-grams, so it answers for these keys alone.
+        """
         rows = self._distinct_rows(keys)
         matrix = take_rows(self._matrix, rows)
-        subset = vectors_of(take_keys(self._vocabulary, rows), matrix, self._subwords)
+        subset = vectors_of(take_keys(self._vocabulary, rows), matrix)
         subset._source = self._identity, rows
         return subset
 
@@ -115,7 +118,7 @@ class Vectors(Queries, Exchange):
             indexed._graph = Graph.build(exact, float(recall), int(n_threads), progress)
         return indexed
 
-    @property
+    @lazy
     def recall(self) -> float:
         """The share of the ten nearest keys that a search finds, as `approximate` measured it."""
         return self._graph.recall if self._graph else 1.0

@@ -1,16 +1,31 @@
 """A vocabulary finds its keys as a dict would."""
 
+from decimal import Decimal
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 import fastembed as fe
 from fastembed.corpus.vocabulary import find_keys, take_keys
+from tests.helpers import refused
 
 WORDS = st.text("ab\0é\ud800😀", max_size=20)
 NUMBERS = st.integers(-5, 5) | st.integers(-(2**63), 2**63 - 1)
 OTHERS = st.sampled_from(
-    [None, b"a", 2**64, 1.0, 1.5, float("nan"), True, np.int8(2), np.str_("a")]
+    [
+        None,
+        b"a",
+        2**64,
+        Decimal(3),
+        float("inf"),
+        1.0,
+        1.5,
+        float("nan"),
+        True,
+        np.int8(2),
+        np.str_("a"),
+    ]
 )
 
 
@@ -30,3 +45,10 @@ def test_many_keys_that_differ_little():
     found = find_keys(even, keys)
     np.testing.assert_array_equal(found[::2], np.arange(len(even)))
     assert (found[1::2] == -1).all()
+
+
+def test_a_list_is_no_key():
+    table = fe.Vectors(["a", "b"], np.eye(2)).embedding_table(unknown=True)
+    with refused(TypeError, "['a', 'b']", "one key"):
+        table.rows([["a", "b"]])
+    assert table.vocabulary[True] == "b"

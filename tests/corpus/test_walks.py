@@ -181,3 +181,27 @@ def test_memory_is_checked_first():
 def test_bad_options_are_named(option):
     with refused(Exception, f"{next(iter(option))} must be"):
         fe.random_walks([(1, 2)], **option)
+
+
+@pytest.mark.parametrize(
+    ("text", "nodes"),
+    [
+        ("tea cake\ncake milk\nfrom to\nto tea\n", {"tea", "cake", "milk", "from", "to"}),
+        ("tea,cake\n1,cake\n2,milk\nmilk,tea\n", {"tea", "cake", "milk", "1", "2"}),
+        ("My friends\nfrom to\nann bob\n", {"ann", "bob"}),
+    ],
+)
+def test_an_edge_whose_nodes_come_again_is_no_header(tmp_path, text, nodes):
+    (path := tmp_path / "edges.txt").write_text(text)
+    assert set(fe.random_walks(path).vocabulary) == nodes
+
+
+def test_names_above_numbers_stay_an_edge_if_one_comes_again(tmp_path):
+    (path := tmp_path / "edges.csv").write_text("tea,cake\n1,cake\n2,milk\n")
+    with pytest.warns(fe.FastembedWarning, match="line 1 looks like one"):
+        assert "tea" in fe.random_walks(path).vocabulary
+
+
+def test_a_matrix_as_lists_gets_a_warning():
+    with pytest.warns(fe.FastembedWarning, match="adjacency matrix"):
+        fe.random_walks([[0, 1, 1], [1, 0, 1], [1, 1, 0]])

@@ -1,5 +1,6 @@
 """Vectors and whole models, to and from fastText and gensim's FastText."""
 
+import copy
 import struct
 
 import numpy as np
@@ -99,6 +100,15 @@ def test_to_gensim_keeps_the_ngrams(vectors, tmp_path):
     for each in (keyed, KeyedVectors.load(str(tmp_path / "keyed"))):
         assert_same_vectors(vectors, each.get_vector)
         assert_comes_back(vectors, fe.Vectors.from_gensim(each))
+
+
+def test_edits_to_gensims_copy_outlast_saving(vectors, tmp_path):
+    keyed = copy.deepcopy(vectors.to_gensim())
+    assert "g0w1s" not in keyed
+    keyed.unit_normalize_all()
+    keyed.add_vectors(["new"], np.ones((1, keyed.vector_size)))
+    keyed.save(str(tmp_path / "keyed"))
+    np.testing.assert_array_equal(KeyedVectors.load(str(tmp_path / "keyed")).vectors, keyed.vectors)
 
 
 def test_from_gensim_keeps_the_ngrams(tmp_path):

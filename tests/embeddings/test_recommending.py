@@ -17,6 +17,8 @@ BASKETS = [list(dict.fromkeys(basket)) for basket in generated_baskets(2600, 15,
 TRAINING, TESTS = BASKETS[300:], BASKETS[:300]
 KINDS = [
     {},
+    {"companions": 1000},
+    {"companions": 20, "architecture": "skipgram"},
     {"loss": "negative", "ns_exponent": -0.5},
     {"loss": "hierarchical"},
     {"loss": "softmax"},
@@ -28,7 +30,9 @@ KINDS = [
 
 
 def small(**options):
-    return fe.Word2Vec.for_baskets(**{"vector_size": 24, "epochs": 6, "threads": 1} | options)
+    """With the vectors alone, unless it is given `companions`."""
+    sizes = {"vector_size": 24, "epochs": 6, "threads": 1, "companions": 0}
+    return fe.Word2Vec.for_baskets(**sizes | options)
 
 
 def matrix_of(baskets):
@@ -104,8 +108,9 @@ def test_baskets_without_a_known_item_raise_or_keep_their_row(model):
     assert model.recommend_batch([[3]], 10**12).rows.shape == (1, N_ITEMS)
 
 
-def test_unseen_words_count_if_they_have_subwords(planted):
-    model = small(subwords=(3, 4), epochs=2).fit(planted)
+@pytest.mark.parametrize("companions", [0, 10])
+def test_unseen_words_count_if_they_have_subwords(planted, companions):
+    model = small(subwords=(3, 4), epochs=2, companions=companions).fit(planted)
     found = model.recommend_batch([["g1w33"], ["?"]], 3, missing="empty").keys.tolist()
     assert found == [list(chances(model, "g1w33"))[:3], [None] * 3]
 
@@ -231,3 +236,22 @@ def test_mistakes_are_refused(model, write):
         model.evaluate_baskets([[3], [4]], hidden=[5])
     with refused(ValueError, "predict_word"):
         small(combine="concat", window=2, epochs=1).fit(TRAINING).recommend_batch(TESTS)
+
+
+def test_a_list_among_the_items_is_refused(model):
+    with refused(TypeError, "[31, 32]", "one key"):
+        model.recommend_batch([[7]], exclude=[[31, 32]])
+    with refused(TypeError, "one key"):
+        model.evaluate_baskets([[7], [3]], hidden=[[1, 2], [4]])
+    with pytest.warns(fe.FastembedWarning, match="no basket can be a hit"):
+        model.evaluate_baskets([[7], [3]], hidden=[-1, -2])
+
+
+def test_two_tables_need_not_both_have_an_item_that_is_text(model):
+    def table(*items):
+        return fe.Corpus.from_baskets({"b": [0] * len(items), "i": items}, basket="b", item="i")
+
+    of_text = small(sample=0).fit(table(5, 6, "X"))
+    assert of_text.recommend_batch(table(5, 6), 1).keys.tolist() == [["X"]]
+    with refused(TypeError, "items are int", "'X'"):
+        model.recommend_batch(table(5, "X"))

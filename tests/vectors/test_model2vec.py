@@ -247,3 +247,15 @@ def test_a_missing_file_is_named(folder):
     (folder / "tokenizer.json").unlink()
     with refused(FileNotFoundError, "tokenizer.json"):
         fe.Vectors.read(folder)
+
+
+def test_an_export_spares_a_saved_model_and_tells_of_a_projector(tmp_path):
+    vectors = fe.Vectors(["tea"], [[1, 2]])
+    vectors.save(tmp_path / "model.safetensors")
+    with refused(ValueError, "fastembed saved", "another folder"):
+        vectors.export(tmp_path, "model2vec")
+    assert list(fe.load(tmp_path / "model.safetensors")) == ["tea"]
+    for format in "model2vec", "projector", "model2vec":
+        vectors.export(tmp_path / "both", format)
+    with pytest.warns(fe.FastembedWarning, match="pass format="):
+        fe.Vectors.read(tmp_path / "both")

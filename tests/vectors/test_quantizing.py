@@ -106,3 +106,12 @@ def test_a_file_with_a_wrong_step_is_refused(tmp_path, step):
 def test_an_unknown_type_is_refused():
     with pytest.raises(ValueError, match="'float16' or 'int8'"):
         random_vectors(3).quantize("int4")
+
+
+def test_a_subclass_keeps_its_own_attributes():
+    class Own(fe.Vectors):
+        def __init__(self):
+            super().__init__(["a"], [[1]])
+            self.dtype, self.recall = np.float32, "total"
+
+    assert (Own().dtype, Own().recall) == (np.float32, "total")

@@ -81,12 +81,14 @@ def _find_layout(path: Location, runs: list[bytes], columns: Sequence[Name] | No
     rows = {number: _cells(line, delimiter) for number, line in head.items()}
     names = {name for name in columns or () if isinstance(name, str)}
     for top, cells in rows.items():  # there may be a title above it
-        if names.issubset(cells) if names else usual_node_columns(cells):
+        if names.issubset(cells) if names else _is_usual_header(top, rows):
             return _Layout(delimiter, top, cells, edge_columns(path, cells, columns))
     top, *below = _without_titles(rows)
     width = max(map(_extent, (rows[number] for number in [top, *below[:1]])))
     cells = rows[top][:width]
-    is_header = names or _stands_out(cells, [rows[number] for number in below])
+    is_header = names or (
+        _stands_out(cells, [rows[number] for number in below]) and not _comes_again(top, rows)
+    )
     header: Sequence[Name] = cells if is_header else range(len(cells))
     return _Layout(delimiter, top, header, edge_columns(f"{path}, line {top}", header, columns))
 
@@ -112,6 +114,18 @@ def _tidied(line: str, delimiter: str) -> str:
 
 def _extent(cells: list[str]) -> int:
     return Row(0, cells).extent
+
+
+def _is_usual_header(line: int, rows: dict[int, list[str]]) -> bool:
+    """Nodes can be called "from" and "to" as well, but then they or those above them come again."""
+    alike = (n for n in rows if n <= line and _extent(rows[n]) == _extent(rows[line]))
+    return bool(usual_node_columns(rows[line])) and not any(_comes_again(n, rows) for n in alike)
+
+
+def _comes_again(line: int, rows: dict[int, list[str]]) -> bool:
+    """Whether a row that differs from this one has one of its names."""
+    names = {cell for cell in rows[line] if cell and not _NUMBER.fullmatch(cell)}
+    return any(not names.isdisjoint(cells) for cells in rows.values() if cells != rows[line])
 
 
 def _without_titles(rows: dict[int, list[str]]) -> list[int]:

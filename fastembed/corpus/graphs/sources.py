@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...basics.errors import InputError, InputTypeError
+from ...basics.errors import InputError, InputTypeError, warn
 from ...files.reading import Decoding
 from ...runtime.machine import require_memory
 from ..counts import is_sparse
@@ -125,5 +125,18 @@ def _of_rows(rows: list[Any], columns: Sequence[Name] | None) -> list[Values]:
             f"edge {edge} is {reprlib.repr(rows[edge])}, but edges must be all pairs of nodes, or "
             "all triples with a weight"
         )
+    if columns is None and _looks_like_matrix(rows):
+        warn(
+            "the list is read as edges, but it looks like an adjacency matrix; pass "
+            "scipy.sparse.csr_array(graph) for a matrix, or columns=(0, 1) or (0, 1, 2) for edges"
+        )
     places = edge_columns("the list", range(len(rows[0])), columns)
     return [list(map(itemgetter(place), rows)) for place in places]
+
+
+def _looks_like_matrix(rows: list[Any]) -> bool:
+    """Square, with zeros down its diagonal. Larger ones are too wide to pass as edges."""
+    is_square = len(rows) == len(rows[0]) <= 3
+    return is_square and all(
+        type(row[i]) in (int, float) and not row[i] for i, row in enumerate(rows)
+    )

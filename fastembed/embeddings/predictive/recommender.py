@@ -2,18 +2,19 @@
 
 import reprlib
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ...basics.errors import InputError, InputTypeError, UnknownKeyError
 from ...basics.options import SEED, integer, one_of
-from ...corpus import Key, Source
+from ...corpus import Corpus, Key, Source, Vocabulary
 from ...corpus.baskets import read_baskets, refuse_table, warn_if_flags
-from ...corpus.corpus import corpus_of, encoded_of
+from ...corpus.corpus import corpus_of, encoded_of, origin_of
 from ...corpus.counts import is_sparse
 from ...corpus.encoding import Encoded
-from ...corpus.vocabulary import keys_at
+from ...corpus.vocabulary import key_type_of, keys_at
 from ...models.fitted import FittedState
 from ...runtime.machine import require_memory
 from ...training.documents import LocalDocuments
@@ -150,6 +151,8 @@ class Recommender(PredictiveModel[FittedWords]):
             raise InputTypeError(
                 f"{reprlib.repr(baskets)} is one basket, where a list of baskets is expected"
             )
+        if isinstance(baskets, Corpus) and baskets.ids:
+            baskets = _with_key_type(baskets, key_type_of(fitted.learned.vocabulary))
         return encoded_of(self._read_new(_matrix_as_baskets(baskets), fitted))
 
     def _read_training(self, X: Source) -> LocalDocuments:
@@ -172,6 +175,21 @@ class Recommender(PredictiveModel[FittedWords]):
 def _matrix_as_baskets(source: Any) -> Any:
     warn_if_flags(source)
     return corpus_of(*read_baskets(source)) if is_sparse(source) else source
+
+
+def _with_key_type(baskets: Corpus, wanted: type) -> Corpus:
+    """One id such as "X1" makes a table's items text, and only one of two tables may have it."""
+    items = baskets.vocabulary
+    if key_type_of(items) is wanted or not len(items):
+        return baskets
+    if wanted is int:
+        odd = next((item for item in items if not str(item).isdecimal()), items[0])
+        raise InputTypeError(
+            f"the model's items are int, but these are str, such as {odd!r}; convert the column "
+            "to integers, and drop the rows of any other items"
+        )
+    as_text = replace(encoded_of(baskets), vocabulary=Vocabulary(map(str, items), items.counts))
+    return corpus_of(as_text, origin_of(baskets))
 
 
 def _require_known_items(given: Encoded, usable: Encoded) -> None:

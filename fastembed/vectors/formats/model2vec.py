@@ -16,6 +16,7 @@ from ...corpus.splitters import SPLITTERS
 from ...corpus.vocabulary import key_type_of
 from ...files.safetensors import laid_end_to_end, split_file, tensors_in
 from ...files.writing import write_folder
+from ...storage import is_model_file
 from ..matrices import Matrix, floats_of
 from .rows import Parts, Rows
 from .spellings import checked_keys
@@ -42,6 +43,7 @@ def write_model2vec(folder: Path, parts: Parts, tokenizer: object) -> None:
             f"as {tokenizer!r} does; export the vectors with the tokenizer 'whitespace', and give "
             "it your tokens with spaces between them"
         )
+    _spare_own_model(folder / _TENSORS)
     keys, matrix = checked_keys(parts.vocabulary, "model2vec"), _tensor_of(parts.matrix)
     _warn_of_losses(keys, tokenizer, parts.subwords is not None)
     config = {
@@ -61,6 +63,19 @@ def write_model2vec(folder: Path, parts: Parts, tokenizer: object) -> None:
     files = {name: [json.dumps(value).encode()] for name, value in described.items()}
     header, tensor = laid_end_to_end({_MATRIX_NAMES[0]: matrix}, {"format": "pt"})
     write_folder(folder, {**files, _TENSORS: chain([header], bytes_in_pieces(tensor))})
+
+
+def _spare_own_model(path: Path) -> None:
+    """A user's own model is often saved under this very name."""
+    if not is_model_file(str(path)):
+        return
+    with _parsing(path):
+        header, _ = split_file(np.memmap(path, mode="r"))
+    if any(name.startswith("vocabulary.") for name in header):
+        raise InputError(
+            f"{path}: is a model that fastembed saved, and the export would replace it; export to "
+            "another folder"
+        )
 
 
 def _tensor_of(matrix: Matrix) -> Array:

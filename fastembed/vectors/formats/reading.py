@@ -5,7 +5,7 @@ from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 
-from ...basics.errors import InputError
+from ...basics.errors import InputError, warn
 from ...files.reading import Decoding, Location, raw_pieces
 from ...storage import starts_model_file
 from . import fasttext
@@ -24,6 +24,8 @@ def read_vectors(
 ) -> Parts:
     if format is None and (folder := Path(path)).is_dir():
         is_projector = (folder / PROJECTOR_VECTORS).exists() or not is_model2vec(folder)
+        if is_projector and (folder / "tokenizer.json").exists():
+            warn(f"{path}: is read as the projector's, but also has a model; pass format=")
         format = "projector" if is_projector else "model2vec"
     if format == "projector":
         return read_projector(Path(path), limit, decoding).parts()

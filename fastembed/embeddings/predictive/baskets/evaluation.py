@@ -13,7 +13,7 @@ from ....corpus.baskets import with_tokens, without_repeats
 from ....corpus.counts import document_frequencies
 from ....corpus.encoding import Encoded
 from ....corpus.vocabulary import find_keys
-from ....vectors.keys import warn_of_other_type
+from ....vectors.keys import type_advice, warn_of_other_type
 from ..fitted import FittedWords
 from .ranker import Ranker
 
@@ -64,6 +64,11 @@ def score_baskets(
 
     wanted, usable = find_keys(ranker.vocabulary, sought), ranker.usable(rests)
     can_answer = (wanted >= 0) & ~barred[wanted] & (np.diff(usable.offsets) > 0)
+    if not can_answer.any() and not type_advice(ranker.vocabulary, sought[:100]):
+        warn(
+            f"no basket can be a hit: the model must know its hidden item, such as {sought[0]!r}, "
+            f"and another; the model's items are such as {ranker.vocabulary[:3]}"
+        )
     usable = with_tokens(usable, np.repeat(can_answer, np.diff(usable.offsets)))
     n_hits, gain = 0, 0.0
     for positions, rows, _ in ranker.for_many(usable, method, topn, barred):
