@@ -3,8 +3,8 @@
 python -m bench.recommend quality DATA [--only aisles news-runs] [--table FILE BASKET ITEM]
 python -m bench.recommend speed
 
-DATA has news, sotu and imdb (.tsv.xz). Word2vec has the same options on all baskets. "Tuned counting"
-and ALS take the options that do best on 2,000 further baskets of each kind.
+DATA has news, sotu and imdb (.tsv.xz). Word2vec has the same options on all baskets. "Tuned
+counting" and ALS take the options that do best on 2,000 further baskets of each kind.
 """
 
 import argparse

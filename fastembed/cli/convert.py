@@ -2,6 +2,7 @@
 
 import argparse
 
+from ..basics.errors import InputError
 from ..basics.options import integer
 from ..embeddings import Word2Vec
 from ..files.compression import plain_suffix
@@ -10,6 +11,7 @@ from ..models.model import kind_of
 from ..storage import is_model_file, read_contents
 from ..vectors import Vectors
 from ..vectors.formats import FORMATS, TOKENIZERS
+from ..vectors.matrices import DTYPES
 from ..vectors.vectors import first_vectors
 from .command import Command, Result
 from .vector_commands import declare_choice_of_vectors, open_vectors
@@ -28,6 +30,9 @@ def _declare(parser: argparse.ArgumentParser) -> None:
         choices=TOKENIZERS,
         help="how a model2vec folder splits text; by default, as the model did, or at whitespace",
     )
+    parser.add_argument(
+        "--quantize", choices=DTYPES, help="the type that a .safetensors file stores them in"
+    )
     declare_choice_of_vectors(parser)
     reading = parser.add_argument_group("reading")
     reading.add_argument("--input-format", choices=FORMATS, help="by default, by the contents")
@@ -38,6 +43,9 @@ def _declare(parser: argparse.ArgumentParser) -> None:
 
 def _run(arguments: argparse.Namespace) -> Result:
     integer(0).or_none().check("limit", arguments.limit)
+    is_own = (arguments.format or plain_suffix(arguments.output)[1:]) == _OWN
+    if arguments.quantize and not is_own:
+        raise InputError("--quantize is for fastembed's own files; end the name in .safetensors")
     if arguments.documents or is_model_file(arguments.source):
         vectors = first_vectors(
             open_vectors(arguments.source, arguments.documents), arguments.limit
@@ -45,8 +53,8 @@ def _run(arguments: argparse.Namespace) -> Result:
     else:
         options = {name: getattr(arguments, name) for name in ("limit", "encoding", "errors")}
         vectors = Vectors.read(arguments.source, format=arguments.input_format, **options)
-    if (arguments.format or plain_suffix(arguments.output)[1:]) == _OWN:
-        vectors.save(arguments.output)
+    if is_own:
+        vectors.quantize(arguments.quantize or vectors.dtype).save(arguments.output)
     else:
         _export(vectors, arguments)
     facts = {"output": arguments.output, "keys": len(vectors), "vector_size": vectors.vector_size}

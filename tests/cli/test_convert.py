@@ -30,3 +30,11 @@ def test_a_word2vec_model_becomes_a_whole_fasttext_model(command):
     few = fe.Vectors.read("few.bin")
     assert len(few) == 2
     assert np.array_equal(few["g0w1s"], model.vectors_["g0w1s"])
+
+
+def test_vectors_are_quantized(command):
+    fe.Vectors(["tea", "cake"], [[1, 0], [0.6, 0.8]]).export("in.vec")
+    command("convert in.vec -o small.safetensors --quantize int8")
+    assert fe.load("small.safetensors").dtype == "int8"
+    assert "cake" in command("similar small.safetensors tea")
+    assert ".safetensors" in command("convert in.vec -o out.bin --quantize int8", status=1)

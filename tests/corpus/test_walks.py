@@ -205,3 +205,8 @@ def test_names_above_numbers_stay_an_edge_if_one_comes_again(tmp_path):
 def test_a_matrix_as_lists_gets_a_warning():
     with pytest.warns(fe.FastembedWarning, match="adjacency matrix"):
         fe.random_walks([[0, 1, 1], [1, 0, 1], [1, 1, 0]])
+
+
+def test_further_columns_do_no_harm_when_all_three_are_named(tmp_path):
+    (path := tmp_path / "edges.csv").write_text("note,source,target,weight\nx,a,b,1\ny,b,c,0\n")
+    assert sorted(fe.random_walks(path, 2, 1)) == [["a", "b"], ["b", "a"], ["c"]]

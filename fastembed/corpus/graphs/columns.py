@@ -25,7 +25,7 @@ _WEIGHT = re.compile(r"(edge)?weights?|w|counts?|value")
 
 
 def edge_columns(source: object, header: Sequence[Any], given: Sequence[Name] | None) -> list[int]:
-    """Their places. Without `given` names, every column that has a name must have a clear use."""
+    """Their places. Without `given` names, no column that could be one of the three is left out."""
     if given is not None:
         return [place_of_column(source, header, name) for name in given]
     named = [place for place, name in enumerate(header) if name != ""]
@@ -33,7 +33,8 @@ def edge_columns(source: object, header: Sequence[Any], given: Sequence[Name] | 
     places = usual_node_columns(header) or [place for place in named if place not in weights][:2]
     if list(header) == [0, 1, 2]:
         weights = [2]
-    if len(places) == 2 and len(places + weights) == len(named):
+    has_all_roles = usual_node_columns(header) and weights
+    if len(places) == 2 and (has_all_roles or len(places + weights) == len(named)):
         return places + weights
     raise InputError(
         f"{source}: has the columns {list(header[:30])}, but an edge is a source, a target and "
