@@ -13,8 +13,8 @@ from statistics import median
 import numpy as np
 
 import fastembed as fe
+from fastembed.corpus.matching import Matched
 from fastembed.topics.priors import Priors
-from fastembed.topics.topic_model import in_vocabulary
 from fastembed.topics.topics import Topics
 
 from .harness import describe_machine, log, print_table, timed
@@ -125,14 +125,14 @@ def inference_in_one_call(peer, requests, rests):
     words = fe.Vocabulary(list(peer.used_vocabs))
     runs = {
         "fastembed": timed(
-            lambda: topics.infer(in_vocabulary(fe.Corpus(requests), words), 1), rounds=3
+            lambda: topics.infer(Matched.of_corpus(fe.Corpus(requests), words).known(), 1), rounds=3
         )
     }
     for iterations in (MOST_ROUNDS, 10):
         runs[f"tomotopy, {iterations} iterations"] = timed(
             tomotopy_shares, peer, requests, iterations
         )
-    scored = in_vocabulary(fe.Corpus(rests), words)
+    scored = Matched.of_corpus(fe.Corpus(rests), words).known()
     by_topic = topics.of_words(scored.tokens)
     for name, (seconds, shares) in runs.items():
         likelihoods = (shares.repeat(np.diff(scored.offsets), axis=0) * by_topic).sum(axis=1)

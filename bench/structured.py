@@ -17,8 +17,8 @@ import tomotopy
 from scipy import sparse, special
 
 import fastembed as fe
+from fastembed.corpus.matching import Matched
 from fastembed.topics.priors import Priors
-from fastembed.topics.topic_model import in_vocabulary
 from fastembed.topics.topics import Topics
 
 from .harness import describe_machine, print_table, timed
@@ -64,7 +64,8 @@ def perplexity(peer, test, groups, topics_of):
     """As our models compute it, where each group of documents has its own topics or prior."""
     vocabulary, sums = fe.Vocabulary(list(peer.used_vocabs)), []
     for group in np.unique(groups):
-        sums += topics_of(group).held_out_sums(in_vocabulary(test[groups == group], vocabulary), 1)
+        known = Matched.of_corpus(test[groups == group], vocabulary).known()
+        sums += topics_of(group).held_out_sums(known, 1)
     total, n_tokens = np.sum(sums, axis=0)
     return np.exp(-total / n_tokens)
 

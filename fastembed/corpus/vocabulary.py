@@ -120,9 +120,9 @@ class Vocabulary(Sequence[Key]):
 
     def index(self, key: Key) -> int:  # type: ignore[override]
         """The position of a key, or a `KeyError`."""
-        if key not in self:
+        if not isinstance(key, KEY_TYPES) or (position := self._table.find(key)) < 0:
             raise UnknownKeyError(f"{reprlib.repr(key)} is not in the vocabulary")
-        return self._table.find(key)
+        return position
 
     def __eq__(self, other: object) -> bool:
         """Vocabularies are equal if they label the same positions alike."""

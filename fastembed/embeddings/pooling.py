@@ -12,8 +12,8 @@ from ..corpus.matching import Matched
 from ..storage import Contents
 from ..training.documents import Documents
 from ..vectors import Vectors
-from ..vectors.pooling import METHOD, Pooling
-from ..vectors.vectors import matrix_of, subwords_of
+from ..vectors.pooling import METHOD
+from ..vectors.vectors import pooling_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +54,7 @@ class Pooler:
     ) -> Floats:
         METHOD.check("pooling", method)
         idf = self._idf_weights if method == "idf" else None
-        return self._pooling.pool(documents, method, stop_words, threads, idf)
-
-    @lazy
-    def _pooling(self) -> Pooling:
-        return Pooling(self.vectors.vocabulary, matrix_of(self.vectors), subwords_of(self.vectors))
+        return pooling_of(self.vectors).pool(documents, method, stop_words, threads, idf)
 
     @lazy
     def _idf_weights(self) -> Doubles:

@@ -14,8 +14,6 @@ from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.corpus import encoded_of, origin_of
 from ..corpus.counts import is_sparse
 from ..corpus.document_bounds import DOCUMENT_BOUND, as_documents
-from ..corpus.encoding import Encoded
-from ..corpus.matching import Matched
 from ..corpus.symptoms import FOR_TOPICS
 from ..corpus.tokenizers import TextRules
 from ..corpus.vocabulary import counts_of, find_keys, keys_at
@@ -176,10 +174,6 @@ class TopicModel(Model[_Learned, Floats]):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         return tags
-
-
-def in_vocabulary(corpus: Corpus, known: Vocabulary) -> Encoded:
-    return Matched.of_corpus(corpus, known).known()
 
 
 def with_documents(learned: _Learned) -> _Learned:

@@ -10,8 +10,9 @@ import numpy as np
 from ..basics.arrays import Floats
 from ..basics.errors import InputError, InputTypeError, warn
 from ..basics.lazy import lazy
-from ..basics.options import SWITCH, THREADS, integer, one_of, real
+from ..basics.options import integer, one_of, real
 from ..corpus import Key, Source, Vocabulary
+from ..corpus.reading import check_settings
 from ..corpus.stop_lists import StopWords
 from ..corpus.tokenizers import Tokenizer
 from ..corpus.vocabulary import restore_vocabulary, store_vocabulary, take_keys
@@ -110,11 +111,10 @@ class Vectors(Queries, Exchange):
             recall: the share of the ten nearest keys that it should find; 1 for exact search.
         """
         real(0, 1, above=True).check("recall", recall)
-        THREADS.check("threads", threads)
-        SWITCH.or_none().check("progress", progress)
+        check_settings(threads, progress)
         indexed = vectors_of(self._vocabulary, self._matrix, self._subwords)
         if recall < 1 and len(self) > 1:
-            exact, n_threads = Candidates(self._matrix, self._scales), threads or usable_cpus()
+            exact, n_threads = indexed._candidates(None), threads or usable_cpus()
             indexed._graph = Graph.build(exact, float(recall), int(n_threads), progress)
         return indexed
 
@@ -234,8 +234,8 @@ def vectors_of(vocabulary: Vocabulary, matrix: Matrix, subwords: Subwords | None
     return Vectors._of(vocabulary, matrix, subwords)
 
 
-def matrix_of(vectors: Vectors) -> Matrix:
-    return vectors._matrix
+def pooling_of(vectors: Vectors) -> Pooling:
+    return vectors._pooling
 
 
 def subwords_of(vectors: Vectors) -> Subwords | None:

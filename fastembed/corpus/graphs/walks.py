@@ -9,7 +9,7 @@ from ..._native.lexicon import renumber
 from ..._native.walks import Walker, count_nodes
 from ...basics.arrays import Ids, Longs, offsets_of, row_runs, runs_of, slices
 from ...basics.errors import InputError
-from ...basics.options import SEED, SWITCH, THREADS, integer, real
+from ...basics.options import SEED, SWITCH, integer, real
 from ...files.reading import Decoding
 from ...runtime.machine import require_memory, usable_cpus
 from ...runtime.progress import Bar, progress_bar
@@ -19,6 +19,7 @@ from ..corpus import Corpus, corpus_of
 from ..encoding import Encoded, rank_by_count
 from ..origin import Origin
 from ..readers.options import Name
+from ..reading import check_settings
 from ..tokenizers import PLAIN
 from ..vocabulary import take_keys
 from .adjacency import adjacency_of
@@ -74,8 +75,7 @@ def random_walks(
     SWITCH.or_none().check("directed", directed)
     COLUMNS.check("columns", columns)
     SEED.check("seed", seed)
-    THREADS.check("threads", threads)
-    SWITCH.or_none().check("progress", progress)
+    check_settings(threads, progress)
     length, threads = int(length), int(threads or usable_cpus())
 
     edges = read_edges(graph, columns, Decoding(encoding, errors), threads)

@@ -9,8 +9,8 @@ from ...basics.arrays import Ids, Longs, offsets_of, runs_of
 from ...basics.errors import InputError
 from ...basics.sparse import largest_in_rows, stacked, transposed
 from ...corpus import Corpus
+from ...corpus.bags import Bags
 from ...corpus.corpus import encoded_of
-from ...corpus.counts import count_rows
 from ...corpus.selection import document_runs
 from ...runtime.machine import require_memory
 from ...storage import Contents
@@ -81,8 +81,6 @@ class Companions:
 
 def _held(corpus: Corpus, run: slice, rows: Longs, n_items: int) -> Any:
     """Baskets by the model's items, with a one wherever a basket holds an item."""
-    counts = count_rows(encoded_of(corpus), run)
-    items = rows[counts.indices]
-    is_known = items >= 0
-    parts = np.ones(is_known.sum(), np.int64), items[is_known], offsets_of(is_known)[counts.indptr]
-    return type(counts)(parts, (counts.shape[0], n_items))
+    held = Bags.of(encoded_of(corpus), run, rows).matrix(n_items)
+    held.data = np.ones(held.nnz, np.int64)
+    return held
