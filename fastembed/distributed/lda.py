@@ -18,9 +18,9 @@ from ..storage import Contents
 from ..topics.fitted import restore_counts, store_counts
 from ..topics.gibbs.chain import MAX_TABLE_COUNT
 from ..topics.gibbs.count_tables import Packed
-from ..topics.gibbs.job import Sample
 from ..topics.gibbs.likelihood import JointTerms, SufficientStatistics
 from ..topics.gibbs.plan import GibbsPlan
+from ..topics.gibbs.run import Sample
 from ..topics.gibbs.settings import learns_priors_after
 from ..topics.gibbs.start import WARM_UP_SWEEPS, warm_up_priors
 from ..topics.gibbs.word_parts import WordParts

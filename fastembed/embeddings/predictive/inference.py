@@ -13,9 +13,9 @@ from ...runtime.machine import require_result_memory, usable_cpus
 from ...runtime.progress import progress_bar
 from ...runtime.random import random_stream
 from ...runtime.threads import Task, Workers
-from .job import EPOCH_STREAM, FINAL_RATE_SHARE
 from .kernels import Frozen, Kernels
 from .network import Network
+from .run import EPOCH_STREAM, FINAL_RATE_SHARE
 from .settings import Settings
 from .weights import Weights
 

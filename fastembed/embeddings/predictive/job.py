@@ -6,32 +6,24 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..._native.word2vec import Matrix, combine
-from ...basics.arrays import Longs, assign, padded_matrix, slices
-from ...basics.errors import InputError
+from ...basics.arrays import Longs, padded_matrix, slices
 from ...corpus import Corpus
 from ...corpus.spool import unload
-from ...corpus.vocabulary import counts_of
 from ...runtime.machine import current_isa, require_memory
 from ...runtime.random import random_stream
 from ...runtime.threads import Task
-from ...storage import Contents
 from ...training.run import Job, Stage
-from .divergence import DivergenceCheck
-from .kernels import Frozen, Kernels
-from .network import Network
-from .rates import rate_factors
+from .kernels import Frozen
+from .run import EPOCH_STREAM, ORDER_STREAM, PredictiveRun
 from .settings import Settings
 from .weights import Weights
 from .workload import count_hot_rows, replica_bytes, share_out, turn_size, use_rates
-
-FINAL_RATE_SHARE = 1e-4
-WEIGHTS_STREAM, EPOCH_STREAM, _ORDER_STREAM = 0, 1, 2
 
 _RANGES_BETWEEN_SAVE_POINTS = 256  # for each thread; about half a minute
 _COMBINE_PARTS = 4  # for each thread, since the first rows are the most work
 
 
-class Word2VecJob(Job):
+class Word2VecJob(PredictiveRun, Job):
     def __init__(
         self,
         corpus: Corpus,
@@ -41,17 +33,9 @@ class Word2VecJob(Job):
         frozen: Frozen,
         threads: int,
     ) -> None:
-        """`rows` has the row of each of the corpus's words, or -1."""
-        self.tokens_per_epoch = corpus.n_tokens
-        self._corpus, self._rows, self._weights, self._settings = corpus, rows, weights, settings
-        self._kernels = Kernels(weights, settings, frozen)
-        counts, known = counts_of(corpus.vocabulary), rows >= 0
-        counts = np.bincount(rows[known], counts[known], len(weights.vocabulary))
-        shares = counts * self._kernels.keep / corpus.n_tokens
-        rates = use_rates(weights, shares)
-        learned = counts_of(weights.vocabulary) * self._kernels.keep  # in earlier runs too
-        self._factors = rate_factors(weights, learned, settings)
-        self._turn = turn_size(corpus, weights, settings, shares, self._factors.get("inputs"))
+        super().__init__(corpus, rows, weights, settings, frozen)
+        rates = use_rates(weights, self._shares)
+        self._turn = turn_size(corpus, weights, settings, self._shares, self._factors.get("inputs"))
         threads, self._range_size = share_out(corpus, weights, settings, rates, threads)
         self.threads = threads
         self._in_rounds = settings.deterministic and threads > 1
@@ -72,18 +56,14 @@ class Word2VecJob(Job):
                 }
             ]
             self._stage_size = self._range_size * threads * _RANGES_BETWEEN_SAVE_POINTS
-        self._step, self._loss, self._predictions = 0, 0.0, 0  # of the current epoch
-        self._check = DivergenceCheck(weights, settings)
 
     def stages(self, epoch: int) -> Iterator[Stage]:
         return self.stretch(epoch, self._step, self.tokens_per_epoch)
 
     def stretch(self, epoch: int, start: int, limit: int) -> Iterator[Stage]:
         """The stages for a part of an epoch's tokens."""
-        settings, n_tokens, self._step = self._settings, self.tokens_per_epoch, start
-        stream = random_stream(settings.seed, EPOCH_STREAM, epoch)
-        step = -settings.learning_rate * (1 - FINAL_RATE_SHARE) / (len(settings.epochs) * n_tokens)
-        rate = settings.learning_rate + step * (epoch - settings.epochs.start) * n_tokens
+        self._step, (rate, step) = start, self._rate_in(epoch)
+        stream = random_stream(self._settings.seed, EPOCH_STREAM, epoch)
         windows = self._kernels.windows(self._corpus, self._rows, self._order(epoch))
         kernels = [self._kernels.make(windows, matrices, self._turn) for matrices in self._matrices]
         tallies: list[tuple[float, int]] = []
@@ -107,44 +87,13 @@ class Word2VecJob(Job):
             if stop < limit:
                 yield None
 
-    def take_tally(self) -> tuple[float, int]:
-        """The loss and the number of predictions, since they were last taken."""
-        tally = self._loss, self._predictions
-        self._step, self._loss, self._predictions = 0, 0.0, 0
-        return tally
-
     def finish(self, epoch: int) -> float:
-        return self._check.mean_loss(epoch, *self.take_tally())
-
-    def store(self, contents: Contents) -> None:
-        contents.tensors.update(self._weights.matrices)
-        contents.values["tally"] = (
-            self._step,
-            self._loss,
-            self._predictions,
-            self._check.has_learned,
-        )
-
-    def restore(self, contents: Contents) -> None:
-        step, loss, predictions, has_learned = contents.values["tally"]
-        if not 0 <= step < self.tokens_per_epoch:
-            raise InputError(
-                f"it stopped at token {step}, but the corpus has {self.tokens_per_epoch:,}"
-            )
-        self._step, self._loss, self._predictions = int(step), float(loss), int(predictions)
-        self._check.has_learned = bool(has_learned)
-        for name, matrix in self._weights.matrices.items():
-            assign(matrix, contents.tensor(name, np.float32, *matrix.shape))
-
-    def result(self, epoch: int, *, is_last: bool) -> Network:
-        if is_last:
-            self._check.warn_if_poor()
-        return self._weights.network(release=is_last)
+        return self._check.mean_loss(epoch, *self.take_tally(), self._weights.are_finite())
 
     def _order(self, epoch: int) -> Longs | None:
         if not self._settings.shuffle:
             return None
-        stream = random_stream(self._settings.seed, _ORDER_STREAM, epoch)
+        stream = random_stream(self._settings.seed, ORDER_STREAM, epoch)
         return np.random.default_rng(stream).permutation(len(self._corpus))
 
     def _replicas(self) -> dict[str, Matrix]:

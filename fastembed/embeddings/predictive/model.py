@@ -21,8 +21,8 @@ from ..options import (
     VECTOR_SIZE,
 )
 from .fitted import FittedDocuments, FittedWords
-from .job import WEIGHTS_STREAM
 from .network import Network
+from .run import WEIGHTS_STREAM
 from .settings import Settings, Shape
 from .thinning import warn_if_thinned
 from .weights import Weights

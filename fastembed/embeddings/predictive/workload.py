@@ -74,7 +74,7 @@ def share_out(
     corpus: Corpus, weights: Weights, settings: Settings, rates: dict[str, Doubles], threads: int
 ) -> tuple[int, int]:
     """The threads to use, and the tokens in one native call."""
-    most = RANGE_COST / _token_cost(corpus, weights, settings, rates)
+    most = RANGE_COST / token_cost(corpus, weights, settings, rates)
     unit = SPAN if kernel_loss(weights.shape, settings) == "in_batch" else 1
     if settings.deterministic:
         n_tokens = corpus.n_tokens * len(settings.epochs)
@@ -93,9 +93,10 @@ def _round_share(n_tokens: int, threads: int) -> float:
     return n_tokens / (_ROUNDS_PER_DOUBLING * math.log2(threads) * threads)
 
 
-def _token_cost(
+def token_cost(
     corpus: Corpus, weights: Weights, settings: Settings, rates: dict[str, Doubles]
 ) -> float:
+    """In multiply-adds."""
     shape, kept = weights.shape, rates["inputs"].sum()
     reach = settings.window * (2 if settings.fixed_window else 1) + 1
     context = min(reach, longest_document(corpus)) + 30 * settings.document_sample
