@@ -1,0 +1,1 @@
+"""gensim's dictionaries and files of counts."""
