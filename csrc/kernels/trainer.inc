@@ -13,6 +13,7 @@ typedef struct {
     visiting_order order;
     fe_window_batch batch;
     input_rows inputs;
+    tagged_inputs tagged;
     target_rows targets;
     document_sample sample;
     float *hidden, *gradient; /* as wide as an output row */
@@ -31,13 +32,6 @@ typedef struct {
 typedef struct {
     double start, step;
 } batch_rate;
-
-/* The inputs of one window. */
-typedef struct {
-    float *const *rows;
-    sinks sinks;
-    int count;
-} context;
 
 static inline bool trains_together(const fe_word2vec *model) {
     return model->combination == FE_WEIGHTED || model->loss == FE_IN_BATCH;
@@ -94,6 +88,15 @@ static inline void train_mean(trainer *t, int w, context inputs) {
     spend_gradient(t->gradient, width, inputs.sinks, inputs.count);
 }
 
+/* The inputs split the gradient, so that their sum moves as far as a mean would. */
+static void train_sum(trainer *t, int w, context inputs) {
+    const int64_t width = t->inputs.width;
+    sum_rows(inputs.rows, inputs.count, 1, width, t->hidden);
+    predict(t, w, 1);
+    scale_row(t->gradient, 1.0f / (float)inputs.count, width);
+    spend_gradient(t->gradient, width, inputs.sinks, inputs.count);
+}
+
 static inline void train_each(trainer *t, int w, context inputs) {
     if (t->model.loss == FE_SOFTMAX) {
         for (int i = 0; i < inputs.count; i++)
@@ -120,9 +123,8 @@ static inline int64_t row_at_place(const trainer *t, fe_window window, int place
     return index >= window.begin && index < window.end ? index : t->inputs.padding;
 }
 
-static void train_concatenation(trainer *t, int w) {
+static void train_concatenation(trainer *t, int w, int n_places) {
     const input_rows *in = &t->inputs;
-    const int n_places = 2 * t->model.source.window + (t->model.documents.rows != NULL);
     const int64_t stride = t->model.inputs.stride;
     for (int place = 0; place < n_places; place++) {
         const float *row = in->rows[row_at_place(t, t->batch.windows[w], place)];
@@ -133,6 +135,20 @@ static void train_concatenation(trainer *t, int w) {
         const sinks sink = input_sinks(in, row_at_place(t, t->batch.windows[w], place));
         spend_gradient(t->gradient + place * stride, in->width, sink, 1);
     }
+}
+
+/* The mean of the tags takes the document's place, which is the last. */
+static void train_tagged_concatenation(trainer *t, int w) {
+    const input_rows *in = &t->inputs;
+    fe_window centre = t->batch.windows[w];
+    centre.begin = centre.centre, centre.end = centre.centre + 1;
+    const context tags = tagged_context(t->tagged, in, centre, w);
+    const int n_words = 2 * t->model.source.window;
+    const int64_t last = n_words * t->model.inputs.stride;
+    sum_rows(tags.rows, tags.count, 1.0f / (float)max_i64(1, tags.count), in->width,
+             t->hidden + last);
+    train_concatenation(t, w, n_words);
+    spend_gradient(t->gradient + last, in->width, tags.sinks, tags.count);
 }
 
 /* Until `close_context`, the centre gives its place to the document, or else to the window's last
@@ -152,6 +168,28 @@ static inline void close_context(trainer *t, int w, input centre) {
     set_input(&t->inputs, t->batch.windows[w].centre, centre);
 }
 
+SPECIALISED void train_context(trainer *t, int w, context inputs) {
+    const fe_word2vec *model = &t->model;
+    if (model->combination == FE_EACH)
+        train_each(t, w, inputs);
+    else if (model->combination == FE_MEAN)
+        train_mean(t, w, inputs);
+    else if (model->combination == FE_SUM)
+        train_sum(t, w, inputs);
+    else
+        train_concatenation(t, w, 2 * model->source.window + (model->documents.rows != NULL));
+}
+
+OUT_OF_LINE void train_tagged(trainer *t, int w) {
+    if (t->model.combination == FE_CONCAT) {
+        train_tagged_concatenation(t, w);
+        return;
+    }
+    const context inputs = tagged_context(t->tagged, &t->inputs, t->batch.windows[w], w);
+    if (inputs.count) /* which a lone word with no tag lacks */
+        train_context(t, w, inputs);
+}
+
 /* Each window sees what those before it have learned. */
 static void train_in_turn(trainer *t, batch_rate rate, uint64_t stream) {
     const fe_word2vec *model = &t->model;
@@ -163,15 +201,13 @@ static void train_in_turn(trainer *t, batch_rate rate, uint64_t stream) {
         t->block.rate = rate_at(t, rate, w);
         if (model->sample_share > 0)
             use_sample(&t->sample, model, &t->inputs.words, windows[w], ~stream, t->inputs.width);
-        input centre;
-        const context inputs = open_context(t, w, &centre);
-        if (model->combination == FE_EACH)
-            train_each(t, w, inputs);
-        else if (model->combination == FE_MEAN)
-            train_mean(t, w, inputs);
-        else
-            train_concatenation(t, w);
-        close_context(t, w, centre);
+        if (UNLIKELY(model->tags.offsets)) {
+            train_tagged(t, w);
+        } else {
+            input centre;
+            train_context(t, w, open_context(t, w, &centre));
+            close_context(t, w, centre);
+        }
         decay_output(t, w, t->block.rate);
         decay_input(t, w, t->block.rate);
     }
@@ -278,6 +314,8 @@ static trainer trainer_new(scratch *memory, const fe_word2vec *model) {
     t.batch.rows = scratch_zeros(memory, n_rows, sizeof *t.batch.rows);
     t.batch.windows = scratch_zeros(memory, n_windows, sizeof *t.batch.windows);
     t.inputs = input_rows_new(memory, model, n_rows, n_windows, MAX_SAMPLE);
+    if (model->tags.offsets)
+        t.tagged = tagged_inputs_new(memory, model);
     t.targets = target_rows_new(memory, model, n_windows);
     t.sample = document_sample_new(memory, model->inputs.stride);
     t.hidden = scratch_zeros(memory, stride, sizeof *t.hidden);

@@ -10,15 +10,15 @@
 #include "windows.h"
 
 /* Each input predicts on its own, as in skip-gram; or their mean does, or all side by side, or
- * their sum with a weight for each place (places.inc). */
-typedef enum { FE_EACH, FE_MEAN, FE_CONCAT, FE_WEIGHTED } fe_combination;
+ * their sum with a weight for each place (places.inc), or their plain sum. */
+typedef enum { FE_EACH, FE_MEAN, FE_CONCAT, FE_WEIGHTED, FE_SUM } fe_combination;
 
 typedef enum { FE_NEGATIVE, FE_HIERARCHICAL, FE_SOFTMAX, FE_IN_BATCH } fe_loss;
 
 /* FE_IN_BATCH takes a span of steps at a time, and mixes windows from all its stretches. */
 enum { FE_STRETCHES = 32, FE_SPAN = FE_STRETCHES * ORDER_RUN };
 
-/* A list for each word. */
+/* A list for each word, or for each document. */
 typedef struct {
     const int32_t *items;
     const int64_t *offsets;
@@ -36,6 +36,7 @@ typedef struct {
     fe_weights ngrams;    /* if present, a word is the mean of its own row and its n-grams' */
     fe_word_lists bags;   /* the rows of those */
     fe_weights documents; /* if present, a document's row is one more input in all its windows */
+    fe_word_lists tags;   /* if present, a document has these rows instead of one of its own */
     fe_weights places;    /* FE_WEIGHTED: a row for each place of the context, from left to right */
     double sample_share;  /* if above 0, this share of a document's words adds to the mean */
     const uint8_t *frozen; /* NULL, or by input row, whether it must stay as it is */

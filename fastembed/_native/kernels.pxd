@@ -45,6 +45,7 @@ cdef extern from "simd/dispatch.h" nogil:
         FE_MEAN
         FE_CONCAT
         FE_WEIGHTED
+        FE_SUM
 
     ctypedef enum fe_loss:
         FE_NEGATIVE
@@ -93,6 +94,7 @@ cdef extern from "simd/dispatch.h" nogil:
         fe_weights ngrams
         fe_word_lists bags
         fe_weights documents
+        fe_word_lists tags
         fe_weights places
         double sample_share
         const uint8_t *frozen

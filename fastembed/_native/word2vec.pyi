@@ -53,6 +53,7 @@ class Word2VecKernel:
         places: Matrix | None = None,
         bags: WordLists | None = None,
         paths: WordLists | None = None,
+        tags: WordLists | None = None,
         noise: Array | None = None,
         negative: int = 0,
         log_odds: float = 0,

@@ -20,6 +20,7 @@ from .kernels cimport (
     FE_NEGATIVE,
     FE_SOFTMAX,
     FE_SPAN,
+    FE_SUM,
     FE_WEIGHTED,
     ORDER_RUN,
     fe_epoch,
@@ -35,7 +36,13 @@ from .kernels cimport (
 
 RUN, SPAN = ORDER_RUN, FE_SPAN
 
-COMBINATIONS = {"each": FE_EACH, "mean": FE_MEAN, "concat": FE_CONCAT, "weighted": FE_WEIGHTED}
+COMBINATIONS = {
+    "each": FE_EACH,
+    "mean": FE_MEAN,
+    "sum": FE_SUM,
+    "concat": FE_CONCAT,
+    "weighted": FE_WEIGHTED,
+}
 LOSSES = {
     "negative": FE_NEGATIVE,
     "hierarchical": FE_HIERARCHICAL,
@@ -133,6 +140,7 @@ cdef class Word2VecKernel:
         Matrix places=None,
         WordLists bags=None,
         WordLists paths=None,
+        WordLists tags=None,
         const uint32_t[:, ::1] noise=None,
         int32_t negative=0,
         float log_odds=0,
@@ -144,7 +152,8 @@ cdef class Word2VecKernel:
     ):
         cdef fe_word2vec *model = &self.model
         self.kernels = kernels_for(isa)
-        self.parts = windows, inputs, outputs, ngrams, documents, places, bags, paths, noise, frozen
+        self.parts = windows, inputs, outputs, ngrams, documents, places, noise, frozen
+        self.parts += bags, paths, tags
         model.source = windows.native
         model.source.keep_lone = documents is not None
         model.combination, model.loss = COMBINATIONS[combination], LOSSES[loss]
@@ -186,8 +195,14 @@ cdef class Word2VecKernel:
             require(bags.highest < ngrams.native.count, "a row per n-gram")
             require(ngrams.native.stride == stride, "n-grams as wide as words")
             model.ngrams, model.bags = ngrams.native, bags.native
-        if documents is not None:
+        if tags is not None:
+            require(tags.count == model.source.documents.count, "tags for each document")
+            require(documents is not None, "a matrix for the tags")
+            require(tags.highest < documents.native.count, "a row per tag")
+            model.tags = tags.native
+        elif documents is not None:
             require(documents.native.count == model.source.documents.count, "a row per document")
+        if documents is not None:
             require(documents.native.stride == stride, "documents as wide as words")
             model.documents = documents.native
         if frozen is not None:
@@ -211,6 +226,7 @@ cdef class Word2VecKernel:
         cdef fe_status status
         require(0 <= begin <= end <= self.model.documents.count, "a range of the documents")
         require(self.model.source.order == NULL, "documents in their own order")
+        require(self.model.tags.offsets == NULL, "a row of its own for each document")
         with nogil:
             status = self.kernels.infer_documents(&self.model, &epoch, begin, end, &tally)
         check(status)

@@ -66,6 +66,9 @@ def random_setup(
         setup.matrices["ngrams"] = matrix(7)
     if "documents" in parts:
         setup.matrices["documents"] = matrix(len(lengths))
+    if "tags" in parts:  # which documents share; the first has none, and one has over a block
+        offsets = offsets_of(np.resize([0, 2, 1, 13, 3], len(lengths)))
+        setup.tags = generator.integers(len(lengths), size=offsets[-1], dtype=np.int32), offsets
     if combination == "weighted":
         setup.matrices["places"] = matrix(2 * window)
     if "factors" in parts:
@@ -97,6 +100,7 @@ def native(isa, setup, matrices=None, n_hot=0):
         weight_decay=setup.weight_decay,
         bags=setup.bags and WordLists(*setup.bags),
         paths=setup.paths and WordLists(*setup.paths),
+        tags=setup.tags and WordLists(*setup.tags),
         **{name: getattr(setup, name) for name in plain.split()},
         **(matrices or own),
     )

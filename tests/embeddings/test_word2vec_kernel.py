@@ -84,6 +84,26 @@ def test_fixed_windows_in_shuffled_documents_match_the_twin(isa, combination):
     assert_matches_twin(isa, replace(setup, order=np.array([4, 1, 5, 0, 3, 2])))
 
 
+@pytest.mark.parametrize("combination", ["each", "mean", "sum", "concat"])
+@pytest.mark.parametrize("loss", ["negative", "hierarchical"])
+def test_shared_and_several_tags_match_the_twin(isa, combination, loss):
+    lengths, parts = [9, 20, 0, 30, 1, 1, 80], ["documents", "tags"]
+    setup = random_setup(combination, 19, loss=loss, parts=parts, lengths=lengths)
+    setup.frozen = (np.arange(len(setup.matrices["inputs"])) % 2).astype(np.uint8)
+    assert_matches_twin(isa, replace(setup, order=np.array([4, 1, 6, 5, 0, 3, 2])), rate=0.01)
+
+
+def test_tags_alone_match_the_twin_on_replicas(isa):
+    setup = random_setup("each", 19, window=0, parts=["documents", "tags"], lengths=[64] * 6)
+    assert_replicas_match_twin(isa, setup)
+
+
+@losses
+@pytest.mark.parametrize("parts", [(), ["ngrams"], ["documents"]], ids=str)
+def test_a_sum_matches_the_twin(isa, loss, parts):
+    assert_matches_twin(isa, random_setup("sum", 19, loss=loss, parts=parts), rate=0.01)
+
+
 def test_a_document_alone_matches_the_twin(isa):
     assert_matches_twin(isa, random_setup("each", 19, window=0, parts=["documents"]))
 

@@ -35,6 +35,7 @@ class Setup:
     order: np.ndarray | None = None
     bags: tuple | None = None
     paths: tuple | None = None
+    tags: tuple | None = None
     sample_share: float = 0
     frozen: np.ndarray | None = None
     frozen_outputs: bool = False
@@ -83,6 +84,8 @@ def _train_in_turn(setup, words, passages, stream, rate_of):
 def train_window(setup, words, window, targets, rate, sample=None):
     """Its loss, and the number of predictions in that."""
     inputs, sinks = _inputs(setup, words, window)
+    if not inputs:
+        return 0, 0
     if setup.combination == "each" and setup.loss != "softmax":
         outputs, factors = setup.matrices["outputs"], setup.factors("outputs")
         return step_each(inputs, sinks, outputs, targets, rate, factors), len(inputs)
@@ -94,8 +97,16 @@ def train_window(setup, words, window, targets, rate, sample=None):
             _spend([sink], [gradient])
         return total, len(inputs)
     if setup.combination == "concat":
-        loss, gradient = _predict(setup, np.concatenate(inputs), window, targets, rate)
-        _spend(sinks, np.split(gradient, len(inputs)))
+        places, own = inputs[: 2 * setup.window], inputs[2 * setup.window :]
+        if "documents" in setup.matrices:
+            places.append(np.mean(own or [0 * words[0]], axis=0))
+        loss, gradient = _predict(setup, np.concatenate(places), window, targets, rate)
+        steps = np.split(gradient, len(places))
+        _spend(sinks, steps[: 2 * setup.window] + steps[-1:] * len(own))
+        return loss, 1
+    if setup.combination == "sum":
+        loss, gradient = _predict(setup, np.sum(inputs, axis=0), window, targets, rate)
+        _spend(sinks, [gradient / len(inputs)] * len(inputs))
         return loss, 1
     hidden = np.mean(inputs, axis=0) + (sample.mean if sample else 0)
     loss, gradient = _predict(setup, hidden, window, targets, rate, len(inputs))
@@ -187,15 +198,19 @@ def share_left(own, others):
 def _inputs(setup, words, window):
     """In the kernel's order, with where their updates go."""
     document, before, _, after = window[:4]
-    own = [None] if "documents" in setup.matrices else []
+    has_documents = "documents" in setup.matrices
+    tags = [document] * has_documents
+    if setup.tags:
+        tags = setup.tags[0][slice(*setup.tags[1][document : document + 2])]
+    own = [~tag for tag in tags]  # negative, unlike words
     if setup.combination == "concat":
         padding = [len(words) - 1] * setup.window
         ids = (padding + before)[-setup.window :] + (after + padding)[: setup.window] + own
     else:
-        ids = before + own + after if own else before + after[-1:] + after[:-1]
-    rows = [setup.matrices["documents"][document] if i is None else words[i] for i in ids]
+        ids = before + own + after if has_documents else before + after[-1:] + after[:-1]
+    rows = [setup.matrices["documents"][~i] if i < 0 else words[i] for i in ids]
     sinks = [
-        (row, 1) if i is None else _sink(setup, words, i) for i, row in zip(ids, rows, strict=True)
+        (row, 1) if i < 0 else _sink(setup, words, i) for i, row in zip(ids, rows, strict=True)
     ]
     return rows, sinks
 
