@@ -6,10 +6,10 @@ from typing import Any
 from ..basics.errors import InputError
 from ..basics.options import LOCATION
 from ..classify import TextClassifier
-from ..corpus.corpus import CORPUS_KIND, restore_corpus
+from ..corpus.corpus import CORPUS_KIND, Corpus, restore_corpus
 from ..corpus.tokenizers import TOKENIZER, Tokenizer
 from ..embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
-from ..models.model import AnyModel, kind_of, restore_model
+from ..models.model import AnyModel, Model, kind_of, restore_model
 from ..phrases import Phrases
 from ..storage import Contents, read_contents
 from ..topics import (
@@ -23,7 +23,7 @@ from ..topics import (
     VariationalLDA,
 )
 from ..training import checkpoint
-from ..vectors.vectors import VECTORS_KIND, restore_vectors
+from ..vectors.vectors import VECTORS_KIND, Vectors, restore_vectors
 
 MODELS: dict[str, type[AnyModel]] = {
     kind_of(model): model
@@ -49,6 +49,8 @@ _NEURAL_MODELS = {
     "tree-classifier": "TreeClassifier",
     "skip-thoughts": "SkipThoughts",
 }
+GENSIM_KIND = "gensim"
+"""Of a file from `compat.gensim` with no native model in it. Its own part has this name in any."""
 
 
 def load(
@@ -72,7 +74,17 @@ def load(
     contents = read_contents(path, mmap=mmap, verify=not mmap if verify is None else verify)
     if contents.kind == checkpoint.KIND:
         raise InputError(f"{path}: a checkpoint; fit the same model with checkpoint= to resume it")
+    if contents.kind == GENSIM_KIND:
+        raise InputError(
+            f"{path}: holds an object of fastembed.compat.gensim that has no native form; open it "
+            "with the load method of its class, or with fastembed.compat.gensim.utils.SaveLoad.load"
+        )
     return restore(contents, tokenizer, path)
+
+
+def contents_of(value: object) -> Contents | None:
+    """What its `save` method would write; None for anything but a model, vectors or a corpus."""
+    return value._to_contents() if isinstance(value, Model | Vectors | Corpus) else None  # noqa: SLF001
 
 
 def restore(contents: Contents, tokenizer: Tokenizer | None, path: object) -> Any:

@@ -120,13 +120,16 @@ class Model(Estimator, ABC, Generic[_Learned, _Output]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model to one file, which `fastembed.load` opens. All of it or nothing."""
+        write_contents(path, self._to_contents())
+
+    def _to_contents(self) -> Contents:
         contents, latest = self._fitted().to_contents(), {}
         for entry in options_of(self):
             if not entry.trains:
                 latest[entry.name] = getattr(self, entry.name)
                 entry.rule.check(entry.name, latest[entry.name])
         contents.values["options"] = contents.values["options"] | latest
-        write_contents(path, contents)
+        return contents
 
     # What a subclass supplies.
 

@@ -4,18 +4,23 @@ import json
 import mmap as mapping
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from io import BufferedReader, BytesIO
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 import numpy as np
 
 from ..basics.arrays import Array, bytes_in_pieces, checksum, read_only, slices
 from ..basics.errors import FastembedError, InputError, naming_file
 from ..files.atomic import replacing
+from ..files.compression import is_packed
+from ..files.locations import is_url
+from ..files.reading import seekable
 from ..files.safetensors import LENGTH_BYTES, laid_end_to_end, tensors_in
+from ..files.signatures import HEAD_BYTES, wrapper_of
 from ..runtime.machine import require_memory
 from .contents import FORMAT_VERSION, Contents, as_json
 
@@ -28,9 +33,8 @@ _VALUES, _MAX_VALUES_BYTES = "values", 2**20  # more, as of long word lists, go 
 def write_contents(path: str | os.PathLike[str], contents: Contents) -> None:
     """Writes and flushes piece by piece, since Ctrl-C waits for each call to end."""
     with replacing(path) as draft, draft.open("wb") as file:
-        header, *tensors = file_parts(contents)
-        n_flushed = file.write(header)
-        for piece in chain.from_iterable(map(bytes_in_pieces, tensors)):
+        n_flushed = 0
+        for piece in file_pieces(contents):
             file.write(piece)
             if file.tell() - n_flushed >= _PIECE_BYTES:
                 os.fsync(file.fileno())
@@ -42,9 +46,34 @@ def read_contents(path: str | os.PathLike[str], *, mmap: bool, verify: bool) -> 
 
     Unless `verify` is set, the checksums of matrices are skipped. All else is always checked.
     """
-    with naming_file(path), Path(path).open("rb") as file:
-        rest = _map_rest if mmap else _read_rest
-        return _read(file, path, lambda header: tensors_in(rest(file), header), verify)
+    with opened(path) as file:
+        return contents_of_file(file, path, mmap=mmap, verify=verify)
+
+
+@contextmanager
+def opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """The file at its start; or, if it is compressed or remote, a plain temporary copy."""
+    if not is_url(path):
+        with naming_file(path), Path(path).open("rb") as file:
+            if not (wrapper_of(file.peek(HEAD_BYTES)) and is_packed(path)):
+                yield file
+                return
+    with seekable(path) as copy:
+        yield copy
+
+
+def contents_of_file(file: BinaryIO, name: object, *, mmap: bool, verify: bool) -> Contents:
+    """Of a file on disk, from where it stands to its end."""
+
+    def read_tensors(header: dict[str, Any]) -> dict[str, Array]:
+        return tensors_in(_map_rest(file) if mmap else _read_rest(file, name), header)
+
+    return _read(file, name, read_tensors, verify)
+
+
+def file_pieces(contents: Contents) -> Iterator[bytes | memoryview]:
+    header, *tensors = file_parts(contents)
+    return chain([header], *map(bytes_in_pieces, tensors))
 
 
 def file_parts(contents: Contents) -> list[Any]:
@@ -149,16 +178,17 @@ def _read_manifest(metadata: dict[str, str], path: object) -> tuple[int, Any]:
     return version, json.loads(metadata["manifest"])
 
 
-def _map_rest(file: BufferedReader) -> Array:
+def _map_rest(file: BinaryIO) -> Array:
     mapped = mapping.mmap(file.fileno(), 0, access=mapping.ACCESS_READ)
     return np.frombuffer(mapped, np.uint8)[file.tell() :]
 
 
-def _read_rest(file: BufferedReader) -> Array:
+def _read_rest(file: BinaryIO, name: object) -> Array:
     size = os.fstat(file.fileno()).st_size - file.tell()
-    require_memory(size, f"{file.name}", "load it with mmap=True")
+    require_memory(size, f"{name}", "load it with mmap=True")
     data = np.empty(size, np.uint8)  # np.fromfile can turn Ctrl-C into a TypeError
-    n_read = sum(file.readinto(data[span].data) for span in slices(size, _PIECE_BYTES))
+    read_into = cast(BufferedReader, file).readinto
+    n_read = sum(read_into(data[span].data) for span in slices(size, _PIECE_BYTES))
     return read_only(data[:n_read])
 
 

@@ -1,0 +1,6 @@
+"""Saving the layer's objects in our model file, and opening that or gensim's own files."""
+
+from .records import Function, Record
+from .save_load import GENSIM_VERSION, SaveLoad, from_gensim
+
+__all__ = ["GENSIM_VERSION", "Function", "Record", "SaveLoad", "from_gensim"]
