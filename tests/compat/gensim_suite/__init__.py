@@ -1,0 +1,1 @@
+"""Runs the tests that ship with the installed gensim against `fastembed.compat.gensim`."""
