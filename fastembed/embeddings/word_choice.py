@@ -39,6 +39,16 @@ def choose_words(
     return choice.choose(documents.vocabulary, known, given)
 
 
+def known_words(
+    model: WordOptions, documents: Documents, known: Vocabulary
+) -> tuple[Vocabulary, Longs]:
+    """As `choose_words`, for a vocabulary that must stay as it is."""
+    require_word_order(documents.corpus, model)
+    if not counts_of(documents.vocabulary).any():
+        raise InputError("the documents have no tokens to learn from")
+    return known, find_keys(known, documents.vocabulary)
+
+
 def require_pairs(documents: Documents, rows: Longs) -> None:
     if not documents.have_pairs(rows):
         raise InputError(

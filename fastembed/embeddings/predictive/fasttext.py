@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...basics.arrays import Floats, row_runs
+from ...basics.arrays import Floats, Longs, row_runs
 from ...basics.errors import warn
 from ...corpus import Vocabulary
 from ...corpus.vocabulary import counts_of
@@ -62,7 +62,7 @@ class FastTextModel:
         matrix = floats_of(self.parts.matrix)
         inputs, outputs, tree = matrix, self.outputs, None
         if subwords and shape.ngrams:
-            subwords = _most_used_first(replace(subwords, rule=shape.ngrams), vocabulary)
+            subwords = most_used_first(replace(subwords, rule=shape.ngrams), vocabulary)
             # Not the file's own rows, since it gives "</s>" no n-grams, and training here does.
             inputs = own_rows(subwords, spell(vocabulary), matrix)
         if shape.loss == "hierarchical":
@@ -73,7 +73,14 @@ class FastTextModel:
         return Network(shape, vectors, inputs, outputs, biases=biases, tree=tree)
 
 
-def _most_used_first(subwords: Subwords, vocabulary: Vocabulary) -> Subwords:
+def tree_of_fasttext(counts: Longs) -> Tree | None:
+    """The one that it builds, if the counts fall as they do in its own models."""
+    if len(counts) < 2 or (np.diff(counts) > 0).any() or not counts[-1]:
+        return None
+    return Tree.of_fasttext(counts)
+
+
+def most_used_first(subwords: Subwords, vocabulary: Vocabulary) -> Subwords:
     """The order that threads need, since each keeps a copy of the first rows."""
     *_, uses = ngrams_of(vocabulary, subwords.rule)
     buckets = np.arange(len(uses), dtype=np.int32) if subwords.buckets is None else subwords.buckets

@@ -15,7 +15,7 @@ from ...runtime.random import random_stream
 from ...runtime.threads import Task, Workers
 from .kernels import Frozen, Kernels
 from .network import Network
-from .run import EPOCH_STREAM, FINAL_RATE_SHARE
+from .run import EPOCH_STREAM
 from .settings import Settings
 from .weights import Weights
 
@@ -35,7 +35,7 @@ class Inference:
         everything = Frozen(np.ones(len(weights.matrices["inputs"]), np.uint8), outputs=True)
         self._kernels = Kernels(weights, settings, everything)
         self._matrices = {name: Matrix(matrix) for name, matrix in weights.matrices.items()}
-        change = -settings.learning_rate * (1 - FINAL_RATE_SHARE) / len(settings.epochs)
+        change = -settings.fall / len(settings.epochs)
         self._epochs = [
             (
                 random_stream(settings.seed, EPOCH_STREAM, epoch),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ...basics.arrays import Floats
+from ...basics.errors import InputError
 from ...basics.options import SWITCH, Rule, integer, option, real
 from ...corpus import Key, Vocabulary
 from ...corpus.symptoms import FOR_WORD_VECTORS
@@ -21,6 +22,7 @@ from ..options import (
     VECTOR_SIZE,
 )
 from .fitted import FittedDocuments, FittedWords
+from .given import GivenWeights, start_of
 from .network import Network
 from .run import WEIGHTS_STREAM
 from .settings import Settings, Shape
@@ -47,6 +49,9 @@ class PredictiveModel(Model[_Learned, Floats]):
     keep_words: Collection[Key] | None = option(None, *KEEP_WORDS)
     epochs: int = option(5, *EPOCHS)
     learning_rate: float | None = option(None, *LEARNING_RATE)
+    final_learning_rate: float | None = option(
+        None, real(0).or_none(), "what the rate falls to; by default, 1/10,000 of its start"
+    )
     window: int | None = option(5, integer(1, MAX_WINDOW), "the furthest context word, either side")
     negative: int = option(5, integer(1, 1_000), "noise words drawn against each true word")
     ns_exponent: float = option(0.75, real(), "noise words are drawn by count to this power")
@@ -68,7 +73,14 @@ class PredictiveModel(Model[_Learned, Floats]):
     @abstractmethod
     def _default_rate(self) -> float: ...
 
+    def _check_options(self) -> None:
+        super()._check_options()
+        start = self.learning_rate or self._default_rate()
+        if (self.final_learning_rate or 0) > start:
+            raise InputError(f"final_learning_rate must not be above learning_rate, {start:g}")
+
     def _settings(self, first_epoch: int = 0) -> Settings:
+        final = self.final_learning_rate
         return Settings(
             window=int(self.window or MAX_WINDOW),
             fixed_window=self.window is None or self._shape().is_ordered,
@@ -80,6 +92,7 @@ class PredictiveModel(Model[_Learned, Floats]):
             shuffle=bool(self.shuffle),
             deterministic=bool(self.deterministic),
             seed=int(self.seed),
+            final_rate=None if final is None else float(final),
         )
 
     def _start_weights(
@@ -98,3 +111,11 @@ class PredictiveModel(Model[_Learned, Floats]):
         stream = random_stream(settings.seed, WEIGHTS_STREAM, settings.epochs.start)
         weights.initialise(stream, self._n_threads())
         return weights
+
+    def _given_network(
+        self, vocabulary: Vocabulary, given: GivenWeights, n_documents: int | None = None
+    ) -> Network:
+        start = start_of(self._shape(), vocabulary, given, n_documents)
+        weights = Weights(start.shape, vocabulary, start, n_documents)
+        weights.initialise(random_stream(int(self.seed), WEIGHTS_STREAM, 0), self._n_threads())
+        return weights.network(release=True)

@@ -15,7 +15,6 @@ from .rates import rate_factors
 from .settings import Settings
 from .weights import Weights
 
-FINAL_RATE_SHARE = 1e-4
 WEIGHTS_STREAM, EPOCH_STREAM, ORDER_STREAM = range(3)
 
 
@@ -70,5 +69,5 @@ class PredictiveRun(Run):
     def _rate_in(self, epoch: int) -> tuple[float, float]:
         """The learning rate at its start, and what each token adds to that."""
         settings, n_tokens = self._settings, self.tokens_per_epoch
-        step = -settings.learning_rate * (1 - FINAL_RATE_SHARE) / (len(settings.epochs) * n_tokens)
+        step = -settings.fall / (len(settings.epochs) * n_tokens)
         return settings.learning_rate + step * (epoch - settings.epochs.start) * n_tokens, step

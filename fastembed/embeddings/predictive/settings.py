@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ...vectors.subwords import NgramRule
 
 _IN_BATCH_NEGATIVES = 15  # see csrc/kernels/in_batch.inc
+FINAL_RATE_SHARE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,14 @@ class Settings:
     weight_decay: float = 0
     is_partial: bool = False
     """Whether the documents are only some of those that the model learns from."""
+    final_rate: float | None = None
+
+    @property
+    def fall(self) -> float:
+        """Of the learning rate, over the whole run."""
+        if self.final_rate is None:
+            return self.learning_rate * (1 - FINAL_RATE_SHARE)
+        return self.learning_rate - self.final_rate
 
 
 def kernel_loss(shape: Shape, settings: Settings) -> str:

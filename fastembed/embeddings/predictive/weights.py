@@ -86,10 +86,15 @@ class Weights:
         if self.shape.n_weighted:
             bounds["inputs"] = bounds["outputs"]
 
+        known = _matrices_of(self._earlier) if self._earlier else {}
+
         def fill(work: tuple[int, str, slice]) -> None:
             number, name, rows = work
             generator = np.random.default_rng(random_stream(stream, number, rows.start))
-            self.matrices[name][rows] = 0
+            block = self.matrices[name][rows]
+            block[:] = 0
+            if rows.start + len(block) <= len(known.get(name, ())):
+                return
             places = self._unpadded(name)[rows]
             noise = generator.random(places.shape, np.float32) - 0.5
             np.multiply(noise, 2 * bounds.get(name, 1 / size), out=places)
@@ -104,7 +109,7 @@ class Weights:
         if self.shape.n_weighted:
             self._unpadded("places")[:] = 1
         if self._earlier:
-            self._take_over(self._earlier)
+            self._take_over(self._earlier, known)
 
     def set_inputs(self, rows: Longs, vectors: Floats) -> None:
         """With subwords, their own rows make up for what their n-grams' rows are now."""
@@ -163,12 +168,9 @@ class Weights:
             return squeeze_padding(self.matrices[name], size)
         return copy_of(places).reshape(n_rows, n_places * size)
 
-    def _take_over(self, earlier: Network) -> None:
-        subwords = subwords_of(earlier.vectors)
-        ngrams = floats_of(subwords.matrix) if subwords else None
-        learned = {"inputs": earlier.inputs, "outputs": earlier.outputs, "places": earlier.places}
-        for name, rows in (learned | {"ngrams": ngrams}).items():
-            if rows is not None:
+    def _take_over(self, earlier: Network, matrices: dict[str, Floats]) -> None:
+        for name, rows in matrices.items():
+            if name in self.matrices:
                 own = self._unpadded(name)[: len(rows)]
                 assign(own, rows.reshape(own.shape))
         if earlier.padding is not None:
@@ -198,6 +200,18 @@ class Weights:
         for run in row_runs(buckets):
             buckets[run] = rows[buckets[run]]
         return by_row, (buckets, offsets)
+
+
+def _matrices_of(network: Network) -> dict[str, Floats]:
+    subwords = subwords_of(network.vectors)
+    matrices = {
+        "inputs": network.inputs,
+        "outputs": network.outputs,
+        "places": network.places,
+        "documents": network.documents,
+        "ngrams": floats_of(subwords.matrix) if subwords else None,
+    }
+    return {name: matrix for name, matrix in matrices.items() if matrix is not None}
 
 
 def ngrams_of(vocabulary: Vocabulary, rule: NgramRule) -> tuple[Ids, Longs, Doubles]:

@@ -2,29 +2,26 @@
 
 import os
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import Any, TypeVar
-
-import numpy as np
 
 from ...basics.arrays import Floats, Longs, read_only
 from ...basics.errors import InputError, InputTypeError, NotLearnedError, warn
-from ...basics.options import LOCATION, SWITCH, Rule, check_options, integer, one_of, option, real
+from ...basics.options import LOCATION, SWITCH, check_options, integer, one_of, option, real
 from ...corpus import Source, Vocabulary
 from ...corpus.vocabulary import key_type_of
 from ...files.reading import Location
 from ...models.fitted import FittedState
 from ...models.initial_vectors import INITIAL_VECTORS, InitialVectors
-from ...models.model import set_fitted
 from ...storage import Contents
 from ...training.documents import Documents, LocalDocuments
 from ...vectors import Vectors
-from ...vectors.subwords import MAX_BUCKETS, MAX_NGRAM, NgramRule
+from ...vectors.subwords import NgramRule
 from ...vectors.vectors import vectors_of
-from ..options import MAX_WINDOW, POOLING
+from ..options import MAX_WINDOW, POOLING, SUBWORDS
 from ..pooling import Frequencies
 from ..pooling_model import PoolingModel
-from ..word_choice import choose_words, require_pairs
+from ..word_choice import choose_words, known_words, require_pairs
+from .adjustable import Adjustable
 from .companions import Companions
 from .fasttext import FastTextModel, write_model
 from .fitted import FittedWords
@@ -46,20 +43,10 @@ _Self = TypeVar("_Self", bound="Word2Vec")
 _WINDOW = replace(
     integer(1, MAX_WINDOW).or_none(), parse=lambda text: None if text == "none" else int(text)
 )
-_SUBWORDS = Rule(
-    f"two lengths from 1 to {MAX_NGRAM}, such as (3, 6), and perhaps a number of buckets",
-    (tuple, list),
-    lambda sizes: (
-        len(sizes) in (2, 3)
-        and all(isinstance(size, Integral) and 0 < int(size) <= MAX_BUCKETS for size in sizes)
-        and sizes[0] <= sizes[1] <= MAX_NGRAM
-    ),
-    lambda text: tuple(map(int, text.split(","))),
-).or_none()
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Word2Vec(PoolingModel[FittedWords], Recommender):
+class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
     """Learns word vectors by predicting words from their neighbours (docs/word2vec.md).
 
     Attributes:
@@ -98,7 +85,7 @@ class Word2Vec(PoolingModel[FittedWords], Recommender):
     word_vectors: str = option(
         "input", one_of("input", "sum"), "the input vectors, or their sum with the output vectors"
     )
-    subwords: tuple[int, ...] | None = option(None, _SUBWORDS, "lengths of character n-grams: 3,6")
+    subwords: tuple[int, ...] | None = option(None, SUBWORDS, "lengths of character n-grams: 3,6")
     companions: int = option(
         0, integer(0), "for recommend, count this many of the items that each is most often with"
     )
@@ -136,10 +123,7 @@ class Word2Vec(PoolingModel[FittedWords], Recommender):
                 f"{path}: this fastText model cannot be trained on, since {error}; Vectors.read "
                 "opens its vectors"
             ) from error
-        frequencies = Frequencies(np.zeros(len(network.vectors), np.int64), 0)  # the file has none
-        learned = FittedWords(network, frequencies, model._default_rate())
-        rules, options = model._own_rules(), model._saved_options()
-        set_fitted(model, FittedState(cls._KIND, learned, rules, options, []))
+        model._start_from(network)
         return model
 
     @property
@@ -161,9 +145,19 @@ class Word2Vec(PoolingModel[FittedWords], Recommender):
             raise NotLearnedError("only loss='softmax' has biases")
         return read_only(biases)
 
-    def partial_fit(self, X: Source, y: object = None) -> "Word2Vec":
-        """Trains `epochs` more on new documents. Their new words follow the known ones."""
-        self._partial_fit(X)
+    def partial_fit(
+        self, X: Source, y: object = None, *, update_vocabulary: bool = True
+    ) -> "Word2Vec":
+        """Trains `epochs` more on new documents. Their new words follow the known ones.
+
+        With `update_vocabulary=False` the words and their counts stay as they are.
+        """
+        SWITCH.check("update_vocabulary", update_vocabulary)
+        if update_vocabulary:
+            self._partial_fit(X)
+        else:
+            self._fitted()
+            self._partial_fit(X, update_vocabulary=False)
         return self
 
     def export(self, path: str | os.PathLike[str], format: str | None = None) -> None:
@@ -218,12 +212,19 @@ class Word2Vec(PoolingModel[FittedWords], Recommender):
         return 0.025 if is_tree_skipgram or self.loss == "softmax" else 0.05
 
     def _prepare(
-        self, documents: Documents, earlier: FittedWords | None = None, first_epoch: int = 0
+        self,
+        documents: Documents,
+        earlier: FittedWords | None = None,
+        first_epoch: int = 0,
+        update_vocabulary: bool = True,
     ) -> PredictivePlan[FittedWords]:
         known = earlier.vocabulary if earlier else None
         given = open_initial_vectors(self.initial_vectors, self._shape())
-        vocabulary, rows = choose_words(self, documents, known, given or ())
-        require_pairs(documents, rows)
+        if known is None or update_vocabulary:
+            vocabulary, rows = choose_words(self, documents, known, given or ())
+            require_pairs(documents, rows)
+        else:
+            vocabulary, rows = known_words(self, documents, known)
         settings = self._settings_for(documents, vocabulary, first_epoch)
         weights = self._start_weights(vocabulary, settings, earlier.network if earlier else None)
         n_known, counted = len(known or ()), earlier.frequencies if earlier else None
@@ -246,7 +247,7 @@ class Word2Vec(PoolingModel[FittedWords], Recommender):
         )
 
     def _prepare_more(
-        self, X: Source, earlier: FittedState[FittedWords]
+        self, X: Source, earlier: FittedState[FittedWords], update_vocabulary: bool = True
     ) -> PredictivePlan[FittedWords]:
         if self._shape() != earlier.learned.network.shape:
             raise InputError(
@@ -254,7 +255,7 @@ class Word2Vec(PoolingModel[FittedWords], Recommender):
                 "or the window of combine='concat' or 'weighted'"
             )
         documents = LocalDocuments(self._read_any_words(X, earlier), earlier.rules)
-        return self._prepare(documents, earlier.learned, len(earlier.history))
+        return self._prepare(documents, earlier.learned, len(earlier.history), update_vocabulary)
 
     def _count_companions(
         self, documents: Documents, rows: Longs, n_items: int, earlier: FittedWords | None
