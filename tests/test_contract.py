@@ -174,6 +174,7 @@ def test_no_call_can_see_two_fits(model, tmp_path):
         **dict.fromkeys(["predict", "predict_proba", "top_labels"], (TEXTS,)),
         "evaluate": (TEXTS, LABELS),
         "explain": (TEXTS[0],),
+        **dict.fromkeys(["count", "infer"], (TEXTS,)),
         "prevalence": (LABELS, TEXTS),
         "effects": ("group", {"group": LABELS}),
         "plot_prevalence": (LABELS,),

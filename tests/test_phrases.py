@@ -25,6 +25,59 @@ def test_npmi_agrees_with_gensim(documents, others, threshold):
     assert list(ours.transform(others)) == [theirs[document] for document in others]
 
 
+@given(corpora, corpora, st.sets(st.sampled_from("bcd")), st.sampled_from([1, 2]))
+def test_connector_words_and_gensims_score_agree_with_gensim(documents, others, between, min_count):
+    documents = [*documents, ["a", "a"]]
+    options = {"min_count": min_count, "threshold": 0.1, "connector_words": between}
+    ours = fe.Phrases(scoring="gensim", **options).fit(documents)
+    theirs = GensimPhrases(documents, **options)
+    assert ours.phrases_ == theirs.export_phrases()
+    assert ours.count(documents) == theirs.vocab
+    others = [*documents, *others, ["new", "a", "b"]]
+    expected = [theirs[document] for document in others]
+    assert list(ours.transform(others)) == list(ours.transform(fe.Corpus(others))) == expected
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_connector_words_over_many_runs(monkeypatch, threads, tmp_path):
+    monkeypatch.setattr("fastembed.phrases.bigrams._RUN_TOKENS", 64)
+    documents = (np.random.default_rng(0).zipf(1.3, (900, 9)) % 90).astype(str).tolist()
+    options = {"min_count": 2, "threshold": -0.5, "scoring": "npmi", "connector_words": {"1", "3"}}
+    fe.Phrases(threads=threads, **options).fit(documents).save(tmp_path / "model")
+    ours, theirs = fe.load(tmp_path / "model"), GensimPhrases(documents, **options)
+    assert ours.phrases_ == pytest.approx(theirs.export_phrases())
+    assert any(phrase.count("_") > 2 for phrase in ours.phrases_)
+    assert list(ours.transform(documents)) == list(theirs[documents])
+
+
+def test_a_stop_word_that_connects_stays_only_inside_phrases():
+    model = fe.Phrases(scoring="npmi", passes=2, stop_words=["of"], connector_words=["of"])
+    assert model.fit_transform(CUPS)[0] == ["a0", "cup_of_green_tea", "b0"]
+    assert model.transform(["of cup of green of"])[0] == ["cup_of_green"]
+
+
+def test_counts_can_be_limited_to_the_most_frequent():
+    model = fe.Phrases(stop_words=["of"])
+    frequent = dict.fromkeys(["cup", "green", "tea", "green_tea"], 50)
+    assert model.count(CUPS, limit=4) == model.count(CUPS, limit=99) == frequent
+    assert model.count(CUPS, limit=3) == model.count([]) == {}
+    assert model.count([["a", "b", "a_b"]])["a_b"] == 2
+
+
+def test_phrases_can_be_given(tmp_path):
+    model = fe.Phrases(connector_words=["of"])
+    assert model.set_phrases({}).transform(CUPS)[0] == CUPS[0].split()
+    model.set_phrases({("green", "tea"): 1, ("cup", "of", "green"): 2}).save(tmp_path / "model")
+    model = fe.load(tmp_path / "model")
+    assert model.phrases_ == {"cup_of_green": 2, "green_tea": 1}
+    assert model.transform(["cup of green tea cup of"])[0] == ["cup_of_green", "tea", "cup", "of"]
+    for phrase in [("cup",), ("cup", "of"), ("a", "b", "c")]:
+        with refused(ValueError, "connector_words"):
+            model.set_phrases({phrase: 1})
+    with refused(TypeError, "tuple"):
+        model.set_phrases({"green_tea": 1})
+
+
 @pytest.mark.parametrize("threads", [1, 3])
 def test_the_papers_score_over_many_runs(monkeypatch, threads):
     monkeypatch.setattr("fastembed.phrases.bigrams._RUN_TOKENS", 64)

@@ -3,10 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..basics.arrays import Ids, Longs
+from ..basics.arrays import Array, Ids, Longs
+
+FIRST_PREFIX: int
+NO_PART: int
+END: int
+CONNECTOR: int
 
 class BigramTable:
-    def __init__(self, keys: Longs, phrases: Ids) -> None: ...
+    def __init__(self, keys: Longs, phrases: Ids, prefixes: Longs, room: int = 0) -> None: ...
     def join(self, tokens: Ids, offsets: Longs) -> tuple[Ids, Longs]:
         """The tokens and offsets after joining."""
 
@@ -17,3 +22,11 @@ class BigramTable:
 
         It also gives the new ids, which it writes over the old.
         """
+
+class BigramLister:
+    """Numbers the prefixes as it meets them, so one thread gives it all the text."""
+
+    def __init__(self, roles: Array) -> None: ...
+    @property
+    def prefixes(self) -> Longs: ...
+    def keys_in(self, tokens: Ids, offsets: Longs) -> Longs: ...

@@ -1,11 +1,14 @@
-"""Counting and joining neighbouring tokens of an encoded corpus. A bigram is one 64-bit key."""
+"""Counting and joining neighbouring tokens of an encoded corpus. A bigram is one 64-bit key.
 
-from collections.abc import Callable, Iterable
+Its first half is a word, or a prefix: a word with the connectors after it (csrc/corpus/bigrams.h).
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from .._native.bigrams import BigramTable
+from .._native.bigrams import FIRST_PREFIX, BigramLister, BigramTable
 from ..basics.arrays import Array, Ids, Longs, concatenated, offsets_of
 from ..basics.lazy import lazy
 from ..corpus.selection import document_runs
@@ -25,40 +28,63 @@ class Text:
         offsets = self.offsets[documents.start : documents.stop + 1]
         return Text(self.tokens[offsets[0] : offsets[-1]], offsets - offsets[0])
 
-    def bigrams(self) -> Longs:
-        """The key of the bigram that starts at each token, or -1 at a document's end."""
-        keys = self.tokens.astype(np.int64) << 32
-        keys[:-1] |= self.tokens[1:]
-        keys[self.offsets[self.offsets > 0] - 1] = -1
-        return keys
-
 
 def words_of(keys: Longs) -> tuple[Longs, Longs]:
     return keys >> 32, keys & (2**32 - 1)
 
 
-def count_bigrams(
-    text: Text, eligible: Array, threads: int, advance: Callable[[int], object]
-) -> tuple[Longs, Longs]:
-    """The sorted keys of the bigrams of two eligible words, and their counts."""
+@dataclass(frozen=True, eq=False)
+class Bigrams:
+    keys: Longs
+    """Sorted."""
+    counts: Longs
+    prefixes: Longs
+    """The key of each, from the id `FIRST_PREFIX` down."""
 
-    def count(documents: slice) -> tuple[int, tuple[Longs, Longs]]:
-        run = text.run(documents)
-        keys, fit = run.bigrams()[:-1], eligible[run.tokens]
-        keys = keys[fit[:-1] & fit[1:] & (keys >= 0)]
+    def ends(self, keys: Longs) -> tuple[Longs, Longs]:
+        """The first and the last word of each."""
+        first, last = words_of(keys)
+        pending = np.flatnonzero(first > FIRST_PREFIX - len(self.prefixes))
+        while len(pending):
+            first[pending] = self.prefixes[FIRST_PREFIX - first[pending]] >> 32
+            pending = pending[first[pending] > FIRST_PREFIX - len(self.prefixes)]
+        return first, last
+
+    def heads(self, keys: Longs) -> tuple[list[list[int]], Longs]:
+        """The words of each distinct first half, and which of those each of the keys has."""
+        firsts, places = np.unique(keys >> 32, return_inverse=True)
+        prefixes, heads = memoryview(self.prefixes), []
+        for first in firsts.tolist():
+            backwards, word = [], first
+            while word > FIRST_PREFIX - len(prefixes):
+                word, connector = divmod(prefixes[FIRST_PREFIX - word], 2**32)
+                backwards.append(connector)
+            heads.append([word, *reversed(backwards)])
+        return heads, places
+
+
+def count_bigrams(
+    text: Text, roles: Array, threads: int, advance: Callable[[int], object]
+) -> Bigrams:
+    """Those of two words whose role is `END`, with nothing but connectors between them."""
+
+    def count(listed: tuple[int, Longs]) -> tuple[int, tuple[Longs, Longs]]:
+        n_tokens, keys = listed
         keys.sort()
         starts = _starts(keys)
-        return len(run.tokens), (keys[starts], np.diff(starts, append=len(keys)))
+        return n_tokens, (keys[starts], np.diff(starts, append=len(keys)))
 
+    lister, runs = BigramLister(roles), map(text.run, document_runs(text.offsets, _RUN_TOKENS))
+    listed = ((len(run.tokens), lister.keys_in(run.tokens, run.offsets)) for run in runs)
     tables: list[tuple[Longs, Longs]] = []
     with Workers(threads) as workers:
-        for n_tokens, table in workers.map(count, document_runs(text.offsets, _RUN_TOKENS)):
+        for n_tokens, table in workers.map(count, listed):
             tables.append(table)
             # Merging only when the rest outweighs the first keeps the total work linear.
             if sum(len(keys) for keys, _ in tables[1:]) > 2 * len(tables[0][0]):
                 tables = [_merged(tables)]
             advance(n_tokens)
-    return _merged(tables)
+    return Bigrams(*_merged(tables), lister.prefixes)
 
 
 def _starts(keys: Longs) -> Longs:
@@ -94,10 +120,27 @@ class Joins:
     """Sorted."""
     phrases: Ids
     """The token that each becomes."""
+    prefixes: Longs | None = None
+    """As those of `Bigrams`, if a phrase has connectors."""
+
+    @classmethod
+    def of(cls, words: Iterable[Sequence[int]], phrases: Ids) -> tuple["Joins", Longs]:
+        """From the words of each phrase. It also gives the order that the phrases are in now."""
+        prefixes: dict[int, int] = {}
+        keys = []
+        for first, *connectors, last in words:
+            head = first
+            for word in connectors:
+                head = prefixes.setdefault(head << 32 | word, FIRST_PREFIX - len(prefixes))
+            keys.append(head << 32 | last)
+        order = np.argsort(unsorted := np.array(keys, np.int64))
+        listed = np.array(list(prefixes), np.int64) if prefixes else None
+        return cls(unsorted[order], phrases[order], listed), order
 
     @lazy
     def table(self) -> BigramTable:
-        return BigramTable(self.keys, self.phrases)
+        prefixes = self.keys[:0] if self.prefixes is None else self.prefixes
+        return BigramTable(self.keys, self.phrases, prefixes)
 
     def apply(self, text: Text, threads: int | None) -> Text:
         """From the left, so that of two overlapping bigrams the first is joined."""

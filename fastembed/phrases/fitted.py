@@ -1,6 +1,7 @@
 """The phrases that were found, and joining them in documents."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,6 +32,22 @@ class FittedPhrases:
     @property
     def n_features(self) -> int:
         return 1
+
+    def with_pass(
+        self, phrases: Sequence[Sequence[int]], scores: Doubles, separator: str
+    ) -> "FittedPhrases":
+        """Each phrase is the ids of its words. One that is spelt like a token is that token."""
+        words = [str(word) for word in self.vocabulary]
+        known = {word: position for position, word in enumerate(words)}
+        spellings = (separator.join([words[id] for id in phrase]) for phrase in phrases)
+        tokens = [known.setdefault(spelling, len(known)) for spelling in spellings]
+        joins, order = Joins.of(phrases, np.array(tokens, np.int32))
+        return replace(
+            self,
+            vocabulary=Vocabulary(list(known)),
+            joins=[*self.joins, joins],
+            scores=[*self.scores, scores[order]],
+        )
 
     def ranked(self) -> dict[Key, float]:
         scores = np.concatenate(self.scores)
@@ -95,6 +112,8 @@ class FittedPhrases:
             contents.tensors[f"pass{number}.bigrams"] = joins.keys
             contents.tensors[f"pass{number}.phrases"] = joins.phrases
             contents.tensors[f"pass{number}.scores"] = scores
+            if joins.prefixes is not None:
+                contents.tensors[f"pass{number}.prefixes"] = joins.prefixes
 
     @classmethod
     def from_contents(cls, contents: Contents) -> "FittedPhrases":
@@ -106,6 +125,9 @@ class FittedPhrases:
             phrases = contents.ids(f"{name}.phrases", np.int32, len(fitted.vocabulary), len(keys))
             if (np.diff(keys, prepend=-1) <= 0).any():
                 raise InputError(f"the tensor '{name}.bigrams' must be sorted")
-            fitted.joins.append(Joins(keys, phrases))
+            prefixes = None
+            if f"{name}.prefixes" in contents.tensors:
+                prefixes = contents.ids(f"{name}.prefixes", np.int64, 2**63)
+            fitted.joins.append(Joins(keys, phrases, prefixes))
             fitted.scores.append(contents.tensor(f"{name}.scores", np.float64, len(keys)))
         return fitted

@@ -1,29 +1,38 @@
 """Finds collocations by their counts (Mikolov et al. 2013; Bouma 2009)."""
 
+import reprlib
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from numbers import Real
 
 import numpy as np
 
 from ..basics.arrays import Array
-from ..basics.errors import InputTypeError, warn
-from ..basics.options import TEXT, integer, one_of, option, real
-from ..corpus import Corpus, Key, Source
+from ..basics.errors import InputError, InputTypeError, warn
+from ..basics.options import TEXT, WORDS, Rule, integer, one_of, option, real
+from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.corpus import corpus_of, corpus_of_request, origin_of, require_word_order
 from ..corpus.requests import read_request
 from ..corpus.selection import frequent_words
 from ..corpus.symptoms import FOR_NEIGHBOURS
 from ..corpus.tokenizers import TextRules
-from ..corpus.vocabulary import (
-    key_type_of,
-    take_keys,
-)
+from ..corpus.vocabulary import key_type_of, take_keys
+from ..models.fitted import FittedState
+from ..models.locks import training_lock
 from ..models.model import Model
 from ..storage import Contents
 from ..training.documents import Documents, LocalDocuments
+from .candidates import count_candidates, flags_of, roles_of
 from .fitted import FittedPhrases
 from .plan import PhrasesPlan
 
-_DEFAULT_THRESHOLDS = {"paper": 100.0, "npmi": 0.5}
+_DEFAULT_THRESHOLDS = {"paper": 100.0, "npmi": 0.5, "gensim": 10.0}
+_CONNECTORS = replace(
+    WORDS,
+    expects="a collection of str",
+    allows=lambda words: WORDS.allows(words) and all(isinstance(word, str) for word in words),
+).or_none()
+_PHRASES = Rule("a dict from tuples of words to scores", (Mapping,))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -39,13 +48,18 @@ class Phrases(Model[FittedPhrases, Corpus]):
     ['to', 'new_york']
     """
 
-    scoring: str = option("paper", one_of(*_DEFAULT_THRESHOLDS), "paper (word2vec's) or npmi")
+    scoring: str = option(
+        "paper", one_of(*_DEFAULT_THRESHOLDS), "paper (word2vec's), npmi or gensim"
+    )
     threshold: float | None = option(
-        None, real().or_none(), "the score to exceed; by default 100, or 0.5 for npmi"
+        None, real().or_none(), "the score to exceed; by default 100, 0.5 (npmi) or 10 (gensim)"
     )
     min_count: int = option(5, integer(1), "leave rarer pairs apart")
     passes: int = option(1, integer(1, 100), "2 joins phrases of up to four words, and so on")
     separator: str = option("_", TEXT, "stands between a phrase's words")
+    connector_words: Collection[str] | None = option(
+        None, _CONNECTORS, "words that may stand inside a phrase, but not at its ends: of,the"
+    )
 
     _KIND = "phrases"
     _SYMPTOMS = FOR_NEIGHBOURS
@@ -72,6 +86,42 @@ class Phrases(Model[FittedPhrases, Corpus]):
         joined = learned.transform(corpus, rules.stop_words, self._given_threads())
         return corpus_of(joined, replace(origin_of(corpus), form="tokens", rules=rules))
 
+    def count(self, X: Source, *, limit: int | None = None) -> dict[str, int]:
+        """How often each word and each possible phrase occurs, for a score of your own.
+
+        It needs no fit. With a `limit`, only the most frequent stay, and at most that many.
+        """
+        integer(0).or_none().check("limit", limit)
+        self._check_options()
+        rules = self._own_rules()
+        corpus = X if isinstance(X, Corpus) else self._read(X, keeping_stop_words(rules))
+        _require_spelled_sequences(corpus, self)
+        _warn_if_stop_words_are_gone(corpus)
+        words = corpus.vocabulary
+        roles = roles_of(flags_of(words, rules.stop_words), flags_of(words, self._connectors()))
+        return count_candidates(corpus, roles, self.separator, limit, self._n_threads())
+
+    def set_phrases(self, phrases: Mapping[tuple[str, ...], float]) -> "Phrases":
+        """Takes these phrases and their scores in place of a fit.
+
+        >>> model = Phrases(connector_words=["of"]).set_phrases({("cup", "of", "tea"): 1})
+        >>> model.transform(["a cup of tea"])[0]
+        ['a', 'cup_of_tea']
+        """
+        _PHRASES.check("phrases", phrases)
+        with training_lock(self):
+            self._check_options()
+            connectors, ids = self._connectors(), dict[str, int]()
+            for phrase, score in phrases.items():
+                _check_phrase(phrase, score, connectors)
+            spelt = [[ids.setdefault(word, len(ids)) for word in phrase] for phrase in phrases]
+            scores = np.fromiter(phrases.values(), np.float64)
+            empty = FittedPhrases(Vocabulary(list(ids)), [], [], skips_stop_words=False)
+            learned = empty.with_pass(spelt, scores, self.separator)
+            rules, options = self._own_rules(), self._saved_options()
+            self._fitted_state = FittedState(self._KIND, learned, rules, options, [])
+        return self
+
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """`transform` gives one feature, the document."""
         self._fitted()
@@ -81,6 +131,9 @@ class Phrases(Model[FittedPhrases, Corpus]):
         super()._check_options()
         if self.scoring == "npmi":
             real(-1, 1).or_none().check("with scoring='npmi', threshold", self.threshold)
+
+    def _connectors(self) -> frozenset[Key]:
+        return frozenset(() if self.connector_words is None else self.connector_words)
 
     def _reading_rules(self, rules: TextRules) -> TextRules:
         """A run that began under revision 1 goes on with the tokens that it had."""
@@ -94,7 +147,9 @@ class Phrases(Model[FittedPhrases, Corpus]):
 
     def _prepare(self, documents: Documents) -> PhrasesPlan:
         _require_spelled_sequences(documents.corpus, self)
-        ids = frequent_words(documents.vocabulary, self.min_count, documents.rules.stop_words)
+        connectors = self._connectors()
+        stop_words = documents.rules.stop_words - connectors
+        ids = frequent_words(documents.vocabulary, self.min_count, stop_words)
         threshold = _DEFAULT_THRESHOLDS[self.scoring] if self.threshold is None else self.threshold
         return PhrasesPlan(
             documents=documents,
@@ -104,6 +159,7 @@ class Phrases(Model[FittedPhrases, Corpus]):
             threshold=threshold,
             min_count=self.min_count,
             separator=self.separator,
+            connector_words=connectors,
         )
 
     def _restore(self, contents: Contents) -> FittedPhrases:
@@ -113,6 +169,18 @@ class Phrases(Model[FittedPhrases, Corpus]):
 def keeping_stop_words(rules: TextRules) -> TextRules:
     """Stop words stay until the phrases are joined, to keep their neighbours apart."""
     return replace(rules, stop_words=frozenset(), own_stop_words=frozenset())
+
+
+def _check_phrase(phrase: object, score: object, connectors: frozenset[Key]) -> None:
+    if not (isinstance(phrase, tuple) and all(isinstance(word, str) for word in phrase)):
+        raise InputTypeError(f"a phrase must be a tuple of str, not {reprlib.repr(phrase)}")
+    if [word in connectors for word in phrase] != [False, *[True] * (len(phrase) - 2), False]:
+        raise InputError(
+            f"{reprlib.repr(phrase)} is no phrase: that is two words which are not in "
+            "connector_words, with only connector_words between them"
+        )
+    if not isinstance(score, Real):
+        raise InputTypeError(f"the score of {phrase} must be a number, not {reprlib.repr(score)}")
 
 
 def _warn_if_stop_words_are_gone(corpus: Corpus) -> None:

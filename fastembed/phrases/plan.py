@@ -1,17 +1,18 @@
 """The search for phrases. Each pass is an epoch."""
 
 import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..basics.arrays import Doubles, Longs, concatenated, row_runs, slices
-from ..corpus import Vocabulary
-from ..corpus.vocabulary import counts_of, find_keys, keys_at
+from .._native.bigrams import END, NO_PART
+from ..basics.arrays import Array, Doubles, Longs, concatenated, row_runs, slices
+from ..corpus import Key, Vocabulary
 from ..storage import Contents
 from ..training.plan import Plan, Threads
 from ..training.run import Advance, Run, SavePoint
-from .bigrams import Joins, Text, count_bigrams, words_of
+from .bigrams import Bigrams, count_bigrams, words_of
+from .candidates import flags_of, roles_of
 from .fitted import FittedPhrases
 
 
@@ -23,6 +24,7 @@ class PhrasesPlan(Plan[FittedPhrases]):
     threshold: float
     min_count: int
     separator: str
+    connector_words: frozenset[Key]
 
     def on_threads(self, threads: Threads, saved: Contents | None) -> Run:
         return _Search(self, threads.count)
@@ -39,22 +41,30 @@ class _Search(Run):
 
     def epoch(self, number: int, advance: Advance, save_point: SavePoint) -> float:
         """The loss is the share of tokens that start no phrase."""
-        found, documents, separator = self._found, self._plan.documents, self._plan.separator
-        text, unknown = found.join(documents.corpus, documents.rules.stop_words, self._threads)
-        n_words = len(found.vocabulary) + len(unknown)
-        n_tokens = len(text.tokens) - (0 if found.skips_stop_words else self._n_stop_tokens())
-        keys, counts, scores = self._find(text, n_words, n_tokens, advance)
+        plan, found = self._plan, self._found
+        corpus, stop_words = plan.documents.corpus, plan.documents.rules.stop_words
+        text, unknown = found.join(corpus, stop_words, self._threads)
+        word_counts = np.zeros(len(found.vocabulary) + len(unknown))
+        for span in slices(len(text.tokens), 2**22):
+            word_counts += np.bincount(text.tokens[span], minlength=len(word_counts))
+        is_stopped = self._among(stop_words, unknown)
+        roles = roles_of(is_stopped, self._among(plan.connector_words, unknown))
+        n_types = np.count_nonzero(word_counts[roles == END])
+        if plan.scoring != "gensim":  # which needs the number of all pairs, however rare
+            roles[word_counts < plan.min_count] = NO_PART
+            roles[len(found.vocabulary) :] = NO_PART
+        bigrams = count_bigrams(text, roles, self._threads, advance)
         advance(self.tokens_per_epoch - len(text.tokens))  # those joined in earlier passes
-        known = {word: position for position, word in enumerate(found.vocabulary)}
-        pairs = zip(*(keys_at(found.vocabulary, ids) for ids in words_of(keys)), strict=True)
-        phrases = [known.setdefault(f"{a}{separator}{b}", len(known)) for a, b in pairs]
-        joins = Joins(keys, np.array(phrases, np.int32))
-        self._found = replace(
-            found,
-            vocabulary=Vocabulary(list(known)),
-            joins=[*found.joins, joins],
-            scores=[*found.scores, scores],
-        )
+
+        n_tokens = len(text.tokens) - int(word_counts[is_stopped].sum())
+        total = n_types + len(bigrams.keys) if plan.scoring == "gensim" else n_tokens
+        runs = list(row_runs(bigrams.keys)) or [slice(0)]
+        passed = [self._score(bigrams, run, word_counts, total) for run in runs]
+        keys, counts, scores = map(concatenated, zip(*passed, strict=True))
+        heads, places = bigrams.heads(keys)
+        pairs = zip(places.tolist(), words_of(keys)[1].tolist(), strict=True)
+        phrases = [(*heads[place], last) for place, last in pairs]
+        self._found = found.with_pass(phrases, scores, plan.separator)
         return float(1 - counts.sum() / n_tokens)
 
     def store(self, contents: Contents) -> None:
@@ -66,36 +76,24 @@ class _Search(Run):
     def result(self, epoch: int, *, is_last: bool) -> FittedPhrases:
         return self._found
 
-    def _n_stop_tokens(self) -> int:
-        documents = self._plan.documents
-        ids = find_keys(documents.vocabulary, documents.rules.stop_words)
-        return int(counts_of(documents.vocabulary)[ids[ids >= 0]].sum())
-
-    def _find(
-        self, text: Text, n_words: int, n_tokens: int, advance: Advance
-    ) -> tuple[Longs, Longs, Doubles]:
-        """The keys, counts and scores of the bigrams of known words that pass."""
-        plan, word_counts = self._plan, np.zeros(n_words)
-        for span in slices(len(text.tokens), 2**22):
-            word_counts += np.bincount(text.tokens[span], minlength=n_words)
-        eligible = word_counts >= plan.min_count
-        eligible[len(self._found.vocabulary) :] = False
-        keys, counts = count_bigrams(text, eligible, self._threads, advance)
-        runs = list(row_runs(keys)) or [slice(0)]
-        passed = [self._score(keys[run], counts[run], word_counts, n_tokens) for run in runs]
-        keys, counts, scores = map(concatenated, zip(*passed, strict=True))
-        return keys, counts, scores
+    def _among(self, words: frozenset[Key], unknown: Longs) -> Array:
+        """A flag for each id of the joined text: the known words, and then the corpus's others."""
+        others = flags_of(self._plan.documents.vocabulary, words)[unknown]
+        return np.concatenate([flags_of(self._found.vocabulary, words), others])
 
     def _score(
-        self, keys: Longs, counts: Longs, word_counts: Doubles, n_tokens: int
+        self, bigrams: Bigrams, run: slice, word_counts: Doubles, total: int
     ) -> tuple[Longs, Longs, Doubles]:
-        plan = self._plan
+        """The keys, counts and scores of those that pass."""
+        plan, keys, counts = self._plan, bigrams.keys[run], bigrams.counts[run]
         keys, counts = keys[counts >= plan.min_count], counts[counts >= plan.min_count]
-        first, second = words_of(keys)
-        by_chance = word_counts[first] * word_counts[second] / n_tokens
+        first, last = bigrams.ends(keys)
+        product = word_counts[first] * word_counts[last]
         if plan.scoring == "npmi":
-            scores = np.log(counts / by_chance) / np.log(n_tokens / counts)
+            scores = np.log(counts / (product / total)) / np.log(total / counts)
+        elif plan.scoring == "gensim":  # rounded as there, so that a tie falls the same way
+            scores = (counts - plan.min_count) / product * total
         else:
-            scores = (counts - plan.min_count) / by_chance
+            scores = (counts - plan.min_count) / (product / total)
         passed = scores > plan.threshold
         return keys[passed], counts[passed], scores[passed]
