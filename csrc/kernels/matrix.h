@@ -27,8 +27,10 @@ typedef struct {
     int64_t count;
 } fe_sums;
 
-/* One over each row's length, or zero for a row of zeros. */
-typedef void fe_lengths_kernel(fe_matrix, int64_t first, int64_t count, float *inverses);
+/* One over each row's length, or zero for a row of zeros. With a query, times the row's product
+ * with it, which gives cosines in one pass. */
+typedef void fe_lengths_kernel(fe_matrix, int64_t first, int64_t count, const float *query,
+                               float *results);
 
 /* Offers each row with the score (row . query) * scales[row]. */
 typedef void fe_scan_kernel(fe_matrix, fe_selection, const float *scales, const float *query,

@@ -98,21 +98,24 @@ static float exact_inverse_length(const float *row, int64_t width) {
     return squares > 1e-76 ? (float)(1 / __builtin_sqrt(squares)) : 0;
 }
 
-SPECIALISED void measure_typed(fe_matrix matrix, fe_selection selection, float *inverses) {
+SPECIALISED void measure_typed(fe_matrix matrix, fe_selection selection, const float *query,
+                               float *results) {
     const int64_t ahead = prefetch_distance(matrix);
     for (int64_t i = 0; i < selection.count; i += LANES) {
         const char *rows[LANES];
         take_rows(matrix, selection, i, ahead, rows);
         const vec squares = products(matrix, rows, NULL);
+        const vec factors = query ? products(matrix, rows, query) : vec_splat(1);
         for (int r = 0; r < min_i64(LANES, selection.count - i); r++) {
+            float inverse = squares[r] > 0 ? 1 / __builtin_sqrtf(squares[r]) : 0;
             if (matrix.type == FE_FLOAT32 && !(squares[r] > 1e-30f && squares[r] < 1e30f))
-                inverses[i + r] = exact_inverse_length((const float *)rows[r], matrix.width);
-            else
-                inverses[i + r] = squares[r] > 0 ? 1 / __builtin_sqrtf(squares[r]) : 0;
+                inverse = exact_inverse_length((const float *)rows[r], matrix.width);
+            results[i + r] = inverse * factors[r];
         }
     }
 }
 
-static void measure_rows(fe_matrix matrix, int64_t first, int64_t count, float *inverses) {
-    FOR_TYPE(measure_typed, matrix, (fe_selection){NULL, first, count}, inverses);
+static void measure_rows(fe_matrix matrix, int64_t first, int64_t count, const float *query,
+                         float *results) {
+    FOR_TYPE(measure_typed, matrix, (fe_selection){NULL, first, count}, query, results);
 }

@@ -253,7 +253,7 @@ cdef extern from "simd/dispatch.h" nogil:
         fe_status predict(const fe_predictor *, const fe_texts *, fe_answers *) noexcept nogil
         double glove(const fe_glove *, const fe_pair *, int64_t) noexcept nogil
         void neighbours(fe_shortlist, const float *, const float *, int64_t, int64_t) noexcept nogil
-        void inverse_lengths(fe_matrix, int64_t, int64_t, float *) noexcept nogil
+        void inverse_lengths(fe_matrix, int64_t, int64_t, const float *, float *) noexcept nogil
         void scan(
             fe_matrix, fe_selection, const float *, const float *, fe_shortlist
         ) noexcept nogil

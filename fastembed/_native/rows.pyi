@@ -1,6 +1,6 @@
 from ..basics.arrays import Array, Floats, Longs
 
-def measure_rows(isa: str, values: Array, inverses: Floats) -> None: ...
+def measure_rows(isa: str, values: Array, results: Floats, query: Floats | None = None) -> None: ...
 def scan_rows(
     isa: str,
     values: Array,

@@ -47,12 +47,14 @@ cdef bint _all_below(const int64_t *rows, int64_t count, int64_t limit) noexcept
     return True
 
 
-def measure_rows(str isa, values, float[::1] inverses):
+def measure_rows(str isa, values, float[::1] results, query=None):
     cdef const fe_kernels *kernels = kernels_for(isa)
     cdef _Stored stored = _Stored(values)
-    require(inverses.shape[0] == stored.n_rows, "a length for each row")
+    cdef const float *factors = floats_in(query)
+    require(results.shape[0] == stored.n_rows, "a result for each row")
+    require(query is None or len(query) == stored.matrix.width, "a query as wide as the rows")
     with nogil:
-        kernels.inverse_lengths(stored.matrix, 0, stored.n_rows, &inverses[0])
+        kernels.inverse_lengths(stored.matrix, 0, stored.n_rows, factors, &results[0])
 
 
 def scan_rows(

@@ -21,6 +21,10 @@ class InputError(FastembedError, ValueError):
     pass
 
 
+class CutShortError(InputError, EOFError):
+    pass
+
+
 class InputTypeError(FastembedError, TypeError):
     pass
 

@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..basics.arrays import Floats, Longs, read_only
+from ..basics.arrays import Array, Floats, Longs, copy_of, read_only
 from ..basics.errors import InputError, InputTypeError, UnknownKeyError
 from ..basics.lazy import lazy
 from ..corpus import Key, Vocabulary
+from ..corpus.vocabulary import packed_vocabulary
 from .keys import rows_of, warn_of_other_type
 from .matrices import Matrix, floats_of
 from .subwords import Subwords
@@ -24,16 +25,34 @@ class KeyedMatrix:
 
     _matrix: Matrix
     _subwords: Subwords | None = None
+    _is_view = False
+    """If so, the matrix is the caller's and may change, so nothing about it can be remembered."""
 
     def __init__(self, keys: Iterable[Key], matrix: ArrayLike) -> None:
-        self._vocabulary = keys if isinstance(keys, Vocabulary) else Vocabulary(keys)
+        self._vocabulary = _as_vocabulary(keys)
         self._matrix = finite_floats("the matrix", matrix)
-        shape = self._matrix.shape
-        if len(shape) != 2 or shape[0] != len(self._vocabulary) or shape[1] == 0:
-            raise InputError(
-                f"the matrix needs one row for each of {len(self._vocabulary):,} keys, "
-                f"but its shape is {shape}"
+        _check_shape(self._matrix, self._vocabulary)
+
+    @classmethod
+    def view(cls: type[_Self], matrix: Floats, keys: Iterable[Key] | None = None) -> _Self:
+        """Vectors on an array that stays yours: it is not copied, and queries see your changes.
+
+        Args:
+            matrix: a contiguous float32 array. A row that is not finite is nobody's neighbour.
+            keys: by default, the numbers of the rows.
+        """
+        is_array = isinstance(matrix, np.ndarray)
+        if not (is_array and matrix.dtype == np.float32 and matrix.flags.c_contiguous):
+            raise InputTypeError(
+                "a view needs a contiguous float32 array, such as "
+                "numpy.ascontiguousarray(matrix, 'float32'); Vectors(keys, matrix) copies any other"
             )
+        if keys is None:
+            keys = packed_vocabulary(np.arange(len(np.atleast_1d(matrix)), dtype=np.int64), None)
+        vectors = cls._of(_as_vocabulary(keys), np.asarray(matrix), None)
+        _check_shape(matrix, vectors._vocabulary)
+        vectors._is_view = True
+        return vectors
 
     @classmethod
     def _of(
@@ -77,6 +96,10 @@ class KeyedMatrix:
         """A copy of a key's vector, or of several keys'. With subwords, unseen words have one."""
         return self._look_up([keys])[0] if is_single(keys) else self._look_up(list(keys))  # type: ignore[arg-type]
 
+    def _lasting_matrix(self) -> Matrix:
+        """One that other vectors can share."""
+        return copy_of(floats_of(self._matrix)) if self._is_view else self._matrix
+
     def _rows(self, keys: Any) -> Longs:
         return rows_of(self._vocabulary, keys)
 
@@ -91,6 +114,18 @@ class KeyedMatrix:
         for word in compress(words, sizes == 0):
             raise UnknownKeyError(f"neither {reprlib.repr(word)} nor any of its n-grams is known")
         return vectors
+
+
+def _as_vocabulary(keys: Iterable[Key]) -> Vocabulary:
+    return keys if isinstance(keys, Vocabulary) else Vocabulary(keys)
+
+
+def _check_shape(matrix: Array, vocabulary: Vocabulary) -> None:
+    if matrix.ndim != 2 or len(matrix) != len(vocabulary) or matrix.shape[1] == 0:
+        raise InputError(
+            f"the matrix needs one row for each of {len(vocabulary):,} keys, "
+            f"but its shape is {matrix.shape}"
+        )
 
 
 def is_single(keys: object) -> bool:

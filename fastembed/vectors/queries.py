@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,19 @@ from ..corpus.vocabulary import find_keys, keys_at
 from .approximate import Graph
 from .keyed import KeyedMatrix, finite_floats, is_single
 from .keys import warn_of_other_type
-from .search import ANALOGY_METHODS, Candidates, inverse_lengths, unit_rows
+from .search import (
+    ANALOGY_METHODS,
+    Candidates,
+    cosines,
+    inverse_lengths,
+    nearest_unmeasured,
+    unit_rows,
+)
 
 Term = Key | Array
 """Only an array of floats is a raw vector. Everything else is a key."""
-Terms = Term | Iterable[Term]
+Weighted = Term | tuple[Term, float]
+Terms = Term | Iterable[Weighted]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +61,19 @@ class Queries(KeyedMatrix):
     ) -> list[tuple[Key, float]]:
         """The keys nearest to the positive unit vectors less the negative ones, with cosines.
 
-        The query's own keys and those in `exclude` are left out; `among` limits the search.
+        In a list, `(term, weight)` counts that many times. The query's own keys and those in
+        `exclude` are left out; `among` limits the search.
         """
         integer(0).check("topn", topn)
-        added, subtracted = listed(positive), listed(negative)
-        if not added and not subtracted:
-            raise InputError("most_similar needs a positive or a negative key or vector")
-        units = self._units(added + subtracted)
-        query = units[: len(added)].sum(axis=0) - units[len(added) :].sum(axis=0)
-        banned = self._banned([*added, *subtracted, *listed(exclude)])
-        return self._ranking(*self._candidates(among).nearest(unit_rows(query[None]), topn, banned))
+        terms, query = self._query("most_similar", positive, negative)
+        banned = self._banned([*terms, *listed(exclude)])
+        if self._is_view and among is None:
+            return self._ranking(*nearest_unmeasured(self._matrix, query, topn, banned))
+        return self._ranking(*self._candidates(among).nearest(query[None], topn, banned))
+
+    def similarities(self, positive: Terms = (), *, negative: Terms = ()) -> Floats:
+        """The cosine of every row with a query, which is made as in `most_similar`."""
+        return cosines(self._matrix, self._query("similarities", positive, negative)[1])
 
     def most_similar_batch(
         self,
@@ -97,9 +109,9 @@ class Queries(KeyedMatrix):
 
     def analogy(
         self,
-        a: Term,
-        b: Term,
-        c: Term,
+        a: Weighted,
+        b: Weighted,
+        c: Weighted,
         *,
         topn: int = 10,
         among: Iterable[Key] | None = None,
@@ -107,11 +119,15 @@ class Queries(KeyedMatrix):
     ) -> list[tuple[Key, float]]:
         """`a` is to `b` as `c` is to what? The keys nearest to b - a + c, less those three.
 
-        `method="3cosmul"` multiplies and divides the three cosines, so that none dominates.
+        Each may be `(term, weight)`. `method="3cosmul"` takes no weights: it multiplies and divides
+        the three cosines, so that none dominates.
         """
         integer(0).check("topn", topn)
         one_of(*ANALOGY_METHODS).check("method", method)
-        triples, banned = self._units([a, b, c])[None], self._banned([a, b, c])
+        terms, weights = _split_weights([a, b, c])
+        if method == "3cosmul" and (weights != 1).any():
+            raise InputError("3cosmul takes no weights; use method='3cosadd'")
+        triples, banned = (self._units(terms) * weights[:, None])[None], self._banned(terms)
         return self._ranking(*self._candidates(among).analogies(triples, method, topn, banned))
 
     def doesnt_match(self, keys: Iterable[Key]) -> Key:
@@ -126,6 +142,9 @@ class Queries(KeyedMatrix):
     def _scales(self) -> Floats:
         return inverse_lengths(self._matrix)
 
+    def _current_scales(self) -> Floats:
+        return inverse_lengths(self._matrix) if self._is_view else self._scales
+
     @lazy
     def _identity(self) -> object:
         """By which a subset knows these vectors without keeping them in memory."""
@@ -136,8 +155,19 @@ class Queries(KeyedMatrix):
         is_chosen[self._rows(listed(keys))] = True
         return np.flatnonzero(is_chosen)
 
+    def _query(self, caller: str, positive: Terms, negative: Terms) -> tuple[list[Any], Floats]:
+        """The terms without their weights, and the direction of their sum."""
+        added = listed(positive)
+        terms, weights = _split_weights(added + listed(negative))
+        if not terms:
+            raise InputError(f"{caller} needs a positive or a negative key or vector")
+        units = self._units(terms) * weights[:, None]
+        total = units[: len(added)].sum(axis=0) - units[len(added) :].sum(axis=0)
+        return terms, unit_rows(total[None])[0]
+
     def _banned(self, terms: list[Any]) -> Longs:
-        return self._rows(term for term in terms if term in self)[None]
+        known = [term for term in terms if not _is_raw(term) and term in self]
+        return self._rows(known)[None] if known else np.empty((1, 0), np.int64)
 
     def _ranking(self, rows: Longs, scores: Floats) -> list[tuple[Key, float]]:
         keys = keys_at(self._vocabulary, rows[rows >= 0])
@@ -147,7 +177,7 @@ class Queries(KeyedMatrix):
         if isinstance(among, Queries) and among._source and among._source[0] is self._identity:
             return Candidates(among._matrix, among._scales, names=among._source[1])
         rows = None if among is None else self._distinct_rows(among)
-        exact = Candidates(self._matrix, self._scales, rows)
+        exact = Candidates(self._matrix, self._current_scales(), rows)
         return self._graph.candidates(exact) if self._graph and among is None else exact
 
     def _units(self, terms: list[Any]) -> Floats:
@@ -169,6 +199,14 @@ def has_vector(vectors: Queries, term: Any) -> bool:
         return True
     subwords = vectors._subwords
     return bool(subwords and isinstance(term, str) and subwords.of_unseen([term])[1][0])
+
+
+def _split_weights(given: list[Any]) -> tuple[list[Any], Floats]:
+    terms, weights = list(given), np.ones(len(given), np.float32)
+    for i, pair in enumerate(given):
+        if isinstance(pair, tuple) and len(pair) == 2 and isinstance(pair[1], Real):
+            terms[i], weights[i] = pair[0], finite_floats("a weight", float(pair[1]))
+    return terms, weights
 
 
 def _is_raw(term: object) -> bool:

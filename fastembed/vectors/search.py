@@ -22,19 +22,40 @@ ANALOGY_METHODS = ("3cosadd", "3cosmul")
 
 def inverse_lengths(matrix: Matrix) -> Floats:
     """One over the length of each row as stored, or zero for a row of zeros."""
+    return _measured(matrix, None)
+
+
+def cosines(matrix: Matrix, query: Floats) -> Floats:
+    """Of each row with a unit vector."""
+    scores = _measured(matrix, query)
+    return scores.clip(-1, 1, out=scores)
+
+
+def _measured(matrix: Matrix, query: Floats | None) -> Floats:
     values, isa = np.ascontiguousarray(values_of(matrix)), current_isa()
-    inverses = np.empty(len(values), np.float32)
+    results = np.empty(len(values), np.float32)
 
     def measure(spans: Iterator[slice]) -> None:
         for span in spans:
-            measure_rows(isa, values[span], inverses[span])
+            measure_rows(isa, values[span], results[span], query)
 
     shared_pass(measure, len(values), values.shape[1] * values.itemsize)
-    return inverses
+    return results
 
 
 def unit_rows(matrix: Floats) -> Floats:
     return matrix * inverse_lengths(matrix)[:, None]
+
+
+def nearest_unmeasured(
+    matrix: Matrix, query: Floats, topn: int, banned: Longs
+) -> tuple[Longs, Floats]:
+    """As `Candidates.nearest` for one query, where the lengths of the rows are not known."""
+    rows, scores = _empty_shortlists(1, min(topn + banned.shape[1], len(matrix)))
+    if rows.size:
+        all_scores = cosines(matrix, query)
+        keep_best(current_isa(), all_scores[None], np.ones_like(all_scores), 0, scores, rows)
+    return _ranked(rows, scores, topn, banned)
 
 
 @dataclass(frozen=True)
@@ -69,15 +90,9 @@ class Candidates:
         rows, scores = self.shortlists(queries, size)
         if self.names is not None:
             rows = self.names[rows]
-        scores[_are_banned(rows, banned)] = -np.inf
-        order = np.lexsort((rows, -scores))[:, : min(topn, size)]
-        best = np.arange(len(order))[:, None], order
-        rows, scores = rows[best], scores[best]
-        spare = scores == -np.inf
-        if queries.ndim == 2:
-            scores = scores.clip(-1, 1)  # rounding can take a cosine just past one
-        rows[spare], scores[spare] = -1, np.nan
-        return rows, scores
+        rows, scores = _ranked(rows, scores, min(topn, size), banned)
+        # Rounding can take a cosine just past one.
+        return rows, scores.clip(-1, 1) if queries.ndim == 2 else scores
 
     def shortlists(self, queries: Floats, size: int) -> tuple[Longs, Floats]:
         """For each query, rows among which are the best `size`, and their scores, in no order."""
@@ -132,6 +147,16 @@ class Candidates:
 
 def _empty_shortlists(count: int, size: int) -> tuple[Longs, Floats]:
     return np.zeros((count, size), np.int64), np.full((count, size), -np.inf, np.float32)
+
+
+def _ranked(rows: Longs, scores: Floats, topn: int, banned: Longs) -> tuple[Longs, Floats]:
+    if banned.size:
+        scores[_are_banned(rows, banned)] = -np.inf
+    best = np.arange(len(rows))[:, None], np.lexsort((rows, -scores))[:, :topn]
+    rows, scores = rows[best], scores[best]
+    spare = scores == -np.inf
+    rows[spare], scores[spare] = -1, np.nan
+    return rows, scores
 
 
 def _are_banned(rows: Longs, banned: Longs) -> Array:

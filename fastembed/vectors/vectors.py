@@ -87,7 +87,8 @@ class Vectors(Queries, Exchange):
         one_of(*DTYPES).check("dtype", dtype)
         subwords = self._subwords
         subwords = subwords and replace(subwords, matrix=quantized(subwords.matrix, dtype))
-        return vectors_of(self._vocabulary, quantized(self._matrix, dtype), subwords)
+        matrix = self._lasting_matrix() if dtype == self.dtype else quantized(self._matrix, dtype)
+        return vectors_of(self._vocabulary, matrix, subwords)
 
     def subset(self, keys: Iterable[Key]) -> "Vectors":
         """A copy of these keys' vectors, in the order that they have here. The quickest `among`.
@@ -97,7 +98,7 @@ class Vectors(Queries, Exchange):
         rows = self._distinct_rows(keys)
         matrix = take_rows(self._matrix, rows)
         subset = vectors_of(take_keys(self._vocabulary, rows), matrix)
-        subset._source = self._identity, rows
+        subset._source = None if self._is_view else (self._identity, rows)
         return subset
 
     def approximate(
@@ -112,7 +113,7 @@ class Vectors(Queries, Exchange):
         """
         real(0, 1, above=True).check("recall", recall)
         check_settings(threads, progress)
-        indexed = vectors_of(self._vocabulary, self._matrix, self._subwords)
+        indexed = vectors_of(self._vocabulary, self._lasting_matrix(), self._subwords)
         if recall < 1 and len(self) > 1:
             exact, n_threads = indexed._candidates(None), threads or usable_cpus()
             indexed._graph = Graph.build(exact, float(recall), int(n_threads), progress)
@@ -141,7 +142,7 @@ class Vectors(Queries, Exchange):
         >>> Vectors(["tea", "cake"], [[1, 0], [0, 1]]).pool(["tea and cake", "cake"]).tolist()
         [[0.5, 0.5], [0.0, 1.0]]
         """
-        return pool_documents(self._pooling, documents, method, tokenizer, stop_words, threads)
+        return pool_documents(pooling_of(self), documents, method, tokenizer, stop_words, threads)
 
     def align(self, other: "Vectors", *, anchors: Iterable[Key] | None = None) -> Alignment:
         """Rotates these vectors onto `other`, by the `anchors` or by all keys that both have."""
@@ -212,7 +213,7 @@ class Vectors(Queries, Exchange):
         if type(self) is not Vectors:  # a subclass may have a way of its own
             return super().__reduce_ex__(protocol)
         others = other_attributes(
-            self, ("_vocabulary", "_matrix", "_subwords", "_source", "_graph")
+            self, ("_vocabulary", "_matrix", "_subwords", "_source", "_graph", "_is_view")
         )
         return *reduce_to_file(self._to_contents()), others
 
@@ -235,7 +236,9 @@ def vectors_of(vocabulary: Vocabulary, matrix: Matrix, subwords: Subwords | None
 
 
 def pooling_of(vectors: Vectors) -> Pooling:
-    return vectors._pooling
+    return (
+        Pooling(vectors.vocabulary, vectors._matrix, None) if vectors._is_view else vectors._pooling
+    )
 
 
 def subwords_of(vectors: Vectors) -> Subwords | None:
@@ -251,7 +254,7 @@ def store_vectors(vectors: Vectors, contents: Contents) -> None:
     store_vocabulary(vectors.vocabulary, contents)
     store_matrix(vectors._matrix, contents, "vectors")
     if len(vectors) * vectors.vector_size >= _STORED_SCALES:
-        contents.tensors["vectors.scales"] = vectors._scales
+        contents.tensors["vectors.scales"] = vectors._current_scales()
     if vectors._subwords:
         vectors._subwords.store(contents)
     if vectors._graph:

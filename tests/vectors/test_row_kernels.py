@@ -22,6 +22,16 @@ def test_lengths(isa, dtype):
         np.testing.assert_allclose(inverses, twin.inverse_lengths(values), rtol=1e-6)
 
 
+@dtypes
+def test_lengths_with_a_query_give_its_scores(isa, dtype):
+    for width in WIDTHS:
+        values, scores = stored(dtype, 150, width), np.empty(150, np.float32)
+        query = np.random.default_rng(0).standard_normal(width, np.float32)
+        measure_rows(isa, values, scores, query)
+        expected = twin.scores(values, twin.inverse_lengths(values), query)
+        np.testing.assert_allclose(scores, expected, atol=2e-6)
+
+
 def test_lengths_whose_squares_leave_float32(isa):
     values = stored("float32", 4, 20) * np.array([[1e-35], [1e-22], [1], [1e30]], np.float32)
     measure_rows(isa, values, inverses := np.empty(4, np.float32))

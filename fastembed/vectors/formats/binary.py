@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from ...basics.errors import InputError
+from ...basics.errors import CutShortError, InputError
 from ...files.reading import Decoding, Location
 from .rows import Header, Rows
 
@@ -32,7 +32,7 @@ def read_binary(
         if len(rest) > MAX_KEY_BYTES + 4 * rows.width + 2:
             break
     if rest.strip():
-        raise InputError(
+        raise CutShortError(
             f"{path}: vector {len(rows) + 1:,} of {header.n_rows:,} is incomplete; the file is cut "
             "short or damaged"
         )

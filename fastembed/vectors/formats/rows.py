@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.arrays import Floats
-from ...basics.errors import InputError, warn
+from ...basics.errors import CutShortError, InputError, warn
 from ...corpus import Vocabulary
 from ...files.reading import Location
 from ...runtime.machine import require_memory
@@ -90,8 +90,9 @@ class Rows:
     def finish(self) -> tuple[list[str], Floats]:
         promised = len(self) if self._promised is None else self._promised
         if len(self) > promised or (len(self) < promised and self.room):
-            remedy = "it may be cut short" if len(self) < promised else "correct its first line"
-            raise InputError(
+            is_short = len(self) < promised
+            remedy = "it may be cut short" if is_short else "correct its first line"
+            raise (CutShortError if is_short else InputError)(
                 f"{self.path}: its header promises {promised:,} vectors, but it holds "
                 f"{len(self):,}; {remedy}"
             )
