@@ -12,7 +12,9 @@ DOCUMENTS = planted_documents(n_documents=120, length=30)
 VARIANTS = {
     "dbow": {},
     "dbow with words": {"train_words": True},
+    "dbow tree": {"loss": "hierarchical"},
     "dm": {"architecture": "dm"},
+    "dm sum": {"architecture": "dm", "combine": "sum", "fixed_window": True},
     "dm concat": {"architecture": "dm", "combine": "concat", "window": 1},
 }
 
@@ -79,7 +81,10 @@ def test_dbow_has_word_vectors_only_when_asked(planted):
 @pytest.mark.parametrize(
     ("tags", "builtin", "mentions"),
     [
-        (["a", "b", "a"], ValueError, ["tags", "'a' is repeated"]),
+        ([[], [], []], ValueError, ["no document has a tag"]),
+        ([1, 1.0, [2]], TypeError, ["tags", "float"]),
+        (["a", None, [["b"]]], TypeError, ["tags", "NoneType, list"]),
+        ({"a", "b", "c"}, TypeError, ["tags", "each document"]),
         (["a", "b"], ValueError, ["2 tags for 3 documents"]),
         (["a", 1, 2], TypeError, ["tags", "all str"]),
         ("abc", TypeError, ["tags"]),

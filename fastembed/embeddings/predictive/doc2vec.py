@@ -6,23 +6,27 @@ from functools import partial
 
 import numpy as np
 
-from ...basics.arrays import Floats
+from ...basics.arrays import Array, Floats, checksum
 from ...basics.errors import InputError, NotLearnedError
-from ...basics.options import SWITCH, one_of, option, with_default
+from ...basics.options import SWITCH, one_of, option, real, with_default
 from ...corpus import Key, Source, Vocabulary
 from ...corpus.symptoms import FOR_NEIGHBOURS
+from ...models.fitted import FittedState
 from ...models.locks import training_lock
 from ...models.scikit_learn import follows_set_output
 from ...storage import Contents
-from ...training.documents import Documents
+from ...training.documents import Documents, LocalDocuments
 from ...vectors import Vectors
-from ..word_choice import choose_words
+from ..options import EPOCHS, LEARNING_RATE
+from ..word_choice import choose_words, known_words
 from .fitted import FittedDocuments
+from .given import GivenWeights, weights_of
+from .inference import epochs_of
 from .kernels import Frozen
 from .model import PredictiveModel
 from .plan import PredictivePlan
 from .settings import Settings, Shape
-from .tags import given_tags, tags_of
+from .tags import GivenTags, Tags, given_tags, tags_of
 
 _MAX_DOCUMENTS = 2**31 - 1
 
@@ -37,7 +41,11 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
     """
 
     architecture: str = option("dbow", one_of("dm", "dbow"), "dm or dbow")
-    combine: str = option("mean", one_of("mean", "concat"), "dm's context: mean or concat")
+    combine: str = option(
+        "mean", one_of("mean", "sum", "concat"), "dm's context: mean, sum or concat"
+    )
+    loss: str = option("negative", one_of("negative", "hierarchical"), "negative or hierarchical")
+    fixed_window: bool = option(False, SWITCH, "never shrink the window")
     train_words: bool = option(False, SWITCH, "dbow learns word vectors too, by skip-gram")
     sample: float | str = with_default(PredictiveModel, "sample", 1e-3)
     epochs: int = with_default(PredictiveModel, "epochs", 20)
@@ -58,15 +66,26 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
             raise NotLearnedError("architecture='dbow' learns word vectors only with train_words")
         return learned.network.vectors
 
-    def fit(self, X: Source, y: object = None, *, tags: Iterable[Key] | None = None) -> "Doc2Vec":
-        """Learns afresh. `tags` name the documents, in their order, all `str` or all `int`."""
+    def fit(self, X: Source, y: object = None, *, tags: GivenTags = None) -> "Doc2Vec":
+        """Learns afresh. `tags` has a tag or a list of them for each document; they may repeat."""
         self._fit(X, tags=given_tags(tags))
         return self
 
+    def partial_fit(
+        self, X: Source, y: object = None, *, tags: GivenTags = None, update_vocabulary: bool = True
+    ) -> "Doc2Vec":
+        """Trains `epochs` more on new documents. Their new tags and words follow the known ones.
+
+        With `update_vocabulary=False` the words and their counts stay as they are.
+        """
+        SWITCH.check("update_vocabulary", update_vocabulary)
+        if not update_vocabulary:
+            self._fitted()
+        self._partial_fit(X, tags=given_tags(tags), update_vocabulary=update_vocabulary)
+        return self
+
     @follows_set_output
-    def fit_transform(
-        self, X: Source, y: object = None, *, tags: Iterable[Key] | None = None
-    ) -> Floats:
+    def fit_transform(self, X: Source, y: object = None, *, tags: GivenTags = None) -> Floats:
         """Fits, and infers the documents anew, so that their rows are like those of later ones."""
         with training_lock(self):
             return self.transform(self._fit(X, tags=given_tags(tags)))
@@ -78,15 +97,59 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
         documents = self._read_matched(X, fitted)
         return fitted.learned.inference.infer(documents, self._given_threads(), self.progress)
 
+    def infer(
+        self,
+        X: Source,
+        *,
+        epochs: int | None = None,
+        learning_rate: float | None = None,
+        final_learning_rate: float | None = None,
+    ) -> Floats:
+        """As `transform`, with other epochs or rates than those of the latest training."""
+        fitted = self._fitted()
+        settings = _rescheduled(fitted.learned.settings, epochs, learning_rate, final_learning_rate)
+        documents, threads = self._read_matched(X, fitted), self._given_threads()
+        return fitted.learned.inference.infer(
+            documents, threads, self.progress, epochs_of(settings)
+        )
+
+    def get_weights(self) -> dict[str, Array]:
+        """All that was learned, as read-only arrays by name (docs/training-on.md)."""
+        learned = self._fitted().learned
+        weights = weights_of(learned.network)
+        if not learned.settings.window:
+            del weights["inputs"]  # which were never trained
+        return weights
+
+    def set_weights(
+        self,
+        vocabulary: Vocabulary,
+        weights: GivenWeights | None = None,
+        *,
+        tags: Iterable[Key] = (),
+    ) -> "Doc2Vec":
+        """As that of `Word2Vec`. The distinct `tags` name the rows of the weights "documents"."""
+        with training_lock(self):
+            self._check_options()
+            keys = tags if isinstance(tags, Vocabulary) else Vocabulary(tags)
+            network = self._given_network(vocabulary, {} if weights is None else weights, len(keys))
+            learned = FittedDocuments.of(network, keys, self._settings())
+            rules, options = self._own_rules(), self._saved_options()
+            self._fitted_state = FittedState(self._KIND, learned, rules, options, [])
+        return self
+
     def _check_options(self) -> None:
         super()._check_options()
-        if self.combine == "concat" and self.architecture != "dm":
-            raise InputError("combine='concat' needs architecture='dm'")
+        if self.combine != "mean" and self.architecture != "dm":
+            raise InputError(f"combine={self.combine!r} needs architecture='dm'")
 
     def _shape(self) -> Shape:
-        if self.combine == "concat":
-            return Shape("concat", int(self.vector_size), n_places=2 * int(self.window or 0) + 1)
-        return Shape("mean" if self.architecture == "dm" else "each", int(self.vector_size))
+        return Shape(
+            combination=str(self.combine) if self.architecture == "dm" else "each",
+            vector_size=int(self.vector_size),
+            loss=str(self.loss),
+            n_places=2 * int(self.window or 0) + 1 if self.combine == "concat" else 1,
+        )
 
     def _default_rate(self) -> float:
         return 0.025
@@ -95,28 +158,80 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
         settings = super()._settings(first_epoch)
         if self.architecture == "dbow" and not self.train_words:
             return replace(settings, window=0, fixed_window=True)
-        return settings
+        return replace(settings, fixed_window=settings.fixed_window or bool(self.fixed_window))
 
     def _prepare(
-        self, documents: Documents, tags: Vocabulary | None
+        self,
+        documents: Documents,
+        tags: Tags | None,
+        earlier: FittedState[FittedDocuments] | None = None,
+        update_vocabulary: bool = True,
     ) -> PredictivePlan[FittedDocuments]:
-        if len(documents) > _MAX_DOCUMENTS:
-            raise InputError(f"Doc2Vec takes at most {_MAX_DOCUMENTS:,} documents; use Doc2VecC")
-        if tags is None:
-            tags = tags_of(documents.corpus)
-        elif len(tags) != len(documents):
-            raise InputError(f"there are {len(tags):,} tags for {len(documents):,} documents")
+        learned = earlier.learned if earlier else None
+        tags = _tags_for(documents, tags, learned.vectors.vocabulary if learned else None)
         # No pairs of words are needed, since a document predicts even a lone word.
-        (vocabulary, rows), settings = choose_words(self, documents), self._settings()
+        if learned and not update_vocabulary:
+            vocabulary, rows = known_words(self, documents, learned.vocabulary)
+        else:
+            vocabulary, rows = choose_words(self, documents, learned and learned.vocabulary)
+        settings, lists = self._settings(len(earlier.history) if earlier else 0), tags.lists
+        network = learned.network if learned else None
         return PredictivePlan(
             documents=documents,
             epochs=settings.epochs,
+            inputs={"list of tags": checksum(lists)} if lists else {},
             rows=rows,
-            weights=self._start_weights(vocabulary, settings, n_documents=len(documents)),
+            weights=self._start_weights(vocabulary, settings, network, len(tags.keys)),
             settings=settings,
             frozen=Frozen(None if settings.window else np.ones(len(vocabulary), np.uint8)),
-            from_network=partial(FittedDocuments.of, tags=tags, settings=settings),
+            tags=lists,
+            from_network=partial(FittedDocuments.of, tags=tags.keys, settings=settings),
         )
+
+    def _prepare_more(
+        self,
+        X: Source,
+        earlier: FittedState[FittedDocuments],
+        tags: Tags | None,
+        update_vocabulary: bool = True,
+    ) -> PredictivePlan[FittedDocuments]:
+        had_words, has_words = earlier.learned.settings.window > 0, self._settings().window > 0
+        if self._shape() != earlier.learned.network.shape or had_words != has_words:
+            raise InputError(
+                "only fit can change architecture, loss, combine, train_words, vector_size, "
+                "or the window of combine='concat'"
+            )
+        documents = LocalDocuments(self._read_any_words(X, earlier), earlier.rules)
+        if not documents.corpus.n_tokens:
+            raise InputError("the documents have no tokens to learn from")
+        return self._prepare(documents, tags, earlier, update_vocabulary)
 
     def _restore(self, contents: Contents) -> FittedDocuments:
         return FittedDocuments.from_contents(contents, self._shape(), self._settings())
+
+
+def _rescheduled(
+    settings: Settings, epochs: int | None, rate: float | None, final_rate: float | None
+) -> Settings:
+    EPOCHS[0].or_none().check("epochs", epochs)
+    LEARNING_RATE[0].check("learning_rate", rate)
+    start = float(rate or settings.learning_rate)
+    real(0, start).or_none().check("final_learning_rate", final_rate)
+    final = settings.final_rate if final_rate is None else float(final_rate)
+    passes = range(epochs or len(settings.epochs))
+    return replace(
+        settings, epochs=passes, learning_rate=start, final_rate=final and min(final, start)
+    )
+
+
+def _tags_for(documents: Documents, given: Tags | None, known: Vocabulary | None) -> Tags:
+    tags = given or tags_of(documents.corpus, known)
+    if tags.n_documents != len(documents):
+        raise InputError(f"there are {tags.n_documents:,} tags for {len(documents):,} documents")
+    if known is not None:
+        tags = tags.after(known)
+    if len(tags.keys) > _MAX_DOCUMENTS:
+        raise InputError(f"Doc2Vec takes at most {_MAX_DOCUMENTS:,} documents; use Doc2VecC")
+    if len(documents) and not len(tags.keys):
+        raise InputError("no document has a tag; for word vectors alone, use Word2Vec")
+    return tags

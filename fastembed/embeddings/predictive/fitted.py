@@ -68,6 +68,8 @@ class FittedDocuments:
     def of(cls, network: Network, tags: Vocabulary, settings: Settings) -> "FittedDocuments":
         if network.documents is None or len(network.documents) != len(tags):
             raise InputError(f"it has {len(tags):,} tags, but not that many document vectors")
+        # Inference must not depend on how many epochs came before, which a file does not restore.
+        settings = replace(settings, epochs=range(len(settings.epochs)))
         return cls(vectors_of(tags, network.documents), network, settings)
 
     @property
@@ -99,7 +101,8 @@ class FittedDocuments:
     ) -> "FittedDocuments":
         if not settings.window:
             outputs = contents.tensor("outputs", np.float32, None, None)
-            contents.tensors["vectors"] = np.zeros(outputs.shape, np.float32)
+            n_words = len(outputs) + (shape.loss == "hierarchical")
+            contents.tensors["vectors"] = np.zeros((n_words, outputs.shape[1]), np.float32)
         return cls.of(
             Network.from_contents(contents, shape),
             restore_vocabulary(contents, "tags"),

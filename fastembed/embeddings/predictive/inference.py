@@ -23,6 +23,22 @@ _RUN_TOKENS = 2**12  # few enough that their rows stay in the cache from one epo
 _BRIEF_TOKENS = 2**18  # over all epochs: done long before a progress bar would show
 
 
+_Epochs = list[tuple[int, float, float]]
+
+
+def epochs_of(settings: Settings) -> _Epochs:
+    """For each, its random stream, its first rate and the change of that."""
+    change = -settings.fall / len(settings.epochs)
+    return [
+        (
+            random_stream(settings.seed, EPOCH_STREAM, epoch),
+            settings.learning_rate + number * change,
+            change,
+        )
+        for number, epoch in enumerate(settings.epochs)
+    ]
+
+
 class Inference:
     """Changes no state, so threads may share one."""
 
@@ -35,18 +51,17 @@ class Inference:
         everything = Frozen(np.ones(len(weights.matrices["inputs"]), np.uint8), outputs=True)
         self._kernels = Kernels(weights, settings, everything)
         self._matrices = {name: Matrix(matrix) for name, matrix in weights.matrices.items()}
-        change = -settings.fall / len(settings.epochs)
-        self._epochs = [
-            (
-                random_stream(settings.seed, EPOCH_STREAM, epoch),
-                settings.learning_rate + number * change,
-                change,
-            )
-            for number, epoch in enumerate(settings.epochs)
-        ]
+        self._epochs = epochs_of(settings)
 
-    def infer(self, documents: Matched, threads: int | None, progress: bool | None) -> Floats:
+    def infer(
+        self,
+        documents: Matched,
+        threads: int | None,
+        progress: bool | None,
+        epochs: _Epochs | None = None,
+    ) -> Floats:
         """Every document meets the same random numbers, so its vector depends on it alone."""
+        epochs = epochs or self._epochs
         require_result_memory(len(documents), padded_width(self._size))
         vectors: Floats = padded_matrix(len(documents), self._size)
         for rows in row_runs(vectors):
@@ -59,12 +74,12 @@ class Inference:
 
         def task(run: slice) -> Task:
             n_tokens = int(documents.offsets[run.stop] - documents.offsets[run.start])
-            for epoch in self._epochs:
+            for epoch in epochs:
                 kernel.infer(run.start, run.stop, *epoch)
                 yield n_tokens
 
         runs = list(document_runs(documents.offsets, _RUN_TOKENS))
-        total = len(documents.tokens) * len(self._epochs)
+        total = len(documents.tokens) * len(epochs)
         if len(runs) == 1 and total <= _BRIEF_TOKENS:
             sum(task(runs[0]))
         else:

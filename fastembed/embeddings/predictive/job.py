@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._native.word2vec import Matrix, combine
-from ...basics.arrays import Longs, padded_matrix, slices
+from ..._native.word2vec import Matrix, WordLists, combine
+from ...basics.arrays import Ids, Longs, padded_matrix, slices
 from ...corpus import Corpus
 from ...corpus.spool import unload
 from ...runtime.machine import current_isa, require_memory
@@ -32,11 +32,14 @@ class Word2VecJob(PredictiveRun, Job):
         settings: Settings,
         frozen: Frozen,
         threads: int,
+        tags: tuple[Ids, Longs] | None = None,
     ) -> None:
         super().__init__(corpus, rows, weights, settings, frozen)
         rates = use_rates(weights, self._shares)
         self._turn = turn_size(corpus, weights, settings, self._shares, self._factors.get("inputs"))
-        threads, self._range_size = share_out(corpus, weights, settings, rates, threads)
+        self._tags = tags and WordLists(*tags)
+        n_tags = np.average(np.diff(tags[1]), weights=np.diff(corpus.offsets)) if tags else 1
+        threads, self._range_size = share_out(corpus, weights, settings, rates, threads, n_tags)
         self.threads = threads
         self._in_rounds = settings.deterministic and threads > 1
         if self._in_rounds:
@@ -65,7 +68,7 @@ class Word2VecJob(PredictiveRun, Job):
         self._step, (rate, step) = start, self._rate_in(epoch)
         stream = random_stream(self._settings.seed, EPOCH_STREAM, epoch)
         windows = self._kernels.windows(self._corpus, self._rows, self._order(epoch))
-        kernels = [self._kernels.make(windows, matrices, self._turn) for matrices in self._matrices]
+        kernels = [self._kernels.make(windows, m, self._turn, self._tags) for m in self._matrices]
         tallies: list[tuple[float, int]] = []
 
         def task(number: int, begin: int) -> Task:

@@ -67,7 +67,11 @@ class Kernels:
         )
 
     def make(
-        self, windows: Windows, matrices: dict[str, Matrix], turn: int = RUN
+        self,
+        windows: Windows,
+        matrices: dict[str, Matrix],
+        turn: int = RUN,
+        tags: WordLists | None = None,
     ) -> Word2VecKernel:
-        arguments: dict[str, Any] = {**self._arguments, **matrices}
+        arguments: dict[str, Any] = {**self._arguments, **matrices, "tags": tags}
         return Word2VecKernel(isa=current_isa(), windows=windows, turn=turn, **arguments)

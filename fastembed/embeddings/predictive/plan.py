@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from ...basics.arrays import Longs
+from ...basics.arrays import Ids, Longs
 from ...storage import Contents
 from ...training.plan import Plan, Threads
 from .job import Word2VecJob
@@ -25,6 +25,8 @@ class PredictivePlan(Plan[_Learned]):
     weights: Weights
     settings: Settings
     frozen: Frozen = field(default_factory=Frozen)
+    tags: tuple[Ids, Longs] | None = None
+    """Each document's rows, and the offsets that cut them; None if its row is its position."""
     from_network: Callable[[Network], _Learned]
 
     @property
@@ -34,7 +36,7 @@ class PredictivePlan(Plan[_Learned]):
     def on_threads(self, threads: Threads, saved: Contents | None) -> Word2VecJob:
         corpus = self.documents.corpus
         return Word2VecJob(
-            corpus, self.rows, self.weights, self.settings, self.frozen, threads.count
+            corpus, self.rows, self.weights, self.settings, self.frozen, threads.count, self.tags
         )
 
     def learned(self, result: Network) -> _Learned:

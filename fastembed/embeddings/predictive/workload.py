@@ -71,10 +71,15 @@ def turn_size(
 
 
 def share_out(
-    corpus: Corpus, weights: Weights, settings: Settings, rates: dict[str, Doubles], threads: int
+    corpus: Corpus,
+    weights: Weights,
+    settings: Settings,
+    rates: dict[str, Doubles],
+    threads: int,
+    n_tags: float = 1,
 ) -> tuple[int, int]:
     """The threads to use, and the tokens in one native call."""
-    most = RANGE_COST / token_cost(corpus, weights, settings, rates)
+    most = RANGE_COST / token_cost(corpus, weights, settings, rates, n_tags)
     unit = SPAN if kernel_loss(weights.shape, settings) == "in_batch" else 1
     if settings.deterministic:
         n_tokens = corpus.n_tokens * len(settings.epochs)
@@ -94,12 +99,17 @@ def _round_share(n_tokens: int, threads: int) -> float:
 
 
 def token_cost(
-    corpus: Corpus, weights: Weights, settings: Settings, rates: dict[str, Doubles]
+    corpus: Corpus,
+    weights: Weights,
+    settings: Settings,
+    rates: dict[str, Doubles],
+    n_tags: float = 1,
 ) -> float:
-    """In multiply-adds."""
+    """In multiply-adds. `n_tags` are those of a token's document."""
     shape, kept = weights.shape, rates["inputs"].sum()
     reach = settings.window * (2 if settings.fixed_window else 1) + 1
     context = min(reach, longest_document(corpus)) + 30 * settings.document_sample
+    context += n_tags - 1
     targets = rates["outputs"].sum() + kept * negatives_of(shape, settings)
     if shape.combination == "each":
         rows = context * targets
