@@ -43,6 +43,8 @@ def word_probabilities(network: Network, context: list[Any], options: dict[str, 
 def unordered_context(network: Network, words: list[Any]) -> Floats:
     """The context of words whose places are not known."""
     inputs = network.input_vectors[known_words(network, words)]
+    if network.shape.combination == "sum":
+        return np.asarray(inputs.sum(axis=0))
     if network.places is None:
         return np.asarray(inputs.mean(axis=0))
     return _weighted_sum(inputs, network.places.mean(axis=0))

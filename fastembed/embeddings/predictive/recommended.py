@@ -54,7 +54,7 @@ def _with_fitting_loss(options: dict[str, Any], overrides: dict[str, Any]) -> di
 
 
 def allows_in_batch(options: dict[str, Any]) -> bool:
-    return bool(options["architecture"] == "cbow" and options["combine"] != "concat")
+    return bool(options["architecture"] == "cbow" and options["combine"] not in ("sum", "concat"))
 
 
 def obstacle_to_sum(options: dict[str, Any]) -> str | None:

@@ -67,7 +67,9 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
         "negative, in_batch, hierarchical or softmax",
     )
     combine: str = option(
-        "mean", one_of("mean", "weighted", "concat"), "CBOW's context: mean, weighted or concat"
+        "mean",
+        one_of("mean", "sum", "weighted", "concat"),
+        "CBOW's context: mean, sum, weighted or concat",
     )
     window: int | None = option(
         5, _WINDOW, "the furthest context word; none for the whole document"
@@ -185,7 +187,9 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
                 f"combine={self.combine!r} needs architecture='cbow' and a number for window"
             )
         if self.loss == "in_batch" and not allows_in_batch(self.get_params()):
-            raise InputError("loss='in_batch' needs architecture='cbow', and not combine='concat'")
+            raise InputError(
+                "loss='in_batch' needs architecture='cbow', and combine='mean' or 'weighted'"
+            )
         if self.word_vectors == "sum" and (obstacle := obstacle_to_sum(self.get_params())):
             raise InputError(f"{obstacle}; set word_vectors='input'")
         if self.subwords and not isinstance(self.freeze, str | None):

@@ -1,6 +1,7 @@
 """gensim's models."""
 
-from . import keyedvectors
+from . import callbacks, keyedvectors, word2vec
 from .keyedvectors import KeyedVectors
+from .word2vec import FAST_VERSION, Word2Vec
 
-__all__ = ["KeyedVectors", "keyedvectors"]
+__all__ = ["FAST_VERSION", "KeyedVectors", "Word2Vec", "callbacks", "keyedvectors", "word2vec"]

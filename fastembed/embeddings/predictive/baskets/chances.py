@@ -72,6 +72,8 @@ class Chances:
 
     def _wholes(self, batch: Batch, inputs: Floats, shares: Floats) -> Floats:
         """Each basket's items, combined as in training."""
+        if self.network.shape.combination == "sum":
+            return weighted_sums(inputs, batch.items, batch.offsets)
         if self.network.places is None:
             return weighted_sums(inputs, batch.items, batch.offsets, shares)
         return weighted_sums(inputs * self.item_scale, batch.items, batch.offsets, np.sqrt(shares))
