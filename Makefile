@@ -4,7 +4,7 @@ BIN := .venv/bin
 C_FILES := $(shell find csrc tests bench -name '*.[ch]' -o -name '*.inc')
 NATIVE := $(filter csrc/%,$(C_FILES)) $(wildcard fastembed/_native/*.p[yx][xd]) setup.py
 
-.PHONY: demo test lint format fuzz bench-tools clean
+.PHONY: demo test gensim-tests lint format fuzz bench-tools clean
 
 demo: .venv/built
 	$(BIN)/fastembed demo
@@ -13,6 +13,10 @@ demo: .venv/built
 JOBS ?= auto
 test: .venv/built .venv/has-test
 	$(BIN)/python -m pytest --numprocesses=$(JOBS) --maxprocesses=4 --dist=worksteal $(ARGS)
+
+# The installed gensim's own tests, against fastembed.compat.gensim. ARGS="word2vec -k load" picks.
+gensim-tests: .venv/built .venv/has-test
+	$(BIN)/python -m tests.compat.gensim_suite $(ARGS)
 
 # Any warning of the C compiler fails. It gets the build's own command, which a cache can answer.
 lint: .venv/built .venv/has-lint .venv/has-build .venv/has-neural .venv/has-ray

@@ -9,6 +9,7 @@ from ._version import __version__
 from .basics import namesake as _namesake
 from .basics.errors import FastembedError, FastembedWarning
 from .classify import TextClassifier
+from .compat import _hints
 from .corpus import ENGLISH_STOP_WORDS, AliasTable, Corpus, Vocabulary, random_walks
 from .embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
 from .loading import old_pickles as _old_pickles
@@ -61,6 +62,7 @@ __all__ = [
 ]
 
 _old_pickles.install()
+_hints.install()
 _namesake.warn_if_mixed()
 
 if not _typing.TYPE_CHECKING:  # which would otherwise accept every misspelt name

@@ -1,6 +1,7 @@
-"""Turns one file of vectors into another."""
+"""Turns one file of vectors into another, and gensim's files into ours."""
 
 import argparse
+from typing import Any
 
 from ..basics.errors import InputError
 from ..basics.options import integer
@@ -14,13 +15,18 @@ from ..vectors.formats import FORMATS, TOKENIZERS
 from ..vectors.matrices import DTYPES
 from ..vectors.vectors import first_vectors
 from .command import Command, Result
+from .gensim_files import is_pickle_file, open_gensim_file, vectors_in
 from .vector_commands import declare_choice_of_vectors, open_vectors
 
 _OWN = "safetensors"
 
 
 def _declare(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", metavar="VECTORS", help="a model, or another tool's vectors")
+    parser.add_argument(
+        "source",
+        metavar="VECTORS",
+        help="a model, another tool's vectors, or a file that gensim saved",
+    )
     parser.add_argument(
         "-o", "--output", required=True, metavar="PATH", help="the file or folder to write"
     )
@@ -46,7 +52,13 @@ def _run(arguments: argparse.Namespace) -> Result:
     is_own = (arguments.format or plain_suffix(arguments.output)[1:]) == _OWN
     if arguments.quantize and not is_own:
         raise InputError("--quantize is for fastembed's own files; end the name in .safetensors")
-    if arguments.documents or is_model_file(arguments.source):
+    if not is_model_file(arguments.source) and is_pickle_file(arguments.source):
+        model = open_gensim_file(arguments.source)
+        if is_own and not (arguments.documents or arguments.quantize) and arguments.limit is None:
+            return _save_whole(model, arguments.output)
+        found = vectors_in(model, arguments.source, arguments.documents)
+        vectors = first_vectors(found, arguments.limit)
+    elif arguments.documents or is_model_file(arguments.source):
         vectors = first_vectors(
             open_vectors(arguments.source, arguments.documents), arguments.limit
         )
@@ -59,6 +71,12 @@ def _run(arguments: argparse.Namespace) -> Result:
         _export(vectors, arguments)
     facts = {"output": arguments.output, "keys": len(vectors), "vector_size": vectors.vector_size}
     return Result(facts, [f"{arguments.output}: {len(vectors):,} vectors of {vectors.vector_size}"])
+
+
+def _save_whole(model: Any, output: str) -> Result:
+    model.save(output)
+    kind = type(model).__name__
+    return Result({"output": output, "class": kind}, [f"{output}: a whole {kind}"])
 
 
 def _export(vectors: Vectors, arguments: argparse.Namespace) -> None:
@@ -76,4 +94,6 @@ def _export(vectors: Vectors, arguments: argparse.Namespace) -> None:
     vectors.export(arguments.output, format, tokenizer=tokenizer)
 
 
-COMMAND = Command("convert", "write vectors in another format", _declare, _run)
+COMMAND = Command(
+    "convert", "write vectors in another format, or gensim's files in ours", _declare, _run
+)

@@ -12,6 +12,7 @@ from ..classify import TextClassifier
 from ..classify.classes import Classes
 from ..corpus.corpus import CORPUS_KIND
 from ..corpus.vocabulary import restore_vocabulary
+from ..loading.load import GENSIM_KIND
 from ..models.model import kind_of
 from ..runtime.machine import cpu_info
 from ..storage import is_model_file, read_contents
@@ -54,7 +55,9 @@ def _is_meant_as_model(path: str) -> bool:
 def _describe_file(path: str) -> dict[str, Any]:
     contents = read_contents(path, mmap=True, verify=True)
     facts: dict[str, Any] = {"kind": contents.kind, "format_version": contents.format_version}
-    if contents.kind != checkpoint.KIND:
+    if layer := contents.values.get(GENSIM_KIND):
+        facts["gensim_class"] = layer["classes"][0]
+    if contents.kind not in (checkpoint.KIND, GENSIM_KIND):
         facts["words"] = len(restore_vocabulary(contents))
     if contents.kind == kind_of(TextClassifier):
         facts["labels"] = Classes.from_contents(contents).names

@@ -109,6 +109,19 @@ def wrapper_of(head: bytes) -> str:
     return format.suffix if format else ""
 
 
+def is_pickle(head: bytes) -> bool:
+    """For a file that should hold a model or vectors. Of a text, this would ask too little."""
+    return bool(re.match(rb"\x80[\x02-\x05]", head))
+
+
+def pickle_refusal(location: object) -> InputError:
+    return InputError(
+        f"{location}: is a pickle, not a fastembed model file. If gensim saved it, convert it "
+        "with `fastembed convert FILE -o model.safetensors`, or open it with the load method of "
+        "its class in fastembed.compat.gensim; neither needs gensim, or runs code from the file"
+    )
+
+
 def require_unpacked(location: Location, head: bytes) -> None:
     """Refuses an archive or compressed bytes that the name did not announce."""
     if not (format := _format_of(head)) or not format.suffix:

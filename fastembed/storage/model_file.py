@@ -20,7 +20,7 @@ from ..files.compression import is_packed
 from ..files.locations import is_url
 from ..files.reading import seekable
 from ..files.safetensors import LENGTH_BYTES, laid_end_to_end, tensors_in
-from ..files.signatures import HEAD_BYTES, wrapper_of
+from ..files.signatures import HEAD_BYTES, is_pickle, pickle_refusal, wrapper_of
 from ..runtime.machine import require_memory
 from .contents import FORMAT_VERSION, Contents, as_json
 
@@ -152,6 +152,8 @@ def _read(
 def _read_header(file: BinaryIO, path: object) -> dict[str, Any]:
     head = file.read(LENGTH_BYTES + 1)
     if not starts_model_file(head):
+        if is_pickle(head):
+            raise pickle_refusal(path)
         raise InputError(
             f"{path}: not a fastembed model file; Vectors.read opens other tools' vectors"
         )

@@ -1,10 +1,10 @@
 """gensim 4's modules, classes and defaults on fastembed's kernels (docs/migrating.md)."""
 
-from . import corpora, matutils, models, utils
+from . import corpora, matutils, models, parsing, utils
 from ._saving import GENSIM_VERSION as __version__
 from ._unsupported import USE_GENSIM, refuse_imports
 
-__all__ = ["__version__", "corpora", "matutils", "models", "utils"]
+__all__ = ["__version__", "corpora", "matutils", "models", "parsing", "utils"]
 
 refuse_imports(
     __name__,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...basics.errors import InputError, warn
 from ...files.reading import Decoding, Location, raw_pieces
+from ...files.signatures import is_pickle, pickle_refusal
 from ...storage import starts_model_file
 from . import fasttext
 from .binary import read_binary
@@ -54,11 +55,8 @@ def _refuse_models(path: Location, head: bytes) -> None:
         raise InputError(
             f"{path}: is a NumPy array, which has no keys; use Vectors(keys, numpy.load(path))"
         )
-    if re.match(rb"\x80[\x02-\x05]", head):
-        raise InputError(
-            f"{path}: is a pickle, which is not opened because it could run code; if gensim saved "
-            "it, load it with gensim and pass it to Vectors.from_gensim"
-        )
+    if is_pickle(head):
+        raise pickle_refusal(path)
 
 
 def _is_binary(head: bytes) -> bool:

@@ -15,6 +15,7 @@ from .known_names import too_old
 from .numpy_values import sparse_matrix
 from .records import Record
 from .unpickler import read_pickle
+from .upgrades import is_too_old, upgrade
 
 _COMPRESSED = (".gz", ".bz2")
 _SAVED_APART = {
@@ -22,7 +23,6 @@ _SAVED_APART = {
     "LdaMulticore": ("state", "id2word"),
     "LsiModel": ("projection",),
 }
-_OLD_ATTRIBUTES = {"syn0", "index2word", "common_terms"}
 _SPARSE_PARTS = ("data", "indices", "indptr")
 _KEEP_TOGETHER = "gensim saved this beside the model, so copy it along with the model"
 
@@ -70,13 +70,14 @@ class _SideFiles:
         for name in self._listed(record, "__recursive_saveloads"):
             if isinstance(record.get(name), Record):
                 self.complete(record[name], f"{stem}.{name}")
-        if record.keys() & _OLD_ATTRIBUTES:
-            raise too_old(self._path)
         for name in self._listed(record, "__numpys"):
             record[name] = self._array(f"{stem}.{name}", "val")
         for name in self._listed(record, "__scipys"):
             record[name] = self._sparse(f"{stem}.{name}")
         record |= dict.fromkeys(self._listed(record, "__ignoreds"))
+        upgrade(record)
+        if is_too_old(record):
+            raise too_old(self._path)
 
     def _listed(self, record: Record, key: str) -> list[str]:
         """The names become parts of paths, so they must not lead to another folder."""

@@ -28,6 +28,13 @@ CLASSES = _dotted(
         "gensim.utils": "FakeDict",
     }
 )
+CLASSES |= _dotted(  # of gensim 3, for `upgrades.py`
+    {
+        "gensim.models.keyedvectors": "EuclideanKeyedVectors Vocab Word2VecKeyedVectors",
+        "gensim.models.phrases": "Phraser",
+        "gensim.models.word2vec": "Word2VecTrainables Word2VecVocab",
+    }
+)
 FUNCTIONS = _dotted(
     {
         "builtins": "hash",
@@ -48,7 +55,7 @@ _OLD_MODULES = {
     "scipy.sparse.csr": "scipy.sparse._csr",
 }
 _OLD_NAMES = {"builtins.long": "builtins.int", "builtins.unicode": "builtins.str"}
-_BEFORE_GENSIM_4 = ("Vocab", "Trainables", "KeyedVectors", "DocvecsArray", "Doctag", "Phraser")
+_BEFORE_GENSIM_4 = ("Vocab", "Trainables", "KeyedVectors", "DocvecsArray", "Doctag")
 
 
 def usual_name(module: str, name: str) -> str:

@@ -1,0 +1,1 @@
+"""What the examples in the manual of gensim import."""
