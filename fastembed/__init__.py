@@ -27,7 +27,10 @@ from .topics import (
     ShortTextTopics,
     VariationalLDA,
     compare_topic_counts,
+    infer_topics,
+    topic_coherence,
     topic_stability,
+    truncated_svd,
 )
 from .vectors import Vectors
 
@@ -56,9 +59,12 @@ __all__ = [
     "__version__",
     "compare_topic_counts",
     "cpu_info",
+    "infer_topics",
     "load",
     "random_walks",
+    "topic_coherence",
     "topic_stability",
+    "truncated_svd",
 ]
 
 _old_pickles.install()

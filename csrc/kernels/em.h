@@ -21,6 +21,7 @@ typedef struct {
     float *counts, *weights;
     const float *other_weights;
     const float *prior; /* Dirichlet, by topic and padded with zeros; NULL for pLSI */
+    float background;   /* a token's weight for belonging to no topic */
 } fe_em;
 
 /* Sets the counts of the owners begin..end-1. Returns the sum of their tokens' log-weights. */
@@ -39,3 +40,8 @@ typedef fe_status fe_weigh_words_kernel(const fe_em *model, const float *normali
  * if that gives a higher bound. So the bound cannot fall, and yet no document is stuck. */
 typedef fe_status fe_fit_documents_kernel(const fe_em *model, bool guarded, int64_t begin,
                                           int64_t end, double *log_shares, double *bound);
+
+/* Iterates documents' counts under a prior, from the values that they have, until a round changes
+ * them by less than `tolerance` on average. Their weights become exp E[log share], not scaled. */
+typedef fe_status fe_infer_topics_kernel(const fe_em *model, int32_t rounds, float tolerance,
+                                         int64_t begin, int64_t end);

@@ -66,7 +66,7 @@ OUT_OF_LINE void share_out(const fe_em *model, int64_t owner, const float *weigh
         open_block(model, begin, end, &block);
         vec logs = vec_zero();
         for (int i = 0; i < block.size; i += LANES) {
-            const vec totals = dot_each(weights, block.rows + i, width);
+            const vec totals = dot_each(weights, block.rows + i, width) + model->background;
             vec_store(block.ratios + i, vec_load(block.amounts + i) / totals);
             if (log_weight)
                 logs = vec_fma(vec_load(block.amounts + i), vec_log(totals), logs);
@@ -144,19 +144,25 @@ static inline void take_step(const em_work *work, const float *weights, em_guess
                   vec_max(vec_load(guess->counts + k) / length, vec_splat(FE_LEAST_WEIGHT)));
 }
 
+/* Brings `earlier` up to date. Returns the sum of the absolute changes. */
+static inline float change_since(float *earlier, const float *counts, int n_topics) {
+    vec moved = vec_zero();
+    for (int k = 0; k < n_topics; k += LANES) {
+        const vec change = vec_load(counts + k) - vec_load(earlier + k);
+        vec_store(earlier + k, vec_load(counts + k));
+        moved += vec_max(change, -change);
+    }
+    return vec_sum(moved);
+}
+
 static void settle(const em_work *work, em_guess *guess) {
     const int n_topics = work->model->n_topics;
     for (int k = 0; k < n_topics; k++)
         guess->weights[k] = 1, work->earlier_counts[k] = 0;
     for (int round = 0; round < EM_ROUNDS; round++) {
         take_step(work, guess->weights, guess);
-        vec moved = vec_zero();
-        for (int k = 0; k < n_topics; k += LANES) {
-            const vec change = vec_load(guess->counts + k) - vec_load(work->earlier_counts + k);
-            vec_store(work->earlier_counts + k, vec_load(guess->counts + k));
-            moved += vec_max(change, -change);
-        }
-        if (vec_sum(moved) / 2 <= EM_TOLERANCE * work->length)
+        const float moved = change_since(work->earlier_counts, guess->counts, n_topics);
+        if (moved / 2 <= EM_TOLERANCE * work->length)
             return;
     }
 }
@@ -199,6 +205,45 @@ static fe_status fit_documents(const fe_em *model, bool guarded, int64_t begin, 
         }
         copy_row(weights, best->weights, stride);
         copy_row(model->counts + work.document * stride, best->counts, stride);
+    }
+    return scratch_release(&memory);
+}
+
+/* Weights at their true scale, which matters beside a background. Tiny ones would be denormal. */
+static inline void weigh_shares(const em_work *work, const float *counts, float *logs,
+                                float *weights) {
+    const dirichlet *prior = &work->prior;
+    const float top = weigh_counts(prior, counts, work->zeros, logs, weights);
+    vec sum = vec_zero();
+    for (int k = 0; k < prior->n_topics; k += LANES)
+        sum += vec_load(counts + k) + vec_load(prior->prior + k);
+    const vec scale = vec_exp(vec_max(top - vec_digamma(vec_splat(vec_sum(sum))), vec_splat(-50)));
+    for (int k = 0; k < prior->n_topics; k += LANES) {
+        const vec weight = vec_load(weights + k) * scale;
+        vec_store(weights + k, vec_where(weight > 1e-17f, weight));
+    }
+}
+
+static fe_status infer_topics(const fe_em *model, int32_t rounds, float tolerance, int64_t begin,
+                              int64_t end) {
+    const int64_t stride = model->stride;
+    scratch memory = {0};
+    em_work work = {.prior = {.n_topics = model->n_topics, .prior = model->prior}};
+    work.zeros = scratch_zeros(&memory, stride, sizeof(float));
+    float *earlier = scratch_zeros(&memory, stride, sizeof(float));
+    float *logs = scratch_zeros(&memory, stride, sizeof(float));
+
+    for (int64_t document = begin; document < end && !memory.failed; document++) {
+        float *counts = model->counts + document * stride;
+        float *weights = model->weights + document * stride;
+        copy_row(earlier, counts, stride);
+        weigh_shares(&work, counts, logs, weights);
+        for (int32_t round = 0; round < rounds; round++) {
+            share_out(model, document, weights, counts, NULL);
+            weigh_shares(&work, counts, logs, weights);
+            if (change_since(earlier, counts, model->n_topics) < tolerance * (float)model->n_topics)
+                break;
+        }
     }
     return scratch_release(&memory);
 }

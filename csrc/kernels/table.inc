@@ -33,6 +33,7 @@ const fe_kernels KERNEL_TABLE = {
     .count_topics = count_topics,
     .weigh_words = weigh_words,
     .fit_documents = fit_documents,
+    .infer_topics = infer_topics,
     .classifier = train_classifier,
     .score_documents = score_documents,
     .predict = predict_labels,

@@ -28,6 +28,7 @@ typedef struct {
     fe_count_topics_kernel *count_topics;
     fe_weigh_words_kernel *weigh_words;
     fe_fit_documents_kernel *fit_documents;
+    fe_infer_topics_kernel *infer_topics;
     fe_classifier_kernel *classifier;
     fe_scoring_kernel *score_documents;
     fe_predict_kernel *predict;

@@ -8,7 +8,8 @@ typedef struct {
     int32_t n_watched;
     const int64_t *offsets; /* word a's partners are partners[offsets[a] .. offsets[a + 1]) */
     const int32_t *partners;
-    int64_t window; /* a shorter document is one window */
+    int64_t window;   /* a shorter document is one window */
+    bool like_gensim; /* a word leaves the window with the first of its tokens there */
 } fe_pairs;
 
 /* Adds the windows of the documents first..last-1. A pair's count is split between its two entries,

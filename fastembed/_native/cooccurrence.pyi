@@ -9,5 +9,6 @@ def count_windows(
     partner_offsets: Longs,
     partners: Ids,
     window: int,
+    like_gensim: bool,
 ) -> Longs:
     """The words' counts, followed by the pairs'. See csrc/topics/cooccurrence.h."""

@@ -12,6 +12,7 @@ cdef extern from "topics/cooccurrence.h" nogil:
         const int64_t *offsets
         const int32_t *partners
         int64_t window
+        bint like_gensim
 
     fe_status fe_count_windows(
         const fe_pairs *, const fe_documents *, int64_t, int64_t, int64_t *, int64_t *
@@ -27,11 +28,12 @@ def count_windows(
     const int64_t[::1] partner_offsets,
     const int32_t[::1] partners,
     int64_t window,
+    bint like_gensim,
 ):
     cdef fe_documents documents = documents_of(tokens, offsets)
     cdef int32_t n_watched = documents_of(partners, partner_offsets).count
     cdef fe_pairs pairs = fe_pairs(
-        &watched[0], n_watched, &partner_offsets[0], &partners[0], window
+        &watched[0], n_watched, &partner_offsets[0], &partners[0], window, like_gensim
     )
     cdef fe_status status
     require(0 <= first <= last <= documents.count and window > 0, "a range of the documents")

@@ -28,6 +28,7 @@ cdef class EmKernel:
         float[:, ::1] weights,
         const float[:, ::1] other_weights,
         const float[::1] prior,
+        float background=0,
     ):
         cdef int64_t stride = counts.shape[1]
         self.kernels, self.n_owners = kernels_for(isa), offsets.shape[0] - 1
@@ -47,6 +48,7 @@ cdef class EmKernel:
             &weights[0, 0],
             &other_weights[0, 0],
             NULL,
+            background,
         )
         if prior is not None:
             self.model.prior = &prior[0]
@@ -82,3 +84,11 @@ cdef class EmKernel:
             )
         check(status)
         return bound
+
+    def infer_topics(self, int64_t begin, int64_t end, int32_t rounds, float tolerance):
+        cdef fe_status status
+        require(0 <= begin <= end <= self.n_owners, "a range of documents")
+        require(self.model.prior != NULL, "a prior")
+        with nogil:
+            status = self.kernels.infer_topics(&self.model, rounds, tolerance, begin, end)
+        check(status)

@@ -222,6 +222,7 @@ cdef extern from "simd/dispatch.h" nogil:
         float *weights
         const float *other_weights
         const float *prior
+        float background
 
     ctypedef struct fe_kernels:
         double count_topics(const fe_em *, int64_t, int64_t) noexcept nogil
@@ -231,6 +232,7 @@ cdef extern from "simd/dispatch.h" nogil:
         fe_status fit_documents(
             const fe_em *, bint, int64_t, int64_t, double *, double *
         ) noexcept nogil
+        fe_status infer_topics(const fe_em *, int32_t, float, int64_t, int64_t) noexcept nogil
         fe_gibbs_kernel *gibbs_dense
         fe_gibbs_kernel *gibbs_sparse
         fe_gibbs_kernel *gibbs_labels

@@ -11,7 +11,7 @@ from ..basics.arrays import Array, Doubles, Floats, Longs
 from ..basics.errors import InputError, InputTypeError, NotLearnedError, warn
 from ..basics.options import SWITCH, integer, one_of, option
 from ..corpus import Corpus, Key, Source, Vocabulary
-from ..corpus.corpus import encoded_of, origin_of
+from ..corpus.corpus import encoded_of
 from ..corpus.counts import is_sparse
 from ..corpus.document_bounds import DOCUMENT_BOUND, as_documents
 from ..corpus.symptoms import FOR_TOPICS
@@ -19,8 +19,9 @@ from ..corpus.tokenizers import TextRules
 from ..corpus.vocabulary import counts_of, find_keys, keys_at
 from ..files.table import Table
 from ..models.fitted import FittedState, Learned
+from ..models.locks import training_lock
 from ..models.model import Model
-from .analysis.coherence import WINDOWS, coherence
+from .analysis.coherence import WINDOWS, checked_window, coherence
 from .training_words import WordFilter, unnamed_columns
 
 MAX_TOPICS = 65_535
@@ -98,7 +99,7 @@ class TopicModel(Model[_Learned, Floats]):
     ) -> float | Doubles:
         """How often top words occur together in `X` or the training documents; higher is better.
 
-        `measure` is "npmi" (in windows of 10 tokens), "c_v" (110) or "u_mass" (whole documents).
+        `measure` is "npmi" or "uci" (in windows of 10 tokens), "c_v" (110) or "u_mass" (documents).
         """
         one_of(*WINDOWS).check("measure", measure)
         integer(2, 2**62).or_none().check("window", window)
@@ -107,16 +108,11 @@ class TopicModel(Model[_Learned, Floats]):
         learned = fitted.learned
         words = _all_top_words(learned, topn)
         corpus = with_documents(learned).corpus if X is None else self._read_new(X, fitted)
-        window = int(window or WINDOWS[measure])
         if words.shape[1] < 2 or not corpus.n_tokens:
             raise InputError(
                 "coherence needs topn of 2 or more, two words, and documents with tokens"
             )
-        if origin_of(corpus).form == "counts" and window < np.diff(corpus.offsets).max():
-            raise InputError(
-                f"measure={measure!r} slides a window, but counts have no word order; "
-                "pass the texts, or use measure='u_mass'"
-            )
+        window = checked_window(corpus, measure, window)
         keys = keys_at(learned.vocabulary, words.ravel())
         ids = find_keys(corpus.vocabulary, keys).reshape(words.shape)
         _warn_if_absent(learned, words, (ids < 0) | (counts_of(corpus.vocabulary)[ids] == 0))
@@ -125,6 +121,12 @@ class TopicModel(Model[_Learned, Floats]):
         return (
             np.where(are_in_use, scores, np.nan) if per_topic else float(scores[are_in_use].mean())
         )
+
+    def _set_learned(self, learned: _Learned) -> None:
+        """For topics that were given, and so have no history."""
+        with training_lock(self):
+            rules, options = self._own_rules(), self._saved_options()
+            self._fitted_state = FittedState(self._KIND, learned, rules, options, [])
 
     def _are_in_use(self, learned: _Learned) -> Array:
         """By topic. One that is not has no part in the scores."""
@@ -179,8 +181,8 @@ class TopicModel(Model[_Learned, Floats]):
 def with_documents(learned: _Learned) -> _Learned:
     if not len(learned.corpus):
         raise NotLearnedError(
-            "the training documents stayed on the cluster; pass documents where the call takes "
-            "them, or fit with gather=True"
+            "the training documents stayed on the cluster, or the topics were given; pass "
+            "documents where the call takes them, or fit with gather=True"
         )
     return learned
 

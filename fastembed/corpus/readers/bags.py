@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...basics.errors import InputError, InputTypeError
+from ..bags import Bags
 
 
 def are_bags(head: Sequence[Any]) -> bool:
@@ -24,6 +25,13 @@ def matrix_of_bags(bags: Iterable[Any], n_words: int | None) -> Any:
     """As wide as the highest id needs, unless the number of words is known."""
     from scipy import sparse
 
+    offsets, ids, counts = read_bags(bags, n_words)
+    shape = len(offsets) - 1, int(ids.max(initial=-1)) + 1 if n_words is None else n_words
+    return sparse.csr_matrix((counts, ids, offsets), shape)
+
+
+def read_bags(bags: Iterable[Any], n_words: int | None) -> Bags:
+    """The entries stay in their order."""
     numbers, offsets = array.array("d"), [0]
     for position, bag in enumerate(bags):
         try:
@@ -42,5 +50,4 @@ def matrix_of_bags(bags: Iterable[Any], n_words: int | None) -> Any:
             f"{ids[entry]:g}, but ids run from 0 to {limit - 1:,}; give bags of words the "
             "dictionary that made them"
         )
-    shape = len(offsets) - 1, int(ids.max(initial=-1)) + 1 if n_words is None else n_words
-    return sparse.csr_matrix((counts, ids.astype(np.int32), offsets), shape)
+    return Bags(np.array(offsets, np.int64), ids.astype(np.int32), counts)

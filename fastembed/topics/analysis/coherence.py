@@ -6,11 +6,14 @@ import numpy as np
 
 from ..._native.cooccurrence import count_windows
 from ...basics.arrays import Array, Doubles, Longs, offsets_of
+from ...basics.errors import InputError
+from ...corpus import Corpus
+from ...corpus.corpus import origin_of
 from ...corpus.encoding import Encoded
 from ...corpus.selection import document_runs
 from ...runtime.threads import Workers
 
-WINDOWS = {"npmi": 10, "c_v": 110, "u_mass": 2**62}
+WINDOWS = {"npmi": 10, "uci": 10, "c_v": 110, "u_mass": 2**62}
 
 _EPSILON = 1e-12  # gensim's, so that figures can be compared
 
@@ -25,34 +28,63 @@ class _Shares:
     def single(self) -> Doubles:
         return np.diagonal(self.joint, axis1=1, axis2=2)
 
-    def npmi(self) -> Doubles:
-        """A word that never occurs gets -1, and a pair that is in every window gets 1."""
+    def pmi(self) -> Doubles:
+        """A word that never occurs gets the lowest score."""
         apart = self.single[:, :, None] * self.single[:, None, :]
-        with np.errstate(divide="ignore"):
-            npmi = np.log((self.joint + _EPSILON) / apart) / -np.log(self.joint + _EPSILON)
-        return np.where(apart == 0, -1, np.where(self.joint == 1, 1, npmi))
+        return np.asarray(np.log((self.joint + _EPSILON) / np.where(apart, apart, 1)))
+
+    def npmi(self, like_gensim: bool) -> Doubles:
+        """So it gets -1. A pair that is in every window gets 1, where gensim's formula gives -1."""
+        npmi = self.pmi() / -np.log(self.joint + _EPSILON)
+        return np.asarray(npmi if like_gensim else np.where(self.joint == 1, 1, npmi))
 
 
 def coherence(
     corpus: Encoded, top_words: Longs, measure: str, window: int, threads: int
 ) -> Doubles:
     """For each row of `top_words`, which are ids of the corpus or -1, the best first."""
-    shares = _count_shares(corpus, top_words, window, threads)
+    return np.asarray(confirmations(corpus, top_words, measure, window, threads).mean(axis=1))
+
+
+def confirmations(
+    corpus: Encoded,
+    top_words: Longs,
+    measure: str,
+    window: int,
+    threads: int,
+    like_gensim: bool = False,
+) -> Doubles:
+    """The scores that each row's coherence is the mean of: its pairs', or for c_v its words'."""
+    shares = _count_shares(corpus, top_words, window, threads, like_gensim)
     later, earlier = np.tril_indices(top_words.shape[1], -1)
     if measure == "u_mass":
         given = shares.single[:, earlier]
         scores = np.log((shares.joint[:, later, earlier] + _EPSILON) / np.where(given, given, 1))
+    elif measure == "uci":
+        scores = shares.pmi()[:, later, earlier]
     elif measure == "npmi":
-        scores = shares.npmi()[:, later, earlier]
+        scores = shares.npmi(like_gensim)[:, later, earlier]
     else:
-        words = shares.npmi()
+        words = shares.npmi(like_gensim)
         topic = words.sum(axis=1, keepdims=True)
         lengths = np.linalg.norm(words, axis=2) * np.linalg.norm(topic, axis=2)
         scores = (words * topic).sum(axis=2) / np.where(lengths, lengths, 1)
-    return np.asarray(scores.mean(axis=1))
+    return np.asarray(scores)
 
 
-def _count_shares(corpus: Encoded, top_words: Longs, window: int, threads: int) -> _Shares:
+def checked_window(corpus: Corpus, measure: str, window: int | None) -> int:
+    window = int(window or WINDOWS[measure])
+    if origin_of(corpus).form == "counts" and window < np.diff(corpus.offsets).max():
+        raise InputError(
+            f"measure={measure!r} slides a window, but counts have no word order; "
+            "pass the texts, or use measure='u_mass'"
+        )
+    return window
+
+
+def _count_shares(
+    corpus: Encoded, top_words: Longs, window: int, threads: int, like_gensim: bool
+) -> _Shares:
     ids, words = _distinct(top_words)
     watched = np.full(len(corpus.vocabulary), -1, np.int32)
     watched[ids[ids >= 0]] = np.flatnonzero(ids >= 0)
@@ -61,9 +93,8 @@ def _count_shares(corpus: Encoded, top_words: Longs, window: int, threads: int) 
     partners = (keys % len(ids)).astype(np.int32)
 
     def count(run: slice) -> Longs:
-        return count_windows(
-            corpus.tokens, corpus.offsets, run.start, run.stop, watched, offsets, partners, window
-        )
+        documents = corpus.tokens, corpus.offsets, run.start, run.stop
+        return count_windows(*documents, watched, offsets, partners, window, like_gensim)
 
     with Workers(threads) as workers:
         counts = sum(workers.map(count, document_runs(corpus.offsets)), np.zeros(1, np.int64))

@@ -26,7 +26,8 @@ def topic_table(learned: FittedTopics, topn: int, labels: Labels, threads: int) 
     names = topic_labels(learned, labels)
     if not len(learned.corpus):
         warn(
-            "the training documents stayed on the cluster, so prevalence is a share of the tokens "
+            "the topics were given, or their training documents stayed on the cluster, "
+            "so prevalence is a share of the tokens "
             "and coherence is missing; call coherence(documents, per_topic=True), or fit with "
             "gather=True"
         )

@@ -10,6 +10,7 @@ from ..._native.em import EmKernel
 from ...basics.arrays import (
     Doubles,
     Floats,
+    Longs,
     assign,
     padded_matrix,
     padded_vector,
@@ -49,9 +50,7 @@ class Factor:
         self.counts: Floats = self.padded_counts[:, :n_topics]
         self.weights: Floats = self.padded_weights[:, :n_topics]
         self.lengths: Doubles = np.asarray(matrix.sum(axis=1, dtype=np.float64)).ravel()
-        # An owner costs about as much as eight entries. Runs never depend on the number of threads.
-        costs = self._offsets + 8 * np.arange(len(self._offsets))
-        self._runs = list(document_runs(costs, max(64, _RUN_COST // (n_topics + 32))))
+        self._runs = owner_runs(self._offsets, n_topics)
         self._ends = np.append(0, np.cumsum(self.lengths))
 
     @property
@@ -131,6 +130,12 @@ class Factors:
 
         sums = yield from self.documents.each(fit, covers_tokens=True)
         return float(sums[0]), sums[1:] / len(self.documents.lengths)
+
+
+def owner_runs(offsets: Longs, n_topics: int) -> list[slice]:
+    """An owner costs about as much as eight entries. Runs never depend on the number of threads."""
+    costs = offsets + 8 * np.arange(len(offsets))
+    return list(document_runs(costs, max(64, _RUN_COST // (n_topics + 32))))
 
 
 def require_room(n_rows: int, n_topics: int) -> None:

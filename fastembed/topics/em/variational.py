@@ -1,15 +1,23 @@
 """Latent Dirichlet allocation by variational Bayes (Blei et al. 2003; Hoffman et al. 2010)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
+
+from ...basics.errors import NotLearnedError
 from ...basics.options import SWITCH, integer, option, real
-from ...corpus import Source
+from ...corpus import Key, Source, Vocabulary
 from ...models.fitted import FittedState
 from ...storage import Contents
 from ...training.documents import Documents, LocalDocuments
 from ...training.history import Epoch
 from ..dirichlet_model import DirichletModel
+from ..given import given_topics, no_documents
+from ..topics import Topics
 from ..training_words import require_rank, unnamed_columns
+from .expectation import to_sparse
 from .variational_jobs import (
     Schedule,
 )
@@ -60,11 +68,37 @@ class VariationalLDA(DirichletModel[FittedVariational]):
     @property
     def bound_(self) -> float:
         """The evidence lower bound per token, of the latest pass."""
-        return -self.history_[-1].loss
+        if not (history := self.history_):
+            raise NotLearnedError("bound_ comes from training, and these topics were given")
+        return -history[-1].loss
 
     def partial_fit(self, X: Source, y: object = None) -> "VariationalLDA":
         """Makes one online pass over a part of a stream. Only that latest part is kept."""
         self._partial_fit(X, is_stream=True)
+        return self
+
+    def set_topics(
+        self, counts: Any, vocabulary: Iterable[Key], *, n_documents: int = 0, n_updates: int = 0
+    ) -> "VariationalLDA":
+        """Takes topics that were learned elsewhere: each one's counts of the words, without eta.
+
+        `partial_fit` goes on as if they came from so many documents and online updates.
+        """
+        self._check_options()
+        integer(0).check("n_documents", n_documents)
+        integer(0).check("n_updates", n_updates)
+        counts, corpus = given_topics(counts, vocabulary, self.n_topics, are_counts=True)
+        learned = FittedVariational(
+            topics=Topics(to_sparse(counts), self._first_priors()),
+            corpus=corpus,
+            document_counts=no_documents(self.n_topics),
+            n_columns=None,
+            word_totals=np.ceil(counts.sum(axis=1, dtype=np.float64)).astype(np.int64),
+            n_updates=int(n_updates),
+            n_documents=int(n_documents),
+            common_words=Vocabulary([]),
+        )
+        self._set_learned(learned)
         return self
 
     def _prepare(self, documents: Documents, is_stream: bool = False) -> VariationalPlan:

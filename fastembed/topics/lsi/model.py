@@ -1,10 +1,13 @@
 """Latent semantic indexing (Deerwester et al. 1990)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ...basics.arrays import Doubles, Floats, read_only
+from ...basics.errors import InputError
 from ...basics.options import one_of, option
 from ...corpus import Key, Source
 from ...corpus.corpus import restore_corpus
@@ -13,6 +16,7 @@ from ...models.scikit_learn import follows_set_output
 from ...runtime.machine import require_memory
 from ...storage import Contents
 from ...training.documents import Documents
+from ..given import given_topics
 from ..topic_model import TopicModel, check_query
 from ..training_words import require_rank, unnamed_columns
 from .plan import LsiPlan
@@ -72,6 +76,19 @@ class LSI(TopicModel[FittedSpace]):
         coordinates = learned.coordinates[:, topic]
         best = np.argsort(-coordinates, kind="stable")[:topn]
         return list(zip(best.tolist(), coordinates[best].tolist(), strict=True))
+
+    def set_topics(self, axes: Any, vocabulary: Iterable[Key], singular_values: Any) -> "LSI":
+        """Takes axes that were found elsewhere, as topics by words. Needs `weighting="none"`."""
+        self._check_options()
+        if self.weighting != "none":
+            raise InputError("given axes have no idf; use LSI(weighting='none') and weigh first")
+        axes, corpus = given_topics(axes, vocabulary, self.n_topics, are_counts=False)
+        values = np.array(singular_values, np.float64)
+        if values.shape != (self.n_topics,):
+            raise InputError(f"singular_values must be {self.n_topics} numbers, one for each topic")
+        coordinates = np.zeros((0, self.n_topics), np.float32)
+        self._set_learned(FittedSpace(Space(axes, values, None), coordinates, corpus, None))
+        return self
 
     def _prepare(self, documents: Documents) -> LsiPlan:
         kept = self._word_filter(documents.rules).reduce(documents)

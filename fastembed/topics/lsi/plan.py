@@ -15,9 +15,7 @@ from ...storage import Contents
 from ...training.plan import Plan, Threads
 from ...training.run import Advance, Run, SavePoint
 from .space import FittedSpace, Space, weighted
-from .svd import truncated_svd
-
-_LEAST_SINGULAR_SHARE = 1e-6  # of the largest; its square is near the solver's rounding
+from .svd import LEAST_SINGULAR_SHARE, singular_vectors
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -52,8 +50,10 @@ class _Decomposition(Run):
         scale = math.sqrt(np.square(matrix.data).sum())
         matrix.data /= scale
         after_product = partial(advance, len(self._corpus.tokens))
-        values, axes = truncated_svd(matrix, plan.n_topics, plan.seed, self._threads, after_product)
-        if (rank := np.count_nonzero(values > _LEAST_SINGULAR_SHARE * values[0])) < plan.n_topics:
+        values, axes = singular_vectors(
+            matrix, plan.n_topics, plan.seed, self._threads, after_product
+        )
+        if (rank := np.count_nonzero(values > LEAST_SINGULAR_SHARE * values[0])) < plan.n_topics:
             raise InputError(
                 f"n_topics={plan.n_topics:,}, but the documents span only {rank:,} dimensions; "
                 "ask for no more than that"

@@ -12,6 +12,8 @@ from ...corpus.selection import document_runs
 from ...runtime.threads import Workers
 from .lanczos import Product, largest_eigenpairs
 
+LEAST_SINGULAR_SHARE = 1e-6  # of the largest; its square is near the solver's rounding
+
 _THREAD_ENTRIES = 2**17  # fewer are multiplied sooner than a thread wakes
 _MAX_BLOCK_ENTRIES, _MAX_COLUMNS = 2**21, 8  # in one product, for the sake of Ctrl-C
 _TOLERANCE = 1e-10  # of the squared singular values
@@ -32,7 +34,7 @@ class _Rows:
         return products
 
 
-def truncated_svd(
+def singular_vectors(
     matrix: Any, rank: int, seed: int, threads: int, after_product: Callable[[], object]
 ) -> tuple[Doubles, Doubles]:
     """The largest singular values of a CSR matrix, and their right vectors as columns.

@@ -1,0 +1,75 @@
+"""The coherence of any lists of words, such as the topics of another tool."""
+
+import reprlib
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...basics.errors import InputError, InputTypeError, warn
+from ...basics.options import SWITCH, THREADS, integer, is_word_list, one_of
+from ...corpus import Corpus, Key, Source
+from ...corpus.corpus import encoded_of
+from ...corpus.vocabulary import counts_of, find_keys
+from ...files.table import Table
+from ...runtime.machine import usable_cpus
+from .coherence import WINDOWS, checked_window, confirmations
+
+
+def topic_coherence(
+    topics: Iterable[Iterable[Key]],
+    X: Source,
+    *,
+    measure: str = "npmi",
+    window: int | None = None,
+    like_gensim: bool = False,
+    threads: int | None = None,
+) -> Table:
+    """How often each list's words occur together in `X`, as for a model's `coherence`.
+
+    The table has the columns topic, coherence and std, which is that of the scores that the
+    coherence is the mean of. `like_gensim` counts windows as gensim 4 does, to give its figures.
+
+    >>> table = topic_coherence([["tea", "cake"], ["tea", "nut"]], ["tea cake", "bolt nut"])
+    >>> table["coherence"].round(1).tolist()
+    [1.0, -0.9]
+    """
+    one_of(*WINDOWS).check("measure", measure)
+    integer(2, 2**62).or_none().check("window", window)
+    SWITCH.check("like_gensim", like_gensim)
+    THREADS.check("threads", threads)
+    lists = [_checked(words) for words in topics]
+    corpus = X if isinstance(X, Corpus) else Corpus(X, threads=threads)
+    if not corpus.n_tokens:
+        raise InputError("coherence needs documents with tokens")
+    window = checked_window(corpus, measure, window)
+    _warn_if_absent(corpus, lists)
+
+    lengths = np.array([len(words) for words in lists])
+    means, deviations = np.zeros((2, len(lists)))
+    for length in np.unique(lengths):
+        alike = np.flatnonzero(lengths == length)
+        ids = np.array([find_keys(corpus.vocabulary, lists[topic]) for topic in alike])
+        n_threads = int(threads or usable_cpus())
+        scores = confirmations(encoded_of(corpus), ids, measure, window, n_threads, like_gensim)
+        for topic, row in zip(alike, scores, strict=True):  # alone, so no other list rounds it
+            means[topic], deviations[topic] = row.mean(), row.std()
+    return Table({"topic": np.arange(len(lists)), "coherence": means, "std": deviations})
+
+
+def _checked(given: Iterable[Key]) -> list[Key]:
+    words = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else given
+    if not isinstance(words, list) or not is_word_list(words):
+        raise InputTypeError(f"each topic must be a list of words, not {reprlib.repr(given)}")
+    if len(words) < 2:
+        raise InputError(f"each topic needs two words or more, not {words}")
+    return words
+
+
+def _warn_if_absent(corpus: Corpus, lists: list[list[Key]]) -> None:
+    words = list(dict.fromkeys(word for words in lists for word in words))
+    ids = find_keys(corpus.vocabulary, words)
+    if len(absent := np.flatnonzero((ids < 0) | (counts_of(corpus.vocabulary)[ids] == 0))):
+        warn(
+            "words that do not occur in the reference documents get the lowest score: "
+            f"{reprlib.repr([words[n] for n in absent])}; prepare the documents as the topics' were"
+        )

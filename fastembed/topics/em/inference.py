@@ -1,0 +1,147 @@
+"""Variational LDA's expectation step alone, for topics that the caller keeps in an array."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._native.em import EmKernel
+from ...basics.arrays import Array, Floats, Longs, padded_rows, padded_vector
+from ...basics.errors import InputError
+from ...basics.options import SWITCH, THREADS, integer, real
+from ...basics.sparse import transposed
+from ...corpus.bags import Bags
+from ...corpus.counts import is_sparse
+from ...corpus.readers.bags import read_bags
+from ...runtime.machine import current_isa
+from ...runtime.threads import map_runs
+from .expectation import owner_runs
+
+_ITERATIONS, _TOLERANCE, _BACKGROUND = integer(0, 2**31 - 1), real(0), real(1e-20, 1)
+_LEAST_WORD_WEIGHT = 1e-20  # less would make products denormal, which is slow
+_MAX_VALUE = 1e15  # over the least background, it is still a float32
+
+
+class TopicCounts(NamedTuple):
+    """How the documents' tokens are shared among the topics."""
+
+    documents: Floats
+    """Documents by topics. With alpha added, these are the posteriors' parameters."""
+    word_ids: Longs | None
+    """The words that occur, in rising order, if they were counted."""
+    words: Floats | None
+    """Those words by topics."""
+
+
+def infer_topics(
+    documents: Any,
+    topic_word: Array,
+    alpha: Any,
+    *,
+    iterations: int = 100,
+    tolerance: float = 1e-3,
+    start: Array | None = None,
+    background: float = 1e-15,
+    count_words: bool = False,
+    threads: int | None = None,
+) -> TopicCounts:
+    """Shares documents' tokens among given topics by variational Bayes (docs/topic-models.md).
+
+    Args:
+        documents: a sparse matrix of documents by words, or lists of (id, count).
+        topic_word: topics by words: p(word | topic), or exp E[log p]. It is read in place.
+        alpha: each topic's prior in a document, or one for all.
+        iterations, tolerance: a document is done after so many rounds, or after one that changes
+            its counts by less than this on average.
+        start: the first counts, documents by topics; by default all 1.
+        background: a token's weight for belonging to no topic. Far less likely words drop out.
+        count_words: also count each word's topics, as a step of training needs.
+
+    >>> topics = np.array([[0.5, 0.5, 0], [0, 0, 1]])
+    >>> infer_topics([[(0, 2), (2, 1)]], topics, alpha=0.1).documents.round().tolist()
+    [[2.0, 1.0]]
+    """
+    _ITERATIONS.check("iterations", iterations)
+    _TOLERANCE.check("tolerance", tolerance)
+    _BACKGROUND.check("background", background)
+    SWITCH.check("count_words", count_words)
+    THREADS.check("threads", threads)
+    if (topic_word := np.asarray(topic_word)).ndim != 2 or not len(topic_word):
+        raise InputError(f"topic_word must be topics by words, not of shape {topic_word.shape}")
+    n_topics, n_words = topic_word.shape
+    bags = _checked_bags(documents, n_words)
+    word_ids, bags = _in_own_words(bags, n_words, distinct=count_words)
+    word_weights = padded_rows(topic_word[:, word_ids].T)
+    _require_range("topic_word", word_weights, 0)
+    word_weights[word_weights < _LEAST_WORD_WEIGHT] = 0
+    prior, counts = _prior_and_start(alpha, start, len(bags.offsets) - 1, n_topics)
+    weights = np.zeros_like(counts)
+
+    def kernel(rows: Bags, counts: Floats, weights: Floats, other_weights: Floats) -> EmKernel:
+        return EmKernel(
+            isa=current_isa(),
+            offsets=rows.offsets,
+            others=rows.words,
+            amounts=rows.amounts.astype(np.float32, copy=False),
+            n_topics=n_topics,
+            counts=counts,
+            weights=weights,
+            other_weights=other_weights,
+            prior=prior,
+            background=background,
+        )
+
+    infer = kernel(bags, counts, weights, word_weights).infer_topics
+    runs = owner_runs(bags.offsets, n_topics)
+    map_runs(lambda run: infer(run.start, run.stop, iterations, tolerance), runs, threads)
+    if not count_words:
+        return TopicCounts(counts[:, :n_topics], None, None)
+
+    holders = Bags.of_matrix(transposed(bags.matrix(len(word_ids))))
+    word_counts = np.zeros_like(word_weights)
+    count = kernel(holders, word_counts, word_weights, weights).count_topics
+    map_runs(lambda run: count(run.start, run.stop), owner_runs(holders.offsets, n_topics), threads)
+    return TopicCounts(counts[:, :n_topics], word_ids, word_counts[:, :n_topics])
+
+
+def _checked_bags(documents: Any, n_words: int) -> Bags:
+    if not is_sparse(documents):
+        bags = read_bags(documents, n_words)
+    elif documents.shape[1:] != (n_words,):
+        raise InputError(f"documents of the shape {documents.shape} need {n_words:,} columns")
+    else:
+        try:
+            (matrix := documents.tocsr()).check_format()
+        except ValueError as error:
+            raise InputError(f"the sparse matrix is malformed: {error}") from None
+        bags = Bags.of_matrix(matrix)
+    _require_range("the documents' counts", bags.amounts, 0)
+    return bags
+
+
+def _in_own_words(bags: Bags, n_words: int, *, distinct: bool) -> tuple[Longs, Bags]:
+    """The ids of the words that occur, and the bags with positions among those."""
+    if not distinct and len(bags.offsets) <= 2:  # one document seldom lists a word twice
+        ids, positions = bags.words, np.arange(len(bags.words))
+    else:
+        occurs = np.bincount(bags.words, minlength=n_words) > 0
+        ids, positions = np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[bags.words]
+    return ids.astype(np.int64), bags._replace(words=positions.astype(np.int32))
+
+
+def _prior_and_start(
+    alpha: Any, start: Array | None, n_documents: int, n_topics: int
+) -> tuple[Floats, Floats]:
+    if np.shape(alpha) not in [(), (n_topics,)]:
+        raise InputError(f"alpha must be one number, or one for each of {n_topics:,} topics")
+    _require_range("alpha", alpha := np.full(n_topics, alpha, np.float32), 1e-20)
+    shape = n_documents, n_topics
+    start = np.ones(shape, np.float32) if start is None else np.asarray(start, np.float32)
+    if start.shape != shape:
+        raise InputError(f"start must have the shape {shape}, not {start.shape}")
+    _require_range("start + alpha", start + alpha, 1e-20)
+    return padded_vector(alpha), padded_rows(start)
+
+
+def _require_range(name: str, values: Array, least: float) -> None:
+    if values.size and not (least <= values.min() and values.max() <= _MAX_VALUE):
+        raise InputError(f"{name} must be numbers from {least:g} to {_MAX_VALUE:g}")
