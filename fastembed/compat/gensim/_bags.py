@@ -1,13 +1,79 @@
 """Bags of words, which are lists of (id, value), and corpora of them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import reprlib
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from numbers import Number
 from typing import Any, TypeVar
 
+import numpy as np
+
+from ...basics.arrays import offsets_of, slices
+from ...basics.errors import InputError, InputTypeError, PositionError
+
 Bow = Sequence[tuple[int, float]]
 
 _Item = TypeVar("_Item")
+_KEPT_ENTRIES = 2**25  # of a corpus, in memory between passes
+
+
+class UnknownIdError(PositionError, InputError):
+    """Programs catch the IndexError that gensim lets through."""
+
+
+class Chunks:
+    """A corpus as sparse matrices of documents by words, for any number of passes.
+
+    Python's pairs are slow to read, so the matrices are kept unless there are very many.
+    """
+
+    def __init__(self, corpus: Any, size: int, n_words: int) -> None:
+        self._corpus, self._size, self._n_words = corpus, int(size), n_words
+        self._kept: list[Any] | None = None
+        if hasattr(corpus, "tocsr"):  # as in gensim, its columns are the documents
+            matrix = corpus.T.tocsr()
+            if matrix.shape[1] != n_words:
+                raise InputError(f"a sparse corpus needs a row for each of {n_words:,} words")
+            self._kept = [matrix[rows] for rows in slices(matrix.shape[0], self._size)]
+        try:
+            self.n_documents = len(corpus)
+        except (TypeError, NotImplementedError):
+            self.n_documents = sum(matrix.shape[0] for matrix in self)
+
+    def __iter__(self) -> Iterator[Any]:
+        if self._kept is not None:
+            yield from self._kept
+            return
+        kept, room = [], np.inf if isinstance(self._corpus, Iterator) else _KEPT_ENTRIES
+        for chunk in in_chunks(self._corpus, self._size):
+            yield (matrix := as_matrix(chunk, self._n_words))
+            if (room := room - matrix.nnz - len(chunk)) >= 0:
+                kept.append(matrix)
+            else:
+                kept.clear()
+        self._kept = kept if room >= 0 else None
+
+
+def as_matrix(bags: Sequence[Bow], n_words: int) -> Any:
+    """Documents by words, in CSR form."""
+    from scipy import sparse
+
+    try:
+        bags = [bag if isinstance(bag, list) else list(bag) for bag in bags]
+        offsets = offsets_of(np.fromiter(map(len, bags), np.int64))
+        numbers = np.fromiter(chain.from_iterable(chain.from_iterable(bags)), np.float64)
+        ids, values = numbers.reshape(offsets[-1], 2).T
+    except (TypeError, ValueError):
+        raise InputTypeError(
+            f"a corpus has a list of (id, count) for each document, not {reprlib.repr(bags)}; "
+            "Dictionary.doc2bow makes such a list of a document's words"
+        ) from None
+    for number in ids[~((ids >= 0) & (ids < n_words) & (ids == ids.round()))][:1]:
+        raise UnknownIdError(
+            f"a document has the id {number:g}, but the model's ids run from 0 to {n_words - 1:,}; "
+            "make the bags with the dictionary as it was when the model was made"
+        )
+    return sparse.csr_matrix((values.copy(), ids.astype(np.int32), offsets), (len(bags), n_words))
 
 
 def as_corpus(given: Any) -> tuple[bool, Any]:
@@ -30,10 +96,3 @@ def in_chunks(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):
         yield chunk
-
-
-def words_by_id(id2word: Mapping[int, Any] | None, n_words: int) -> list[Any]:
-    """Keys for a native vocabulary. They are the ids, unless each id has a word of its own."""
-    words = [None if id2word is None else id2word.get(number) for number in range(n_words)]
-    are_keys = all(isinstance(word, str) for word in words) and len(set(words)) == n_words
-    return words if are_keys else list(range(n_words))

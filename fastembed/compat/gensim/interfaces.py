@@ -1,6 +1,7 @@
 """Corpora, which are streams of bags of words, and the models that transform them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 
 from ._bags import Bow, as_corpus, in_chunks
@@ -35,6 +36,8 @@ class TransformationABC(SaveLoad):
 
 class TransformedCorpus(CorpusABC):
     """A corpus as a model sees it. Each document is transformed whenever it is read."""
+
+    _options: Mapping[str, Any] = MappingProxyType({})  # for gensim's files, which lack them
 
     def __init__(self, obj: Any, corpus: Any, chunksize: int | None = None, **options: Any) -> None:
         self.obj, self.corpus, self.chunksize = obj, corpus, chunksize

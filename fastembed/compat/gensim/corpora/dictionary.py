@@ -179,7 +179,7 @@ class Dictionary(SaveLoad, Mapping[int, str]):
         self.token2id = ids
 
     def save_as_text(self, fname: str | os.PathLike[str], sort_by_word: bool = True) -> None:
-        """The number of documents, then "id, word, documents" with tabs, by word or by that count."""
+        """Writes `num_docs`, then each id, word and `dfs` with tabs, by word or else by `dfs`."""
         entries = [(n, word, self.dfs.get(n, 0)) for word, n in self.token2id.items()]
         if sort_by_word:
             entries.sort(key=lambda entry: entry[1])

@@ -16,6 +16,7 @@ from ....files.locations import scratch_file
 from ....files.reading import Decoding, cut_after
 from ....files.writing import open_output
 from .._bags import Bow
+from .._saving import Record
 from .._unsupported import unsupported
 from ..interfaces import CorpusABC
 
@@ -132,6 +133,17 @@ class MmCorpus(CorpusABC):
         return (
             Corpus.from_weights(matrix) if (matrix.data % 1).any() else Corpus.from_counts(matrix)
         )
+
+    def _to_saved(self) -> tuple[None, dict[str, Any]]:
+        return None, {"input": self.input}
+
+    @classmethod
+    def _from_saved(cls, native: Any, state: dict[str, Any]) -> "MmCorpus":
+        return cls(state["input"])
+
+    @classmethod
+    def _from_gensim(cls, record: Record) -> "MmCorpus":
+        return cls(record["input"])
 
     @cached_property
     def _in_memory(self) -> tuple[Array, Array]:

@@ -1,7 +1,42 @@
 """gensim's models."""
 
-from . import callbacks, keyedvectors, word2vec
+from ..interfaces import VocabTransform
+from . import (
+    callbacks,
+    coherencemodel,
+    keyedvectors,
+    ldamodel,
+    ldamulticore,
+    lsimodel,
+    tfidfmodel,
+    word2vec,
+    wrappers,
+)
+from .coherencemodel import CoherenceModel
 from .keyedvectors import KeyedVectors
+from .ldamodel import LdaModel
+from .ldamulticore import LdaMulticore
+from .lsimodel import LsiModel
+from .tfidfmodel import TfidfModel
 from .word2vec import FAST_VERSION, Word2Vec
 
-__all__ = ["FAST_VERSION", "KeyedVectors", "Word2Vec", "callbacks", "keyedvectors", "word2vec"]
+__all__ = [
+    "FAST_VERSION",
+    "CoherenceModel",
+    "KeyedVectors",
+    "LdaModel",
+    "LdaMulticore",
+    "LsiModel",
+    "TfidfModel",
+    "VocabTransform",
+    "Word2Vec",
+    "callbacks",
+    "coherencemodel",
+    "keyedvectors",
+    "ldamodel",
+    "ldamulticore",
+    "lsimodel",
+    "tfidfmodel",
+    "word2vec",
+    "wrappers",
+]

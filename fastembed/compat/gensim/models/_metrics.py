@@ -1,0 +1,106 @@
+"""What `LdaModel(callbacks=[...])` can record in `metrics` after each pass."""
+
+from typing import Any
+
+import numpy as np
+
+from ....basics.arrays import Array
+from .._unsupported import unsupported
+from .coherencemodel import CoherenceModel
+
+
+class Metric:
+    """A subclass gives `get_value(model=, other_model=)`. The other model is of the pass before."""
+
+    title: str | None = None
+
+    def __str__(self) -> str:
+        return self.title or type(self).__name__.removesuffix("Metric")
+
+    def set_parameters(self, **parameters: Any) -> None:
+        vars(self).update(parameters)
+
+    def get_value(self, **kwargs: Any) -> Any:
+        raise NotImplementedError(f"{type(self).__name__} must define get_value")
+
+    def _label(self, logger: str | None, viz_env: Any, title: str | None) -> None:
+        if logger == "visdom" or viz_env is not None:
+            raise unsupported("plotting in Visdom", "plot the model's metrics after training")
+        self.logger, self.title = logger, title
+
+
+class CoherenceMetric(Metric):
+    def __init__(
+        self,
+        corpus: Any = None,
+        texts: Any = None,
+        dictionary: Any = None,
+        coherence: str | None = None,
+        window_size: int | None = None,
+        topn: int = 10,
+        logger: str | None = None,
+        viz_env: Any = None,
+        title: str | None = None,
+    ) -> None:
+        self._label(logger, viz_env, title)
+        self.corpus, self.texts, self.dictionary = corpus, texts, dictionary
+        self.coherence, self.window_size, self.topn = coherence, window_size, topn
+
+    def get_value(self, **kwargs: Any) -> float:
+        return CoherenceModel(
+            model=kwargs.get("model"),
+            topics=kwargs.get("topics"),
+            texts=self.texts,
+            corpus=self.corpus,
+            dictionary=self.dictionary,
+            window_size=self.window_size,
+            coherence=self.coherence or "c_v",
+            topn=self.topn,
+        ).get_coherence()
+
+
+class PerplexityMetric(Metric):
+    def __init__(
+        self,
+        corpus: Any = None,
+        logger: str | None = None,
+        viz_env: Any = None,
+        title: str | None = None,
+    ) -> None:
+        self._label(logger, viz_env, title)
+        self.corpus = corpus
+
+    def get_value(self, **kwargs: Any) -> float:
+        return float(np.exp2(-kwargs["model"].log_perplexity(self.corpus)))
+
+
+class DiffMetric(Metric):
+    """How far each topic moved."""
+
+    def __init__(
+        self,
+        distance: str = "jaccard",
+        num_words: int = 100,
+        n_ann_terms: int = 10,
+        diagonal: bool = True,
+        annotation: bool = False,
+        normed: bool = True,
+        logger: str | None = None,
+        viz_env: Any = None,
+        title: str | None = None,
+    ) -> None:
+        self._label(logger, viz_env, title)
+        self.distance, self.num_words, self.n_ann_terms = distance, num_words, n_ann_terms
+        self.diagonal, self.annotation, self.normed = diagonal, annotation, normed
+
+    def get_value(self, **kwargs: Any) -> Any:
+        options = self.distance, self.num_words, self.n_ann_terms, self.diagonal, self.annotation
+        distances: Array = kwargs["model"].diff(kwargs["other_model"], *options, self.normed)[0]
+        return distances
+
+
+class ConvergenceMetric(DiffMetric):
+    """How far all topics moved together."""
+
+    def get_value(self, **kwargs: Any) -> float:
+        return float(super().get_value(**kwargs).sum())
