@@ -98,20 +98,59 @@ static float exact_inverse_length(const float *row, int64_t width) {
     return squares > 1e-76 ? (float)(1 / __builtin_sqrt(squares)) : 0;
 }
 
+/* Both kinds of `products` in one reading. It goes row by row, and asks for later memory line by
+ * line, so that the arithmetic never stops the stream. */
+SPECIALISED void products_and_squares(fe_matrix matrix, const char *const rows[LANES],
+                                      const float *query, vec *dots, vec *squares) {
+    const int64_t last = matrix.width - LANES;
+    const ivec tail = tail_lanes(matrix.width);
+    vec dot_sums[LANES], square_sums[LANES];
+    for (int r = 0; r < LANES; r++) {
+        const uintptr_t later = (uintptr_t)rows[r] + AHEAD_BYTES;
+        const vec end = vec_where(tail, load_stored(matrix.type, rows[r], last));
+        vec dot = end * vec_load(query + last), square = end * end;
+        for (int64_t column = 0; column <= last; column += LANES) {
+            __builtin_prefetch((const void *)(later + (uintptr_t)(column * matrix.type)));
+            const vec values = load_stored(matrix.type, rows[r], column);
+            dot = vec_fma(values, vec_load(query + column), dot);
+            square = vec_fma(values, values, square);
+        }
+        dot_sums[r] = dot;
+        square_sums[r] = square;
+    }
+    *dots = vec_sum_each(dot_sums);
+    *squares = vec_sum_each(square_sums);
+}
+
 SPECIALISED void measure_typed(fe_matrix matrix, fe_selection selection, const float *query,
                                float *results) {
     const int64_t ahead = prefetch_distance(matrix);
     for (int64_t i = 0; i < selection.count; i += LANES) {
         const char *rows[LANES];
-        take_rows(matrix, selection, i, ahead, rows);
-        const vec squares = products(matrix, rows, NULL);
-        const vec factors = query ? products(matrix, rows, query) : vec_splat(1);
-        for (int r = 0; r < min_i64(LANES, selection.count - i); r++) {
-            float inverse = squares[r] > 0 ? 1 / __builtin_sqrtf(squares[r]) : 0;
-            if (matrix.type == FE_FLOAT32 && !(squares[r] > 1e-30f && squares[r] < 1e30f))
-                inverse = exact_inverse_length((const float *)rows[r], matrix.width);
-            results[i + r] = inverse * factors[r];
+        vec dots = vec_splat(1), squares, scaled;
+        if (query && matrix.width >= LANES) {
+            for (int r = 0; r < LANES; r++)
+                rows[r] = stored_row(matrix, selected(selection, i + r));
+            products_and_squares(matrix, rows, query, &dots, &squares);
+        } else {
+            take_rows(matrix, selection, i, ahead, rows);
+            squares = products(matrix, rows, NULL);
+            dots = query ? products(matrix, rows, query) : dots;
         }
+        for (int r = 0; r < LANES; r++)
+            scaled[r] = dots[r] / __builtin_sqrtf(squares[r]);
+        uint32_t extreme = mask_bits(~((squares > 1e-30f) & (squares < 1e30f)));
+        for (; UNLIKELY(extreme); extreme &= extreme - 1) {
+            const int r = __builtin_ctz(extreme);
+            const bool is_float32 = matrix.type == FE_FLOAT32; /* any other is a row of zeros */
+            scaled[r] = is_float32
+                            ? dots[r] * exact_inverse_length((const float *)rows[r], matrix.width)
+                            : 0;
+        }
+        if (LIKELY(i + LANES <= selection.count))
+            vec_store(results + i, scaled);
+        else
+            memcpy(results + i, &scaled, (size_t)(selection.count - i) * sizeof *results);
     }
 }
 

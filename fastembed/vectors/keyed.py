@@ -38,7 +38,7 @@ class KeyedMatrix:
         """Vectors on an array that stays yours: it is not copied, and queries see your changes.
 
         Args:
-            matrix: a contiguous float32 array. A row that is not finite is nobody's neighbour.
+            matrix: a contiguous float32 array. Its numbers are not checked.
             keys: by default, the numbers of the rows.
         """
         is_array = isinstance(matrix, np.ndarray)

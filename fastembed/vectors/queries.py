@@ -16,14 +16,7 @@ from ..corpus.vocabulary import find_keys, keys_at
 from .approximate import Graph
 from .keyed import KeyedMatrix, finite_floats, is_single
 from .keys import warn_of_other_type
-from .search import (
-    ANALOGY_METHODS,
-    Candidates,
-    cosines,
-    inverse_lengths,
-    nearest_unmeasured,
-    unit_rows,
-)
+from .search import ANALOGY_METHODS, Candidates, cosines, inverse_lengths, unit_rows
 
 Term = Key | Array
 """Only an array of floats is a raw vector. Everything else is a key."""
@@ -67,13 +60,14 @@ class Queries(KeyedMatrix):
         integer(0).check("topn", topn)
         terms, query = self._query("most_similar", positive, negative)
         banned = self._banned([*terms, *listed(exclude)])
-        if self._is_view and among is None:
-            return self._ranking(*nearest_unmeasured(self._matrix, query, topn, banned))
         return self._ranking(*self._candidates(among).nearest(query[None], topn, banned))
 
     def similarities(self, positive: Terms = (), *, negative: Terms = ()) -> Floats:
         """The cosine of every row with a query, which is made as in `most_similar`."""
-        return cosines(self._matrix, self._query("similarities", positive, negative)[1])
+        subtracted = listed(negative)
+        if subtracted or (query := self._lone_direction(positive)) is None:
+            _, query = self._query("similarities", positive, subtracted)
+        return cosines(self._matrix, query)
 
     def most_similar_batch(
         self,
@@ -161,9 +155,18 @@ class Queries(KeyedMatrix):
         terms, weights = _split_weights(added + listed(negative))
         if not terms:
             raise InputError(f"{caller} needs a positive or a negative key or vector")
-        units = self._units(terms) * weights[:, None]
+        units = self._units(terms)
+        units *= weights[:, None]
         total = units[: len(added)].sum(axis=0) - units[len(added) :].sum(axis=0)
         return terms, unit_rows(total[None])[0]
+
+    def _lone_direction(self, term: Any) -> Floats | None:
+        """A short cut for one sound raw vector, whose checks would outlast a small search."""
+        if _is_raw(term) and term.shape == (self.vector_size,):
+            wide = term.astype(np.float64)
+            if 1e-60 < (square := float(np.vdot(wide, wide))) < 1e60:
+                return (wide / square**0.5).astype(np.float32)
+        return None
 
     def _banned(self, terms: list[Any]) -> Longs:
         known = [term for term in terms if not _is_raw(term) and term in self]

@@ -15,7 +15,9 @@ from .passes import shared_pass
 _BLOCK_FLOATS = 2**20
 _BLOCK_QUERIES = 512
 _SCAN_BYTES = 12  # read for each number, up to which a pass for each query beats one product
+_SMALL_BYTES = 2**25  # which a cache may hold, and one thread measures sooner than several
 _COSMUL_EPSILON = 1e-6  # as in gensim
+_ONE = np.float32(1)
 
 ANALOGY_METHODS = ("3cosadd", "3cosmul")
 
@@ -26,9 +28,9 @@ def inverse_lengths(matrix: Matrix) -> Floats:
 
 
 def cosines(matrix: Matrix, query: Floats) -> Floats:
-    """Of each row with a unit vector."""
+    """Of each row with a unit vector, in one pass that also measures the rows."""
     scores = _measured(matrix, query)
-    return scores.clip(-1, 1, out=scores)
+    return scores.clip(-_ONE, _ONE, out=scores)
 
 
 def _measured(matrix: Matrix, query: Floats | None) -> Floats:
@@ -39,23 +41,15 @@ def _measured(matrix: Matrix, query: Floats | None) -> Floats:
         for span in spans:
             measure_rows(isa, values[span], results[span], query)
 
-    shared_pass(measure, len(values), values.shape[1] * values.itemsize)
+    if 0 < values.nbytes < _SMALL_BYTES:
+        measure_rows(isa, values, results, query)
+    else:
+        shared_pass(measure, len(values), values.shape[1] * values.itemsize)
     return results
 
 
 def unit_rows(matrix: Floats) -> Floats:
     return matrix * inverse_lengths(matrix)[:, None]
-
-
-def nearest_unmeasured(
-    matrix: Matrix, query: Floats, topn: int, banned: Longs
-) -> tuple[Longs, Floats]:
-    """As `Candidates.nearest` for one query, where the lengths of the rows are not known."""
-    rows, scores = _empty_shortlists(1, min(topn + banned.shape[1], len(matrix)))
-    if rows.size:
-        all_scores = cosines(matrix, query)
-        keep_best(current_isa(), all_scores[None], np.ones_like(all_scores), 0, scores, rows)
-    return _ranked(rows, scores, topn, banned)
 
 
 @dataclass(frozen=True)
@@ -90,9 +84,15 @@ class Candidates:
         rows, scores = self.shortlists(queries, size)
         if self.names is not None:
             rows = self.names[rows]
-        rows, scores = _ranked(rows, scores, min(topn, size), banned)
-        # Rounding can take a cosine just past one.
-        return rows, scores.clip(-1, 1) if queries.ndim == 2 else scores
+        scores[_are_banned(rows, banned)] = -np.inf
+        order = np.lexsort((rows, -scores))[:, : min(topn, size)]
+        best = np.arange(len(order))[:, None], order
+        rows, scores = rows[best], scores[best]
+        spare = scores == -np.inf
+        if queries.ndim == 2:
+            scores = scores.clip(-1, 1)  # rounding can take a cosine just past one
+        rows[spare], scores[spare] = -1, np.nan
+        return rows, scores
 
     def shortlists(self, queries: Floats, size: int) -> tuple[Longs, Floats]:
         """For each query, rows among which are the best `size`, and their scores, in no order."""
@@ -147,16 +147,6 @@ class Candidates:
 
 def _empty_shortlists(count: int, size: int) -> tuple[Longs, Floats]:
     return np.zeros((count, size), np.int64), np.full((count, size), -np.inf, np.float32)
-
-
-def _ranked(rows: Longs, scores: Floats, topn: int, banned: Longs) -> tuple[Longs, Floats]:
-    if banned.size:
-        scores[_are_banned(rows, banned)] = -np.inf
-    best = np.arange(len(rows))[:, None], np.lexsort((rows, -scores))[:, :topn]
-    rows, scores = rows[best], scores[best]
-    spare = scores == -np.inf
-    rows[spare], scores[spare] = -1, np.nan
-    return rows, scores
 
 
 def _are_banned(rows: Longs, banned: Longs) -> Array:

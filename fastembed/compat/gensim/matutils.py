@@ -46,8 +46,8 @@ def argsort(x: ArrayLike, topn: int | None = None, reverse: bool = False) -> Arr
         values = -values if values.dtype.kind not in "ub" else ~values
     if topn is None or not 0 < topn < values.size:
         return np.argsort(values)[: topn and max(topn, 0)]
-    best = np.argpartition(values, topn)[:topn]
-    return best[np.argsort(values[best])]
+    best = values.argpartition(topn)[:topn]
+    return best[values[best].argsort()]
 
 
 def corpus2csc(

@@ -1,6 +1,7 @@
 """The similarity methods of `KeyedVectors`, on the engine's search."""
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -45,15 +46,12 @@ class KeyedQueries(KeyedStore):
             return []
         pairs = [*_weighted(positive, 1.0), *_weighted(negative, -1.0)]
         terms, weights = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-        query = self.get_mean_vector(terms, weights, post_normalize=True, ignore_missing=False)
+        query = self.get_mean_vector(terms, weights, ignore_missing=False)
         if indexer is not None and topn is not None:
-            return indexer.most_similar(query, topn)  # type: ignore[no-any-return]
+            return indexer.most_similar(unit(query), topn)  # type: ignore[no-any-return]
         span = slice(restrict_vocab) if restrict_vocab else slice(clip_start, clip_end or None)
-        if topn is None:
-            return self._view(span).similarities(query)
-        first, own_rows = span.indices(len(self.vectors))[0], self._own_rows(terms)
-        found = self._view(span).most_similar(query, topn=int(topn) + len(own_rows))
-        return self._ranking(((first + int(row), score) for row, score in found), own_rows)[:topn]
+        scores = self._view(span).similarities(query.astype(np.float32, copy=False))
+        return self._ranking(scores, topn, terms, span.indices(len(self.vectors))[0])
 
     def most_similar_cosmul(
         self,
@@ -70,19 +68,13 @@ class KeyedQueries(KeyedStore):
             raise InputError("most_similar_cosmul needs a positive key or vector")
         view = self._view(slice(restrict_vocab or None))
 
-        def product(terms: list[Any]) -> Array:
-            result = np.ones(len(view))
-            for term in terms:
-                vector = self._vector_of(term, norm=True)
-                result *= (1 + np.linalg.norm(vector) * view.similarities(vector)) / 2
-            return result
+        def shifted_cosines(term: Any) -> Floats:
+            vector = self._vector_of(term, norm=True)
+            return view.similarities(vector) * (float(vector @ vector) ** 0.5 / 2) + 0.5
 
-        scores = product(added) / (product(subtracted) + _COSMUL_EPSILON)
-        if topn is None:
-            return scores
-        own_rows = self._own_rows(added + subtracted)
-        best = argsort(scores, int(topn) + len(own_rows), reverse=True)
-        return self._ranking(zip(best, scores[best].tolist(), strict=True), own_rows)[:topn]
+        divisor = math.prod(map(shifted_cosines, subtracted)) + _COSMUL_EPSILON
+        scores = np.asarray(math.prod(map(shifted_cosines, added)) / divisor, float)
+        return self._ranking(scores, topn, added + subtracted)
 
     def similar_by_key(
         self, key: Any, topn: int | None = 10, restrict_vocab: int | None = None
@@ -179,13 +171,19 @@ class KeyedQueries(KeyedStore):
         vector = self.get_vector(term, norm=norm) if isinstance(term, KEY_TYPES) else term
         return np.asarray(vector, np.float32)
 
-    def _own_rows(self, terms: list[Any]) -> set[int]:
-        return {self.get_index(term, -1) for term in terms if isinstance(term, KEY_TYPES)}
-
-    def _ranking(self, found: Iterable[tuple[int, float]], own_rows: set[int]) -> Ranking:
-        """Rows that are reserved, and have no key yet, are left out too."""
-        ranking = [(self.index_to_key[row], score) for row, score in found if row not in own_rows]
-        return [pair for pair in ranking if pair[0] is not None]
+    def _ranking(
+        self, scores: Array, topn: int | None, terms: list[Any], first: int = 0
+    ) -> Ranking | Array:
+        """The best of the rows from `first` on, but for the terms' own and those with no key."""
+        if topn is None:
+            return scores
+        own = {self.get_index(term, -1) for term in terms if isinstance(term, KEY_TYPES)}
+        best, keys = argsort(scores, int(topn) + len(own), reverse=True), self.index_to_key
+        return [
+            (keys[row], score)
+            for row, score in zip((best + first).tolist(), scores[best].tolist(), strict=True)
+            if row not in own and keys[row] is not None
+        ][:topn]
 
     def _known(self, words: Iterable[Any]) -> list[Any]:
         words = list(words)

@@ -3,6 +3,7 @@
 The attributes are plain and nothing is derived from them, since programs change them at will.
 """
 
+import math
 import reprlib
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -83,16 +84,17 @@ class KeyedStore:
         factors = [1.0] * len(keys) if weights is None else np.asarray(weights, float).tolist()
         if len(factors) != len(keys):
             raise InputError(f"there are {len(factors):,} weights for {len(keys):,} keys")
-        mean, total = np.zeros(self.vector_size, self.vectors.dtype), 0.0
+        vectors, used, total = [], [], 0.0
         for key, factor in zip(keys, factors, strict=True):
-            if isinstance(key, np.ndarray):
-                mean += factor * key
-            elif not ignore_missing or key in self:
-                mean += factor * self.get_vector(key, norm=pre_normalize)
-            else:
-                continue
-            total += abs(factor)
-        mean /= total or 1
+            is_raw = isinstance(key, np.ndarray)
+            if is_raw or not ignore_missing or key in self:
+                vectors.append(key if is_raw else self.get_vector(key))
+                used.append(
+                    factor / _length(vectors[-1]) if pre_normalize and not is_raw else factor
+                )
+                total += abs(factor)
+        mean = np.dot(used, vectors) / total if total else np.zeros(self.vector_size)
+        mean = mean.astype(self.vectors.dtype)
         return unit(mean).astype(np.float32) if post_normalize else mean
 
     def add_vector(self, key: Any, vector: ArrayLike) -> int:
@@ -236,8 +238,7 @@ def pseudorandom_weak_vector(
 
 def unit(vector: Array) -> Array:
     """Of length one, unless it is all zeros."""
-    wide = vector.astype(float)
-    return vector / (float(wide @ wide) ** 0.5 or 1.0)
+    return vector / _length(vector)
 
 
 def unknown_key(key: Any) -> UnknownKeyError:
@@ -246,6 +247,12 @@ def unknown_key(key: Any) -> UnknownKeyError:
 
 def deprecate(name: str, successor: str) -> None:
     warnings.warn(f"{name} is deprecated; use {successor}", DeprecationWarning, stacklevel=3)
+
+
+def _length(vector: Array) -> float:
+    """Or 1 for zeros. The squares of float16 would overflow."""
+    wide = vector if vector.itemsize > 2 else vector.astype(np.float32)
+    return math.sqrt(wide.dot(wide)) or 1.0
 
 
 def _lengths(matrix: Array) -> Array:

@@ -94,6 +94,7 @@ class KeyedVectors(KeyedEvaluation, SaveLoad):
         found = [key for key in dict.fromkeys(keys) if key in source]
         chosen = KeyedVectors(self.vector_size, dtype=self.vectors.dtype)
         chosen.add_vectors(found, [self[key] for key in found])
+        chosen.expandos["count"] = np.arange(len(found), 0, -1)
         if copy_vecattrs:
             rows = np.array([self.get_index(key, -1) for key in found], np.int64)
             for name, column in self.expandos.items():
