@@ -25,6 +25,10 @@ class CutShortError(InputError, EOFError):
     pass
 
 
+class ClassifierFileError(InputError):
+    """A file that was opened for its word vectors holds a classifier."""
+
+
 class InputTypeError(FastembedError, TypeError):
     pass
 

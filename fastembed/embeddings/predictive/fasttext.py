@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...basics.arrays import Floats, Longs, row_runs
+from ...basics.arrays import Floats, Longs, copy_of, row_runs, slices
 from ...basics.errors import warn
 from ...corpus import Vocabulary
 from ...corpus.vocabulary import counts_of
@@ -26,18 +26,21 @@ from .weights import ngrams_of
 
 _ARCHITECTURES = {CBOW: "cbow", SKIPGRAM: "skipgram"}
 _LOSSES = {"hs": "hierarchical", "ns": "negative", "softmax": "softmax", "ova": "negative"}
+_LOSS_NUMBERS = {name: number for number, name in LOSSES.items()}
 _NOISE_EXPONENT = 0.5
+_RUN_WORDS = 2**14
 
 
 @dataclass(frozen=True, eq=False)
 class FastTextModel:
     header: Header
     parts: Parts
+    own_rows: Floats
     outputs: Floats
 
     @classmethod
-    def read(cls, path: Location) -> "FastTextModel":
-        return cls(*read_whole_model(path))
+    def read(cls, path: Location, encoding: str) -> "FastTextModel":
+        return cls(*read_whole_model(path, encoding))
 
     def options(self) -> dict[str, Any]:
         """Those of a `Word2Vec`. They are not checked. The file has no learning rate."""
@@ -62,9 +65,10 @@ class FastTextModel:
         matrix = floats_of(self.parts.matrix)
         inputs, outputs, tree = matrix, self.outputs, None
         if subwords and shape.ngrams:
-            subwords = most_used_first(replace(subwords, rule=shape.ngrams), vocabulary)
-            # Not the file's own rows, since it gives "</s>" no n-grams, and training here does.
-            inputs = own_rows(subwords, spell(vocabulary), matrix)
+            subwords = replace(subwords, rule=shape.ngrams)
+            if subwords.buckets is not None:
+                subwords = most_used_first(subwords, vocabulary)
+            inputs = self._inputs(subwords, matrix)
         if shape.loss == "hierarchical":
             tree = Tree.of_fasttext(counts_of(vocabulary))
             outputs = outputs[:-1][::-1].copy()  # its root is its last node
@@ -72,12 +76,33 @@ class FastTextModel:
         vectors = vectors_of(vocabulary, matrix, subwords)
         return Network(shape, vectors, inputs, outputs, biases=biases, tree=tree)
 
+    def _inputs(self, subwords: Subwords, vectors: Floats) -> Floats:
+        """The file's own rows, except where a word has other n-grams here, as "</s>" does."""
+        inputs, spellings = copy_of(self.own_rows[: len(vectors)]), spell(self.parts.vocabulary)
+        for run in slices(len(inputs), _RUN_WORDS):
+            composed = subwords.of_known(spellings[run], inputs[run])
+            odd = run.start + np.flatnonzero((composed != vectors[run]).any(axis=1))
+            inputs[odd] = own_rows(subwords, [spellings[row] for row in odd], vectors[odd])
+        return inputs
+
 
 def tree_of_fasttext(counts: Longs) -> Tree | None:
     """The one that it builds, if the counts fall as they do in its own models."""
     if len(counts) < 2 or (np.diff(counts) > 0).any() or not counts[-1]:
         return None
     return Tree.of_fasttext(counts)
+
+
+def ordered_for_threads(network: Network) -> Network:
+    """A table with a row for every bucket keeps their order until it is trained on."""
+    vectors, subwords = network.vectors, subwords_of(network.vectors)
+    if subwords is None or not (
+        subwords.buckets is None
+        or np.array_equal(subwords.buckets, np.arange(subwords.rule.n_buckets))
+    ):
+        return network
+    subwords = most_used_first(subwords, vectors.vocabulary)
+    return replace(network, vectors=vectors_of(vectors.vocabulary, vectors.matrix, subwords))
 
 
 def most_used_first(subwords: Subwords, vocabulary: Vocabulary) -> Subwords:
@@ -94,10 +119,7 @@ def most_used_first(subwords: Subwords, vocabulary: Vocabulary) -> Subwords:
 def write_model(path: str | os.PathLike[str], network: Network, options: dict[str, Any]) -> None:
     """`options` are those of the `Word2Vec` that trained it."""
     shape, vectors = network.shape, network.vectors
-    has_same_outputs = not (
-        shape.loss in ("hierarchical", "softmax") or shape.is_ordered or network.is_summed
-    )
-    if not has_same_outputs:
+    if (outputs := _outputs_for_fasttext(network)) is None:
         warn(
             "fastText has no output matrix like this model's, so the file has zeros in its place; "
             "to write the vectors alone without this warning, use vectors_.export"
@@ -106,6 +128,7 @@ def write_model(path: str | os.PathLike[str], network: Network, options: dict[st
     header = replace(
         defaults,
         model=CBOW if options["architecture"] == "cbow" else SKIPGRAM,
+        loss=_LOSS_NUMBERS["hs" if network.tree and outputs is not None else "ns"],
         window=options["window"] or defaults.window,
         epochs=options["epochs"],
         min_count=options["min_count"],
@@ -114,4 +137,16 @@ def write_model(path: str | os.PathLike[str], network: Network, options: dict[st
         sample=defaults.sample if options["sample"] == "auto" else options["sample"] or 1,
     )
     parts = Parts(vectors.vocabulary, vectors.matrix, subwords_of(vectors))
-    write_fasttext(path, parts, header, network.outputs if has_same_outputs else None)
+    write_fasttext(path, parts, header, outputs, None if network.is_summed else network.inputs)
+
+
+def _outputs_for_fasttext(network: Network) -> Floats | None:
+    shape = network.shape
+    if shape.loss == "softmax" or shape.combination not in ("each", "mean") or network.is_summed:
+        return None
+    if network.tree is None:
+        return network.outputs
+    theirs = tree_of_fasttext(counts_of(network.vectors.vocabulary))
+    if theirs is None or not np.array_equal(theirs.children, network.tree.children):
+        return None
+    return np.pad(network.outputs[::-1], [(0, 1), (0, 0)])

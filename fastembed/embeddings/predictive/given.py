@@ -65,8 +65,9 @@ def start_of(
         tree = _tree(unused.pop("tree", None), vocabulary)
     if shape.ngrams and "ngrams" in unused:
         ngrams = rows("ngrams", shape.ngrams.n_buckets)
-        buckets = _buckets(unused.pop("buckets", None), len(ngrams), shape.ngrams)
-        subwords = most_used_first(Subwords(shape.ngrams, ngrams, buckets), vocabulary)
+        buckets = unused.pop("buckets", None)
+        subwords = Subwords(shape.ngrams, ngrams, _buckets(buckets, len(ngrams), shape.ngrams))
+        subwords = subwords if buckets is None else most_used_first(subwords, vocabulary)
     start = Network(
         shape,
         vectors_of(Vocabulary([]), np.empty((0, size), np.float32), subwords),

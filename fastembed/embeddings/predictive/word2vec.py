@@ -23,7 +23,7 @@ from ..pooling_model import PoolingModel
 from ..word_choice import choose_words, known_words, require_pairs
 from .adjustable import Adjustable
 from .companions import Companions
-from .fasttext import FastTextModel, write_model
+from .fasttext import FastTextModel, ordered_for_threads, write_model
 from .fitted import FittedWords
 from .network import Network
 from .plan import PredictivePlan
@@ -112,10 +112,10 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
         return cls(**recommended_options(overrides))
 
     @classmethod
-    def read(cls: type[_Self], path: Location) -> _Self:
+    def read(cls: type[_Self], path: Location, *, encoding: str = "utf-8") -> _Self:
         """Opens fastText's model of word vectors, with its options, for `partial_fit` to go on."""
         LOCATION.check("path", path)
-        file = FastTextModel.read(path)
+        file = FastTextModel.read(path, encoding)
         model = cls(**file.options())
         try:
             check_options(model)
@@ -230,7 +230,8 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
         else:
             vocabulary, rows = known_words(self, documents, known)
         settings = self._settings_for(documents, vocabulary, first_epoch)
-        weights = self._start_weights(vocabulary, settings, earlier.network if earlier else None)
+        start = ordered_for_threads(earlier.network) if earlier else None
+        weights = self._start_weights(vocabulary, settings, start)
         n_known, counted = len(known or ()), earlier.frequencies if earlier else None
         frequencies = Frequencies.of(documents, rows, len(vocabulary), counted)
         companions = self._count_companions(documents, rows, len(vocabulary), earlier)

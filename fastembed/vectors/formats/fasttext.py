@@ -6,7 +6,7 @@ from contextlib import closing
 import numpy as np
 
 from ...basics.arrays import Floats, row_runs, slices
-from ...basics.errors import InputError
+from ...basics.errors import ClassifierFileError, InputError
 from ...corpus import Vocabulary
 from ...files.reading import Decoding, Location, raw_pieces
 from ...runtime.machine import require_memory
@@ -25,37 +25,39 @@ def read_fasttext(
 ) -> Parts:
     """As far as its word and n-gram vectors."""
     parser = Parser(path, pieces, _TOO_LARGE)
-    header = parser.header()
+    header = parser.header(or_unversioned=True)
     if header is None:
         raise InputError(f"{path}: not a fastText model of version 11 or 12; read the .vec file")
-    return _vectors(path, parser, header, limit, decoding)
+    return _vectors(path, parser, header, limit, decoding)[0]
 
 
-def read_whole_model(path: Location) -> tuple[Header, Parts, Floats]:
-    """Its options, its vectors, and its output matrix."""
+def read_whole_model(path: Location, encoding: str) -> tuple[Header, Parts, Floats, Floats]:
+    """Its options, its vectors, its words' own rows, and its output matrix."""
     with closing(raw_pieces(path)) as pieces:
         parser = Parser(path, pieces, "open it on a machine with more memory")
-        header = parser.header()
+        header = parser.header(or_unversioned=True)
         if header is None:
             raise InputError(
                 f"{path}: is not a fastText model of version 11 or 12; open fastembed's own models "
                 "with fastembed.load, and pass other tools' vectors as initial_vectors"
             )
         if header.is_classifier:
-            raise InputError(f"{path}: is a fastText classifier; open it with TextClassifier.read")
-        parts = _vectors(path, parser, header, None, Decoding("utf-8", "backslashreplace"))
+            raise ClassifierFileError(
+                f"{path}: is a fastText classifier; open it with TextClassifier.read"
+            )
+        parts, own = _vectors(path, parser, header, None, Decoding(encoding, "backslashreplace"))
         if len(parts.vocabulary) < 2:
             raise InputError(f"{path}: this fastText model has too few words to train on")
         parser.flag()
         outputs = parser.matrix(len(parts.vocabulary), header.width)
         _require_finite(parser, outputs, "an output vector")
         parser.finish()
-    return header, parts, outputs
+    return header, parts, own, outputs
 
 
 def _vectors(
     path: Location, parser: Parser, header: Header, limit: int | None, decoding: Decoding
-) -> Parts:
+) -> tuple[Parts, Floats]:
     n_buckets, shortest, longest = header.n_buckets, header.shortest, header.longest
     dictionary = parser.dictionary(n_buckets)
     spellings = dictionary.entries[: dictionary.n_words]  # a classifier's labels have no rows
@@ -89,7 +91,7 @@ def _vectors(
             counts.setdefault(key, count)
     keys, vectors = rows.finish()
     vocabulary = Vocabulary(keys, list(counts.values()))
-    return Parts(vocabulary, vectors, subwords and subwords_from_buckets(rule, ngrams))
+    return Parts(vocabulary, vectors, subwords and subwords_from_buckets(rule, ngrams)), own
 
 
 def _require_finite(parser: Parser, matrix: Floats, name: str) -> None:

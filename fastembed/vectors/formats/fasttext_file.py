@@ -1,7 +1,7 @@
 """The layout of fastText's model files (.bin and .ftz).
 
 In order: a header, a dictionary, a flag and the input matrix, a flag and the output matrix. A flag
-says whether its matrix is quantised.
+says whether its matrix is quantised. Files from before May 2017 have no version and no flags.
 """
 
 import math
@@ -89,11 +89,14 @@ class Parser:
     def __init__(self, path: Location, pieces: Iterator[bytes], too_large: str) -> None:
         self._path, self._pieces, self._too_large = path, pieces, too_large
         self._data, self._position = b"", 0
+        self._is_unversioned = False
         self._file_bytes = Path(path).stat().st_size if is_plain_file(path) else math.inf
 
-    def header(self) -> Header | None:
+    def header(self, *, or_unversioned: bool = False) -> Header | None:
         """None if the file is not a fastText model of a known version."""
         magic, version = self._numbers(_VERSION_LAYOUT)
+        if magic != MAGIC and or_unversioned:
+            return self._unversioned_header()
         if magic != MAGIC or version not in _VERSIONS:
             return None
         header = Header(*self._numbers(_HEADER_LAYOUT))
@@ -102,7 +105,8 @@ class Parser:
         return header
 
     def dictionary(self, n_buckets: int) -> Dictionary:
-        n_entries, n_words, n_labels, _, n_kept = self._numbers(SIZES_LAYOUT)
+        n_entries, n_words, n_labels, _ = self._numbers(SIZES_LAYOUT.replace("2q", "q"))
+        (n_kept,) = (-1,) if self._is_unversioned else self._numbers("<q")
         if not 0 <= n_words <= n_entries:
             raise self.damaged("its header gives an impossible number of words")
         if n_words + n_labels != n_entries:
@@ -114,7 +118,7 @@ class Parser:
         return Dictionary(entries, ends["count"].astype(np.int64), ends["kind"], n_words, kept)
 
     def flag(self) -> bool:
-        return bool(self._numbers("<?")[0])
+        return not self._is_unversioned and bool(self._numbers("<?")[0])
 
     def matrix(self, n_rows: int, width: int) -> Floats:
         self._expect_shape(n_rows, width)
@@ -144,6 +148,16 @@ class Parser:
         return InputError(
             f"{self._path}: this fastText model is damaged; {reason}. Download or copy it again"
         )
+
+    def _unversioned_header(self) -> Header | None:
+        """Only its values can tell it from a file of another kind."""
+        self._position -= struct.calcsize(_VERSION_LAYOUT)
+        try:
+            header = Header(*self._numbers(_HEADER_LAYOUT))
+        except InputError:
+            return None
+        self._is_unversioned = header.loss in LOSSES and CBOW <= header.model <= _SUPERVISED
+        return header if self._is_unversioned else None
 
     def _entries(self, n_entries: int) -> tuple[list[bytes], Array]:
         """Takes all that a piece holds at once, since there can be millions."""

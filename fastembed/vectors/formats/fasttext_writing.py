@@ -4,6 +4,7 @@ import os
 import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from operator import eq
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ...basics.arrays import Floats, row_runs
 from ...basics.errors import InputError
 from ...files.writing import open_output
 from ..matrices import values_of
+from ..subwords import spell
 from .buckets import bucket_rows, own_rows
 from .fasttext_file import LINE_END, MAX_TOKENS, SIZES_LAYOUT, Header
 from .rows import Parts
@@ -22,8 +24,12 @@ def write_fasttext(
     parts: Parts,
     options: Header | None = None,
     outputs: Floats | None = None,
+    inputs: Floats | None = None,
 ) -> None:
-    """By default with fastText's own options, and with the zeros that its outputs start from."""
+    """By default with fastText's own options, and with the zeros that its outputs start from.
+
+    `inputs` are the words' own rows, which are otherwise worked out from their vectors.
+    """
     spellings = [key.encode() for key in checked_keys(parts.vocabulary, "fasttext")]
     n_words, width = parts.matrix.shape
     header = options or Header(width)
@@ -37,8 +43,9 @@ def write_fasttext(
     with open_output(path) as file:
         file.write(header.to_bytes())
         file.writelines(_dictionary(parts, spellings))
-        file.writelines(_matrix(n_words + header.n_buckets, width, _inputs(parts, spellings)))
-        file.writelines(_matrix(n_words, width, (outputs[rows] for rows in row_runs(outputs))))
+        rows = _inputs(parts, spellings, inputs)
+        file.writelines(_matrix(n_words + header.n_buckets, width, rows))
+        file.writelines(_matrix(n_words, width, (outputs[run] for run in row_runs(outputs))))
 
 
 def _dictionary(parts: Parts, spellings: list[bytes]) -> Iterator[bytes]:
@@ -52,11 +59,14 @@ def _dictionary(parts: Parts, spellings: list[bytes]) -> Iterator[bytes]:
         yield word + struct.pack("<xqx", count)
 
 
-def _inputs(parts: Parts, spellings: list[bytes]) -> Iterator[Floats]:
+def _inputs(parts: Parts, spellings: list[bytes], inputs: Floats | None) -> Iterator[Floats]:
     matrix, subwords = parts.matrix, parts.subwords
     for run in row_runs(values_of(matrix)):
         vectors = matrix[run]
         own = own_rows(subwords, spellings[run], vectors) if subwords else vectors
+        if subwords and inputs is not None:  # which are exact, unless a word was cut short
+            is_whole = list(map(eq, spell(parts.vocabulary[run]), spellings[run]))
+            own[is_whole] = inputs[run][is_whole]
         if subwords and LINE_END in spellings[run]:
             row = spellings[run].index(LINE_END)
             own[row] = vectors[row]

@@ -55,7 +55,8 @@ class PredictiveTraining(PredictiveVocabulary):
         for name in kwargs:
             raise InputTypeError(f"train has no argument {name!r}")
         self._require_vocabulary()
-        self._losses()
+        if len(self._losses()) > 1:
+            logger.warning("hs=1 trains beside negative sampling; for it alone, set negative=0")
         if total_examples is None and total_words is None:
             raise InputError("pass total_examples, such as model.corpus_count, or total_words")
         if epochs is None:
