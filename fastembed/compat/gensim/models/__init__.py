@@ -4,6 +4,7 @@ from ..interfaces import VocabTransform
 from . import (
     callbacks,
     coherencemodel,
+    fasttext,
     keyedvectors,
     ldamodel,
     ldamulticore,
@@ -13,6 +14,7 @@ from . import (
     wrappers,
 )
 from .coherencemodel import CoherenceModel
+from .fasttext import FastText
 from .keyedvectors import KeyedVectors
 from .ldamodel import LdaModel
 from .ldamulticore import LdaMulticore
@@ -23,6 +25,7 @@ from .word2vec import FAST_VERSION, Word2Vec
 __all__ = [
     "FAST_VERSION",
     "CoherenceModel",
+    "FastText",
     "KeyedVectors",
     "LdaModel",
     "LdaMulticore",
@@ -32,6 +35,7 @@ __all__ = [
     "Word2Vec",
     "callbacks",
     "coherencemodel",
+    "fasttext",
     "keyedvectors",
     "ldamodel",
     "ldamulticore",
