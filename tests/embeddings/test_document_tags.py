@@ -87,6 +87,14 @@ def test_what_cannot_be_trained_on_is_refused():
         model.set_params(train_words=True).partial_fit(TEXTS, tags=GROUPS)
 
 
+def test_frozen_words_stay_while_documents_learn():
+    model = small(architecture="dm", epochs=1).fit(TEXTS)
+    before = model.vectors_.matrix
+    model.set_params(freeze="inputs").partial_fit(TEXTS[:1])
+    assert np.array_equal(model.vectors_.matrix, before)
+    assert model.doc_vectors_[120].any()
+
+
 def test_a_checkpoint_knows_its_tags(tmp_path):
     model = small(epochs=1, checkpoint=tmp_path / "run").fit(TEXTS, tags=GROUPS)
     with refused(ValueError, "another list of tags"):

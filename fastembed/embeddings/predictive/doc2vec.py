@@ -22,10 +22,10 @@ from ..word_choice import choose_words, known_words
 from .fitted import FittedDocuments
 from .given import GivenWeights, weights_of
 from .inference import epochs_of
-from .kernels import Frozen
 from .model import PredictiveModel
 from .plan import PredictivePlan
 from .settings import Settings, Shape
+from .start import FREEZE, Freeze, frozen_rows
 from .tags import GivenTags, Tags, given_tags, tags_of
 
 _MAX_DOCUMENTS = 2**31 - 1
@@ -46,6 +46,9 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
     )
     loss: str = option("negative", one_of("negative", "hierarchical"), "negative or hierarchical")
     fixed_window: bool = option(False, SWITCH, "never shrink the window")
+    freeze: Freeze = option(
+        None, FREEZE, "what stays as it is: inputs, outputs, or words: tea,cake"
+    )
     train_words: bool = option(False, SWITCH, "dbow learns word vectors too, by skip-gram")
     sample: float | str = with_default(PredictiveModel, "sample", 1e-3)
     epochs: int = with_default(PredictiveModel, "epochs", 20)
@@ -176,14 +179,18 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
             vocabulary, rows = choose_words(self, documents, learned and learned.vocabulary)
         settings, lists = self._settings(len(earlier.history) if earlier else 0), tags.lists
         network = learned.network if learned else None
+        weights = self._start_weights(vocabulary, settings, network, len(tags.keys))
+        frozen = frozen_rows(self.freeze, weights, len(learned.vocabulary) if learned else 0, None)
+        if not settings.window:
+            frozen = replace(frozen, inputs=np.ones(len(vocabulary), np.uint8))
         return PredictivePlan(
             documents=documents,
             epochs=settings.epochs,
             inputs={"list of tags": checksum(lists)} if lists else {},
             rows=rows,
-            weights=self._start_weights(vocabulary, settings, network, len(tags.keys)),
+            weights=weights,
             settings=settings,
-            frozen=Frozen(None if settings.window else np.ones(len(vocabulary), np.uint8)),
+            frozen=frozen,
             tags=lists,
             from_network=partial(FittedDocuments.of, tags=tags.keys, settings=settings),
         )
