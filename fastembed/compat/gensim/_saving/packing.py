@@ -50,7 +50,7 @@ class Packer:
             packed = self.pack(parts, where)
             self._objects[id(value)] = len(self._objects), value
             return ["object", packed]
-        if isinstance(value, np.ndarray | np.generic):
+        if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biufcUSO":
             kind = "scalar" if isinstance(value, np.generic) else "array"
             return [kind, self._array(np.asarray(value), where)]
         if isinstance(value, dict):
@@ -104,7 +104,6 @@ class Packer:
         return ["each", [self.pack(item, where) for item in items]]
 
     def _array(self, array: Array, where: str) -> list[Any]:
-        plain_dtype(array.dtype.str)
         if array.dtype.hasobject:
             return ["objects", array.shape, self._items(array.ravel().tolist(), where)]
         if array.dtype.kind in "iuf" and array.dtype.isnative and array.ndim and array.size:

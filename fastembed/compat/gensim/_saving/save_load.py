@@ -14,7 +14,7 @@ from ...._version import __version__
 from ....basics.errors import FastembedError, InputError, InputTypeError
 from ....files.compression import is_packed
 from ....files.locations import append_to, is_url, pieces_of, scratch_file
-from ....files.safetensors import LENGTH_BYTES
+from ....files.signatures import HEAD_BYTES, is_pickle, require_unpacked
 from ....files.writing import open_output
 from ....loading.load import GENSIM_KIND, contents_of, restore
 from ....storage import Contents, starts_model_file, write_contents
@@ -100,13 +100,14 @@ class SaveLoad:
         """
         name = os.fspath(fname) if isinstance(fname, str | os.PathLike) else repr(fname)
         with _opened(fname) as file, _naming_damage(name):
-            head = file.read(LENGTH_BYTES + 1)
+            head = file.read(HEAD_BYTES)
             file.seek(0)
             if starts_model_file(head):
                 loaded = _from_model_file(file, name, mmap, cls)
-            elif head.startswith((b"\x80", b"ccopy_reg")):
+            elif is_pickle(head) or head.startswith(b"ccopy_reg"):
                 loaded = from_gensim(read_gensim_file(file, name, mmap), cls)
             else:
+                require_unpacked(name, head)
                 raise InputError(
                     f"{name}: is not a file that a save method wrote. Open word2vec's text or "
                     "binary vectors with KeyedVectors.load_word2vec_format, and fastText's .bin "

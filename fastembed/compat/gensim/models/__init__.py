@@ -1,5 +1,6 @@
 """gensim's models."""
 
+from .._lacks import lacking_in
 from ..interfaces import VocabTransform
 from . import (
     callbacks,
@@ -52,3 +53,5 @@ __all__ = [
     "word2vec",
     "wrappers",
 ]
+
+__getattr__ = lacking_in(__name__)

@@ -1,0 +1,5 @@
+"""gensim's scripts."""
+
+from .._lacks import lacking_in
+
+__getattr__ = lacking_in(__name__)
