@@ -8,7 +8,7 @@ import numpy as np
 
 from ...basics.arrays import Array, Floats, checksum
 from ...basics.errors import InputError, NotLearnedError
-from ...basics.options import SWITCH, one_of, option, real, with_default
+from ...basics.options import SWITCH, one_of, option, with_default
 from ...corpus import Key, Source, Vocabulary
 from ...corpus.symptoms import FOR_NEIGHBOURS
 from ...models.fitted import FittedState
@@ -17,11 +17,10 @@ from ...models.scikit_learn import follows_set_output
 from ...storage import Contents
 from ...training.documents import Documents, LocalDocuments
 from ...vectors import Vectors
-from ..options import EPOCHS, LEARNING_RATE
 from ..word_choice import choose_words, known_words
 from .fitted import FittedDocuments
 from .given import GivenWeights, weights_of
-from .inference import epochs_of
+from .inference import schedule_of
 from .model import PredictiveModel
 from .plan import PredictivePlan
 from .settings import Settings, Shape
@@ -110,11 +109,9 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
     ) -> Floats:
         """As `transform`, with other epochs or rates than those of the latest training."""
         fitted = self._fitted()
-        settings = _rescheduled(fitted.learned.settings, epochs, learning_rate, final_learning_rate)
+        schedule = schedule_of(fitted.learned.settings, epochs, learning_rate, final_learning_rate)
         documents, threads = self._read_matched(X, fitted), self._given_threads()
-        return fitted.learned.inference.infer(
-            documents, threads, self.progress, epochs_of(settings)
-        )
+        return fitted.learned.inference.infer(documents, threads, self.progress, schedule)
 
     def get_weights(self) -> dict[str, Array]:
         """All that was learned, as read-only arrays by name (docs/training-on.md)."""
@@ -215,20 +212,6 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
 
     def _restore(self, contents: Contents) -> FittedDocuments:
         return FittedDocuments.from_contents(contents, self._shape(), self._settings())
-
-
-def _rescheduled(
-    settings: Settings, epochs: int | None, rate: float | None, final_rate: float | None
-) -> Settings:
-    EPOCHS[0].or_none().check("epochs", epochs)
-    LEARNING_RATE[0].check("learning_rate", rate)
-    start = float(rate or settings.learning_rate)
-    real(0, start).or_none().check("final_learning_rate", final_rate)
-    final = settings.final_rate if final_rate is None else float(final_rate)
-    passes = range(epochs or len(settings.epochs))
-    return replace(
-        settings, epochs=passes, learning_rate=start, final_rate=final and min(final, start)
-    )
 
 
 def _tags_for(documents: Documents, given: Tags | None, known: Vocabulary | None) -> Tags:

@@ -68,8 +68,6 @@ class FittedDocuments:
     def of(cls, network: Network, tags: Vocabulary, settings: Settings) -> "FittedDocuments":
         if network.documents is None or len(network.documents) != len(tags):
             raise InputError(f"it has {len(tags):,} tags, but not that many document vectors")
-        # Inference must not depend on how many epochs came before, which a file does not restore.
-        settings = replace(settings, epochs=range(len(settings.epochs)))
         return cls(vectors_of(tags, network.documents), network, settings)
 
     @property

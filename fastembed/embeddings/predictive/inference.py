@@ -1,18 +1,21 @@
 """Fits vectors for new documents, with all else frozen."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from ..._native.word2vec import RUN, Matrix
 from ...basics.arrays import Floats, padded_matrix, padded_width, row_runs, squeeze_padding
 from ...basics.errors import InputError
+from ...basics.options import real
 from ...corpus.matching import Matched
 from ...corpus.selection import document_runs
 from ...runtime.machine import require_result_memory, usable_cpus
 from ...runtime.progress import progress_bar
 from ...runtime.random import random_stream
 from ...runtime.threads import Task, Workers
+from ..options import EPOCHS, LEARNING_RATE
 from .kernels import Frozen, Kernels
 from .network import Network
 from .run import EPOCH_STREAM
@@ -21,22 +24,40 @@ from .weights import Weights
 
 _RUN_TOKENS = 2**12  # few enough that their rows stay in the cache from one epoch to the next
 _BRIEF_TOKENS = 2**18  # over all epochs: done long before a progress bar would show
+_EPOCHS, _FINAL_RATE = EPOCHS[0].or_none(), real(0).or_none()
 
 
-_Epochs = list[tuple[int, float, float]]
+Schedule = tuple[tuple[int, float, float], ...]
+"""For each epoch its random stream, its first rate and the change of that."""
 
 
-def epochs_of(settings: Settings) -> _Epochs:
-    """For each, its random stream, its first rate and the change of that."""
-    change = -settings.fall / len(settings.epochs)
-    return [
-        (
-            random_stream(settings.seed, EPOCH_STREAM, epoch),
-            settings.learning_rate + number * change,
-            change,
-        )
-        for number, epoch in enumerate(settings.epochs)
-    ]
+def schedule_of(
+    settings: Settings,
+    epochs: int | None = None,
+    rate: float | None = None,
+    final_rate: float | None = None,
+) -> Schedule:
+    """What is None is as in the settings."""
+    _EPOCHS.check("epochs", epochs)
+    LEARNING_RATE[0].check("learning_rate", rate)
+    _FINAL_RATE.check("final_learning_rate", final_rate)
+    return _schedule(settings, epochs, rate, final_rate)
+
+
+@lru_cache(maxsize=8)  # since making one takes longer than a short document does
+def _schedule(
+    settings: Settings, epochs: int | None, rate: float | None, final_rate: float | None
+) -> Schedule:
+    start, count = float(rate or settings.learning_rate), epochs or len(settings.epochs)
+    if (final_rate or 0) > start:
+        raise InputError(f"final_learning_rate must not be above learning_rate, {start:g}")
+    final = settings.final_rate if final_rate is None else float(final_rate)
+    settings = replace(settings, learning_rate=start, final_rate=final and min(final, start))
+    change = -settings.fall / count
+    return tuple(
+        (random_stream(settings.seed, EPOCH_STREAM, epoch), start + epoch * change, change)
+        for epoch in range(count)
+    )
 
 
 class Inference:
@@ -51,14 +72,14 @@ class Inference:
         everything = Frozen(np.ones(len(weights.matrices["inputs"]), np.uint8), outputs=True)
         self._kernels = Kernels(weights, settings, everything)
         self._matrices = {name: Matrix(matrix) for name, matrix in weights.matrices.items()}
-        self._epochs = epochs_of(settings)
+        self._epochs = schedule_of(settings)
 
     def infer(
         self,
         documents: Matched,
         threads: int | None,
         progress: bool | None,
-        epochs: _Epochs | None = None,
+        epochs: Schedule | None = None,
     ) -> Floats:
         """Every document meets the same random numbers, so its vector depends on it alone."""
         epochs = epochs or self._epochs

@@ -22,6 +22,7 @@ from .keyedvectors import KeyedVectors
 logger = logging.getLogger("gensim.models.doc2vec")
 
 _MAX_ROWS = 2**31 - 1
+_TABLES = frozenset({".csv", ".tsv", ".json", ".jsonl"})  # as the engine would take them
 
 
 class TaggedDocument(NamedTuple):
@@ -131,7 +132,7 @@ def _plain_file(documents: Any) -> Path | None:
     if getattr(type(documents), "__iter__", None) is not TaggedLineDocument.__iter__:
         return None
     path = Path(documents.source) if isinstance(documents.source, str | os.PathLike) else None
-    return path if path and path.is_file() and ".json" not in path.suffixes else None
+    return path if path and path.is_file() and _TABLES.isdisjoint(path.suffixes) else None
 
 
 def _is_position(tag: Any) -> bool:
