@@ -165,7 +165,7 @@ class Queries(KeyedMatrix):
         if _is_raw(term) and term.shape == (self.vector_size,):
             wide = term.astype(np.float64)
             if 1e-60 < (square := float(np.vdot(wide, wide))) < 1e60:
-                return (wide / square**0.5).astype(np.float32)
+                return np.asarray(wide / square**0.5, np.float32)
         return None
 
     def _banned(self, terms: list[Any]) -> Longs:

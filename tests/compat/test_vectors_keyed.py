@@ -272,6 +272,8 @@ def test_faulty_word2vec_files(tmp_path):
     with pytest.warns(fe.FastembedWarning, match="hold a space"):
         filled(KeyedVectors, ["a b"]).save_word2vec_format(path)
     assert KeyedVectors.load_word2vec_format(path).index_to_key == ["a b"]
+    with pytest.warns(fe.FastembedWarning, match="lacks 1 of the keys"):
+        KeyedVectors.load_word2vec_format(path, fvocab=io.StringIO("a 3"))
 
 
 def test_intersecting_takes_and_locks_shared_vectors(tmp_path):

@@ -36,7 +36,12 @@ _REMEDIES: dict[str, dict[str, str]] = {
         "word2vec2tensor": "run fastembed convert --format projector",
         "make_wiki make_wikicorpus segment_wiki": USE_GENSIM,
     },
-    "gensim.similarities": {"annoy nmslib": _INDEX},
+    "gensim.similarities": {
+        "annoy nmslib": _INDEX,
+        "termsim levenshtein fastss SoftCosineSimilarity SparseTermSimilarityMatrix "
+        "TermSimilarityIndex UniformTermSimilarityIndex WordEmbeddingSimilarityIndex "
+        "LevenshteinSimilarityIndex": "use WmdSimilarity, or gensim itself for soft cosines",
+    },
 }
 
 

@@ -161,7 +161,7 @@ def _read_pairs(
     scored = []
     for number, line in _content_lines(source, encoding):
         try:
-            first, second, score = line.split(delimiter)
+            first, second, score = map(str.strip, line.split(delimiter))
             scored.append((fold(first), fold(second), float(score)))
         except ValueError:
             _logger.info("%s, line %d: skipped, as it is not two words and a score", source, number)

@@ -68,7 +68,7 @@ class KeyedQueries(KeyedStore):
             raise InputError("most_similar_cosmul needs a positive key or vector")
         view = self._view(slice(restrict_vocab or None))
 
-        def shifted_cosines(term: Any) -> Floats:
+        def shifted_cosines(term: Any) -> Any:
             vector = self._vector_of(term, norm=True)
             return view.similarities(vector) * (float(vector @ vector) ** 0.5 / 2) + 0.5
 

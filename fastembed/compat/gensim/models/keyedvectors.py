@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 
 from .... import Vectors, Vocabulary
 from ....basics.arrays import Array, copy_of
-from ....basics.errors import FastembedError, InputError
+from ....basics.errors import FastembedError, InputError, warn
 from .._saving import SaveLoad
 from .._unsupported import lacking, unsupported
 from . import _word2vec_format
@@ -132,11 +132,11 @@ class KeyedVectors(KeyedEvaluation, SaveLoad):
         matrix = read.matrix
         matrix.setflags(write=True)  # nothing else holds it, and a copy might not fit in memory
         loaded.vectors = matrix.astype(datatype, copy=False)
-        loaded.expandos["count"] = (
-            np.arange(len(read), 0, -1)
-            if counts is None
-            else np.array([counts.get(key, 0) for key in loaded.index_to_key], np.int64)
-        )
+        loaded.expandos["count"] = np.arange(len(read), 0, -1)
+        if counts is not None:
+            loaded.expandos["count"][:] = [counts.get(key, 0) for key in loaded.index_to_key]
+            if uncounted := loaded.key_to_index.keys() - counts.keys():
+                warn(f"{fvocab}: lacks {len(uncounted):,} of the keys, which get the count 0")
         loaded.add_lifecycle_event("load_word2vec_format", binary=binary, encoding=encoding)
         return loaded
 
