@@ -92,3 +92,11 @@ cdef class EmKernel:
         with nogil:
             status = self.kernels.infer_topics(&self.model, rounds, tolerance, begin, end)
         check(status)
+
+
+def are_within(const float[::1] values, float low, float high):
+    cdef bint within = True
+    cdef int64_t i
+    for i in range(values.shape[0]):
+        within &= (low <= values[i]) & (values[i] <= high)
+    return within

@@ -5,6 +5,7 @@ import pytest
 from scipy import sparse
 from scipy.special import digamma
 
+import fastembed as fe
 from fastembed.basics.arrays import padded_vector
 from fastembed.topics.em.expectation import Factors
 from fastembed.topics.em.plsi_job import PlsiJob
@@ -104,3 +105,22 @@ def test_alpha_is_found_from_any_start():
         for _ in range(5):
             found = likeliest_alpha(found, twin.expected_logs(alpha))
         np.testing.assert_allclose(found, alpha, rtol=1e-4)
+
+
+@widths
+@pytest.mark.parametrize(("rounds", "tolerance"), [(0, 0), (7, 0), (500, 0.05)])
+def test_inferring_from_a_given_start(isa, n_topics, rounds, tolerance):
+    amounts, tables = random_tables(n_topics)
+    weights, start = tables.words.weights / 150, 1 + tables.documents.weights
+    alpha = np.linspace(0.05, 2, n_topics)
+    options = {"iterations": rounds, "tolerance": tolerance, "start": start, "background": 1e-4}
+    found = fe.infer_topics(
+        sparse.csr_matrix(amounts), weights.T, alpha, count_words=True, **options
+    )
+    expected = [
+        twin.infer_topics(row, weights.astype(float), alpha, first, rounds, tolerance, 1e-4)
+        for row, first in zip(amounts, start, strict=True)
+    ]
+    documents, words = map(np.array, zip(*expected, strict=True))
+    np.testing.assert_allclose(found.documents, documents, rtol=1e-3, atol=1e-6)
+    np.testing.assert_allclose(found.words, words.sum(axis=0)[found.word_ids], rtol=1e-3, atol=1e-6)

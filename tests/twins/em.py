@@ -42,6 +42,20 @@ def settle(amounts, word_weights, alpha=None):
     return counts
 
 
+def infer_topics(amounts, word_weights, alpha, counts, rounds, tolerance, background):
+    """One document's counts from a given start, and its tokens' topics as words by topics."""
+
+    def share_out(counts):
+        weights = word_weights * np.exp(expected_logs(counts + alpha))
+        return amounts[:, None] * weights / (weights.sum(axis=1, keepdims=True) + background)
+
+    for _ in range(rounds):
+        earlier, counts = counts, share_out(counts).sum(axis=0)
+        if np.abs(counts - earlier).mean() < tolerance:
+            break
+    return counts, share_out(counts)
+
+
 def divergence(posterior, prior):
     """Of each row's Dirichlet distribution from the prior, summed."""
     prior = np.broadcast_to(prior, posterior.shape)

@@ -86,6 +86,8 @@ def as_corpus(given: Any) -> tuple[bool, Any]:
             rest = chain(head, given)
             return (True, rest) if as_corpus(head)[0] else (False, list(rest))
     for first in given:
+        if type(first) is tuple and first and type(first[0]) is int:  # the usual case, sooner
+            break
         if isinstance(first, str) or not isinstance(first, Iterable):
             break
         return not isinstance(next(iter(first), None), Number | str), given

@@ -42,9 +42,10 @@ def read_bags(bags: Iterable[Any], n_words: int | None) -> Bags:
                 "(id, count) pairs"
             ) from None
         offsets.append(len(numbers) // 2)
-    ids, counts = np.frombuffer(numbers).reshape(-1, 2).T
+    ids, counts = np.frombuffer(numbers)[::2], np.frombuffer(numbers)[1::2]
     limit = 2**31 - 1 if n_words is None else n_words
-    for entry in np.flatnonzero(~((ids >= 0) & (ids < limit) & (ids == ids.round())))[:1]:
+    if np.count_nonzero(are_unfit := (ids >= limit) | (ids != np.abs(np.rint(ids)))):
+        entry = are_unfit.argmax()
         raise InputError(
             f"document {np.searchsorted(offsets, entry, side='right') - 1} has the id "
             f"{ids[entry]:g}, but ids run from 0 to {limit - 1:,}; give bags of words the "

@@ -134,6 +134,8 @@ class Factors:
 
 def owner_runs(offsets: Longs, n_topics: int) -> list[slice]:
     """An owner costs about as much as eight entries. Runs never depend on the number of threads."""
+    if len(offsets) == 2:
+        return [slice(0, 1)]
     costs = offsets + 8 * np.arange(len(offsets))
     return list(document_runs(costs, max(64, _RUN_COST // (n_topics + 32))))
 

@@ -1,22 +1,22 @@
 """Variational LDA's expectation step alone, for topics that the caller keeps in an array."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._native.em import EmKernel
+from ..._native.em import EmKernel, are_within
 from ...basics.arrays import Array, Floats, Longs, padded_rows, padded_vector
 from ...basics.errors import InputError
 from ...basics.options import SWITCH, THREADS, integer, real
 from ...basics.sparse import transposed
 from ...corpus.bags import Bags
-from ...corpus.counts import is_sparse
+from ...corpus.counts import is_sparse, without_empty_columns
 from ...corpus.readers.bags import read_bags
 from ...runtime.machine import current_isa
 from ...runtime.threads import map_runs
 from .expectation import owner_runs
 
-_ITERATIONS, _TOLERANCE, _BACKGROUND = integer(0, 2**31 - 1), real(0), real(1e-20, 1)
 _LEAST_WORD_WEIGHT = 1e-20  # less would make products denormal, which is slow
 _MAX_VALUE = 1e15  # over the least background, it is still a float32
 
@@ -60,11 +60,7 @@ def infer_topics(
     >>> infer_topics([[(0, 2), (2, 1)]], topics, alpha=0.1).documents.round().tolist()
     [[2.0, 1.0]]
     """
-    _ITERATIONS.check("iterations", iterations)
-    _TOLERANCE.check("tolerance", tolerance)
-    _BACKGROUND.check("background", background)
-    SWITCH.check("count_words", count_words)
-    THREADS.check("threads", threads)
+    _check_options(iterations, tolerance, background, count_words, threads)
     if (topic_word := np.asarray(topic_word)).ndim != 2 or not len(topic_word):
         raise InputError(f"topic_word must be topics by words, not of shape {topic_word.shape}")
     n_topics, n_words = topic_word.shape
@@ -103,6 +99,17 @@ def infer_topics(
     return TopicCounts(counts[:, :n_topics], word_ids, word_counts[:, :n_topics])
 
 
+@lru_cache(typed=True)  # for one short document, checking takes longer than inferring
+def _check_options(
+    iterations: int, tolerance: float, background: float, count_words: bool, threads: int | None
+) -> None:
+    integer(0, 2**31 - 1).check("iterations", iterations)
+    real(0).check("tolerance", tolerance)
+    real(1e-20, 1).check("background", background)
+    SWITCH.check("count_words", count_words)
+    THREADS.check("threads", threads)
+
+
 def _checked_bags(documents: Any, n_words: int) -> Bags:
     if not is_sparse(documents):
         bags = read_bags(documents, n_words)
@@ -114,18 +121,18 @@ def _checked_bags(documents: Any, n_words: int) -> Bags:
         except ValueError as error:
             raise InputError(f"the sparse matrix is malformed: {error}") from None
         bags = Bags.of_matrix(matrix)
-    _require_range("the documents' counts", bags.amounts, 0)
-    return bags
+    _require_range("the documents' counts", amounts := bags.amounts.astype(np.float32), 0)
+    return Bags(bags.offsets, bags.words, amounts)
 
 
-def _in_own_words(bags: Bags, n_words: int, *, distinct: bool) -> tuple[Longs, Bags]:
+def _in_own_words(bags: Bags, n_words: int, *, distinct: bool) -> tuple[Array, Bags]:
     """The ids of the words that occur, and the bags with positions among those."""
     if not distinct and len(bags.offsets) <= 2:  # one document seldom lists a word twice
-        ids, positions = bags.words, np.arange(len(bags.words))
-    else:
-        occurs = np.bincount(bags.words, minlength=n_words) > 0
-        ids, positions = np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[bags.words]
-    return ids.astype(np.int64), bags._replace(words=positions.astype(np.int32))
+        return bags.words, Bags(
+            bags.offsets, np.arange(len(bags.words), dtype=np.int32), bags.amounts
+        )
+    ids, matrix = without_empty_columns(bags.matrix(n_words))
+    return ids, Bags.of_matrix(matrix)
 
 
 def _prior_and_start(
@@ -142,6 +149,6 @@ def _prior_and_start(
     return padded_vector(alpha), padded_rows(start)
 
 
-def _require_range(name: str, values: Array, least: float) -> None:
-    if values.size and not (least <= values.min() and values.max() <= _MAX_VALUE):
+def _require_range(name: str, values: Floats, least: float) -> None:
+    if not are_within(values.ravel(), least, _MAX_VALUE):
         raise InputError(f"{name} must be numbers from {least:g} to {_MAX_VALUE:g}")

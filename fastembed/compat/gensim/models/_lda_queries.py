@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from .. import matutils
 from .._bags import Bow, Chunks, as_corpus, as_matrix
 from ..interfaces import TransformationABC
 from ._dirichlet import divergence, expected_log_likelihood
-from ._lda_state import LdaState
+from ._lda_state import LdaState, weights_of
 from ._topic_model import BaseTopicModel, both_ends, ids_by_word
 from .coherencemodel import CoherenceModel
 
@@ -25,13 +26,12 @@ _LAZY_CHUNK, _CHUNK = 256, 8192  # documents that are inferred together
 
 
 class LdaQueries(TransformationABC, BaseTopicModel):
-    """Nothing is cached, since programs assign to `alpha`, `state` and `expElogbeta`."""
+    """No copies are kept, since programs change `alpha`, `state` and `expElogbeta`."""
 
     num_topics: int
     alpha: Array
     eta: Array
     state: LdaState
-    expElogbeta: Array
     iterations: int
     gamma_threshold: float
     minimum_probability: float
@@ -40,6 +40,11 @@ class LdaQueries(TransformationABC, BaseTopicModel):
     random_state: np.random.RandomState
     dtype: Any
     _logger = logger
+
+    @cached_property
+    def expElogbeta(self) -> Array:
+        """The words' weights in inference, as topics by words. An update makes it stale."""
+        return np.asarray(np.exp(self.state.get_Elogbeta()))
 
     def __getitem__(self, bow: Any, eps: float | None = None) -> Any:
         return self.get_document_topics(bow, eps, self.minimum_phi_value, self.per_word_topics)
@@ -55,12 +60,18 @@ class LdaQueries(TransformationABC, BaseTopicModel):
 
         With `per_word_topics`, also each word's topics in order, and its counts of them.
         """
-        least, least_phi = map(self._least, (minimum_probability, minimum_phi_value))
-        options = {"least": least, "least_phi": least_phi if per_word_topics else None}
+        least, least_phi = self._least(minimum_probability), None
+        if per_word_topics:
+            least_phi = self._least(minimum_phi_value)
         is_corpus, bow = as_corpus(bow)
         if is_corpus:
-            return self._apply(bow, _LAZY_CHUNK, **options)
-        return next(self._transform([bow], **options))
+            return self._apply(bow, _LAZY_CHUNK, least=least, least_phi=least_phi)
+        try:  # without a matrix, which takes longer to make than a short document to infer
+            gamma = self._gamma([bow])[0]
+        except (InputError, InputTypeError):
+            as_matrix([bow], self.num_terms)  # which has the errors that gensim's users expect
+            raise
+        return self._described(bow, gamma, least, least_phi)
 
     def inference(self, chunk: Iterable[Bow], collect_sstats: bool = False) -> tuple[Array, Any]:
         """Gamma, as documents by topics; and, if collected, the topics' counts of words."""
@@ -186,11 +197,17 @@ class LdaQueries(TransformationABC, BaseTopicModel):
         """Near 1, as in Hoffman et al. (2010)."""
         return self.random_state.gamma(100, 0.01, (n_rows, n_columns)).astype(self.dtype)
 
+    def _weights_for(self, documents: Any) -> Array:
+        """Between two updates only the chunk's words are weighed, and they are few."""
+        if isinstance(documents, list) or "expElogbeta" in vars(self):
+            return self.expElogbeta
+        return weights_of(self.state, np.flatnonzero(np.bincount(documents.indices)))
+
     def _infer(self, documents: Any, count_words: bool) -> Any:
         n_documents = len(documents) if isinstance(documents, list) else documents.shape[0]
         return infer_topics(
             documents,
-            self.expElogbeta,
+            self._weights_for(documents),
             self.alpha,
             iterations=self.iterations,
             tolerance=self.gamma_threshold,
@@ -209,29 +226,25 @@ class LdaQueries(TransformationABC, BaseTopicModel):
 
     def _transform(self, bags: Sequence[Bow], **options: Any) -> Iterator[Any]:
         least, least_phi = self._least(options.get("least")), options.get("least_phi")
-        if least_phi is not None:
-            return (self._with_word_topics(bag, least, least_phi) for bag in bags)
-        try:  # a matrix takes longer to make than one document takes to infer
-            gamma = self._gamma(as_matrix(bags, self.num_terms) if len(bags) > 1 else list(bags))
-        except (InputError, InputTypeError):
-            as_matrix(bags, self.num_terms)  # which words its errors for gensim's users
-            raise
-        return (_at_least(shares, least) for shares in gamma / gamma.sum(axis=1, keepdims=True))
+        bags = [list(bag) for bag in bags]
+        gammas = zip(bags, self._gamma(as_matrix(bags, self.num_terms)), strict=True)
+        return (self._described(bag, gamma, least, least_phi) for bag, gamma in gammas)
 
-    def _with_word_topics(self, bag: Bow, least: float, least_phi: float) -> tuple[Any, Any, Any]:
-        matrix = as_matrix([bag], self.num_terms)
-        found = self._infer(matrix, count_words=True)
-        gamma = np.asarray(found.documents[0] + self.alpha, self.dtype)
-        counts = found.words[np.searchsorted(found.word_ids, matrix.indices)].astype(self.dtype)
-        phis: list[Any] = [(word, []) for word in matrix.indices.tolist()]
-        entries, topics = np.nonzero(are_kept := counts >= least_phi)
-        for entry, topic, count in zip(
-            entries.tolist(), topics.tolist(), counts[are_kept], strict=True
-        ):
-            phis[entry][1].append((topic, count))
-        orders = np.argsort(counts, axis=1, kind="stable")[:, ::-1].tolist()
-        ranked = [(w, order[: len(kept)]) for (w, kept), order in zip(phis, orders, strict=True)]
-        return _at_least(gamma / gamma.sum(), least), ranked, phis
+    def _described(self, bag: Bow, gamma: Array, least: float, least_phi: float | None) -> Any:
+        shares = _at_least(gamma / gamma.sum(), least)
+        if least_phi is None:
+            return shares
+        words = [int(word) for word, _ in bag]
+        counts = self.expElogbeta.T[words] * np.exp(matutils.dirichlet_expectation(gamma))
+        totals = counts.sum(axis=1) + np.finfo(self.dtype).eps
+        counts *= (np.array([count for _, count in bag], self.dtype) / totals)[:, None]
+        entries, topics = (counts >= least_phi).nonzero()
+        kept = counts[entries, topics]
+        phis = list(zip(topics.tolist(), kept, strict=True))
+        ranked = topics[np.lexsort((kept, -entries))[::-1]].tolist()
+        offsets = entries.searchsorted(np.arange(len(words) + 1)).tolist()
+        spans = list(zip(words, map(slice, offsets, offsets[1:]), strict=True))
+        return shares, [(w, ranked[s]) for w, s in spans], [(w, phis[s]) for w, s in spans]
 
     def _bound(self, chunks: Iterable[Any], gamma: Any, ratio: float) -> tuple[float, float]:
         """And the number of tokens."""
@@ -258,4 +271,4 @@ class LdaQueries(TransformationABC, BaseTopicModel):
 
 def _at_least(values: Array, least: float) -> list[tuple[int, float]]:
     [kept] = (values >= least).nonzero()
-    return list(zip(kept.tolist(), values[kept], strict=True))
+    return [(topic, values[topic]) for topic in kept.tolist()]

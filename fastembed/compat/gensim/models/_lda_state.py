@@ -43,3 +43,13 @@ class LdaState(SaveLoad):
 
     def get_Elogbeta(self) -> Array:
         return dirichlet_expectation(self.get_lambda())
+
+
+def weights_of(state: LdaState, words: Array) -> Array:
+    """exp(`get_Elogbeta()`) in the columns of these words, and zero in the others."""
+    from scipy.special import digamma
+
+    posteriors, weights = state.get_lambda(), np.zeros_like(state.sstats)
+    normalisers = digamma(posteriors.sum(axis=1, keepdims=True))
+    weights[:, words] = np.exp(digamma(posteriors.take(words, axis=1)) - normalisers)
+    return weights

@@ -2,7 +2,16 @@
 
 from typing import Any
 
-__all__ = ["CallbackAny2Vec"]
+from ._metrics import CoherenceMetric, ConvergenceMetric, DiffMetric, Metric, PerplexityMetric
+
+__all__ = [
+    "CallbackAny2Vec",
+    "CoherenceMetric",
+    "ConvergenceMetric",
+    "DiffMetric",
+    "Metric",
+    "PerplexityMetric",
+]
 
 
 class CallbackAny2Vec:

@@ -3,14 +3,14 @@
 import copy
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from .... import VariationalLDA
 from ....basics.arrays import Array
-from ....basics.errors import InputError, warn
+from ....basics.errors import FastembedError, InputError, warn
 from ....basics.options import integer, real
 from .._bags import Bow, Chunks
 from .._saving import Record, from_gensim
@@ -129,12 +129,15 @@ class LdaModel(LdaQueries):
             "iterations": iterations,
             "gamma_threshold": gamma_threshold,
         }
-        own = {name: getattr(self, name) for name in given}
+        own, earlier = {name: getattr(self, name) for name in given}, self._snapshot()
         vars(self).update({name: value for name, value in given.items() if value is not None})
         try:
             self._train(corpus, is_size_given=chunksize is not None)
+        except FastembedError:  # a bad document leaves the model as it was
+            vars(self).update(vars(earlier))
+            raise
         finally:
-            vars(self).update(own)
+            vars(self).update(own, expElogbeta=self.expElogbeta)
 
     def do_estep(self, chunk: Iterable[Bow], state: LdaState | None = None) -> Array:
         """Adds the documents' counts to a state, by default the model's, and returns gamma."""
@@ -147,7 +150,7 @@ class LdaModel(LdaQueries):
     def do_mstep(self, rho: float, other: LdaState, extra_pass: bool = False) -> None:
         """Moves the topics by the share `rho` towards those of `other`."""
         self.state.blend(rho, other)
-        self.sync_state()
+        vars(self).pop("expElogbeta", None)
         self._log_topics()
         if self.optimize_eta:
             self.update_eta(self.state.get_lambda(), rho)
@@ -169,7 +172,7 @@ class LdaModel(LdaQueries):
 
     def clear(self) -> None:
         """Frees `state`. The model can then only infer the topics of documents."""
-        self.state = None  # type: ignore[assignment]
+        self.expElogbeta, self.state = self.expElogbeta, None  # type: ignore[assignment]
 
     def to_native(self) -> VariationalLDA:
         """With the same topics and alpha. An uneven eta's surplus joins the counts."""
@@ -197,6 +200,8 @@ class LdaModel(LdaQueries):
         integer(0).check("passes", self.passes)
         real(0).check("decay", self.decay)
         real(0, above=True).check("offset", self.offset)
+        if self.state is None:
+            raise InputError("this model cannot train on, since it has no state")
         chunks = Chunks(corpus, self.chunksize, self.num_terms)
         if not chunks.n_documents:
             warn("the corpus has no documents, so the model stays as it was")
@@ -206,30 +211,43 @@ class LdaModel(LdaQueries):
         if self.callbacks:
             self.metrics = defaultdict[str, list[Any]](list)
         for number in range(self.passes):
-            earlier = copy.copy(self)
-            earlier.state = copy.copy(self.state)
+            earlier = self._snapshot()
             self._pass(chunks, number, size)
             for metric in self.callbacks or ():
                 value = metric.get_value(topics=None, model=self, other_model=earlier)
                 self.metrics[str(metric)].append(value)
                 logger.info("Epoch %d: %s estimate: %s", number, metric, value)
 
+    def _snapshot(self) -> "LdaModel":
+        """It can share the arrays, since training makes new ones."""
+        earlier = copy.copy(self)
+        earlier.state = copy.copy(self.state)
+        return earlier
+
     def _pass(self, chunks: Chunks, number: int, size: int) -> None:
-        gathered, n_read = LdaState(self.eta, self.state.sstats.shape, self.dtype), 0
-        for n_chunks, counts in enumerate(chunks, start=1):
-            n_read += counts.shape[0]
-            is_last = n_read == chunks.n_documents
-            logger.info("pass %d, at document %d of %d", number, n_read, chunks.n_documents)
-            if self.eval_every and (is_last or n_chunks % self.eval_every == 0):
-                self._log_bound(counts, chunks.n_documents)
+        gathered, n_merged = LdaState(self.eta, self.state.sstats.shape, self.dtype), 0
+        for n_chunks, found in enumerate(self._inferred(chunks, number), start=1):
+            gathered.sstats[:, found.word_ids] += found.words.T
+            gathered.numdocs += len(found.documents)
+            n_merged += len(found.documents)
             rate = (self.offset + number + self.num_updates / size) ** -self.decay
-            gamma = self._gamma(counts, gathered.sstats)
-            gathered.numdocs += len(gamma)
             if self.optimize_alpha:
-                self.update_alpha(gamma, rate)
-            if is_last or (self.update_every and n_chunks % self.update_every == 0):
+                self.update_alpha(np.asarray(found.documents + self.alpha, self.dtype), rate)
+            is_due = self.update_every and n_chunks % self.update_every == 0
+            if is_due or n_merged == chunks.n_documents:
                 self.do_mstep(min(1, rate), gathered, extra_pass=number > 0)
                 gathered.reset()
+
+    def _inferred(self, chunks: Chunks, number: int) -> Iterator[Any]:
+        """Each chunk's counts, under the topics as they are when it is asked for."""
+        n_read = 0
+        for n_chunks, counts in enumerate(chunks, start=1):
+            n_read += counts.shape[0]
+            logger.info("pass %d, at document %d of %d", number, n_read, chunks.n_documents)
+            is_last = n_read == chunks.n_documents
+            if self.eval_every and (is_last or n_chunks % self.eval_every == 0):
+                self._log_bound(counts, chunks.n_documents)
+            yield self._infer(counts, count_words=True)
         if n_read != chunks.n_documents:
             raise InputError(
                 f"the corpus had {chunks.n_documents:,} documents, but a pass found {n_read:,}; "
@@ -252,7 +270,7 @@ class LdaModel(LdaQueries):
 
     def _to_saved(self) -> tuple[VariationalLDA | None, dict[str, Any]]:
         native = None if self.state is None else self.to_native()
-        return native, vars(self) | {"callbacks": None}
+        return native, vars(self) | {"callbacks": None, "expElogbeta": self.expElogbeta}
 
     @classmethod
     def _from_gensim(cls, record: Record) -> "LdaModel":

@@ -1,12 +1,13 @@
 """`LdaModel` with the larger updates of gensim's several workers."""
 
-from collections.abc import Iterable, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from ....basics.options import THREADS
-from .._bags import Bow
+from .._bags import Bow, Chunks
 from .._unsupported import unsupported
 from ._topic_model import all_cpus_but_one
 from .ldamodel import LdaModel
@@ -70,6 +71,18 @@ class LdaMulticore(LdaModel):
         """Trains on more documents."""
         update_every = 0 if self.batch else self.workers
         super().update(corpus, chunksize=self.chunksize, update_every=update_every)
+
+    def _inferred(self, chunks: Chunks, number: int) -> Iterator[Any]:
+        """gensim's workers run ahead of the updates, and topics come out better for it.
+
+        The first update leaves almost no weight to the words that it did not meet.
+        """
+        ahead = deque[Any]()
+        for found in super()._inferred(chunks, number):
+            ahead.append(found)
+            if len(ahead) > self.workers + 1:
+                yield ahead.popleft()
+        yield from ahead
 
     def _threads(self) -> int:
         return self.workers + 1
