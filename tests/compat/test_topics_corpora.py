@@ -119,7 +119,8 @@ def test_tfidf_and_its_files(tmp_path, options):
 def test_a_function_of_ones_own_is_assigned_again_after_loading(tmp_path):
     TfidfModel(BAGS, wlocal=np.sqrt).save(tmp_path / "model")
     assert TfidfModel.load(tmp_path / "model").wlocal is np.sqrt
-    TfidfModel(BAGS, wlocal=lambda counts: counts**0.5).save(tmp_path / "model")
+    with pytest.warns(fe.FastembedWarning, match="wlocal"):
+        TfidfModel(BAGS, wlocal=lambda counts: counts**0.5).save(tmp_path / "model")
     loaded = TfidfModel.load(tmp_path / "model")
     with pytest.raises(NotImplementedError, match="assign the function"):
         loaded[BAGS[5]]

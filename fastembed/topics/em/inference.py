@@ -77,7 +77,7 @@ def infer_topics(
             isa=current_isa(),
             offsets=rows.offsets,
             others=rows.words,
-            amounts=rows.amounts.astype(np.float32, copy=False),
+            amounts=np.ascontiguousarray(rows.amounts, np.float32),
             n_topics=n_topics,
             counts=counts,
             weights=weights,
@@ -121,8 +121,8 @@ def _checked_bags(documents: Any, n_words: int) -> Bags:
         except ValueError as error:
             raise InputError(f"the sparse matrix is malformed: {error}") from None
         bags = Bags.of_matrix(matrix)
-    _require_range("the documents' counts", amounts := bags.amounts.astype(np.float32), 0)
-    return Bags(bags.offsets, bags.words, amounts)
+    _require_range("the documents' counts", bags.amounts.astype(np.float32), 0)
+    return bags
 
 
 def _in_own_words(bags: Bags, n_words: int, *, distinct: bool) -> tuple[Array, Bags]:

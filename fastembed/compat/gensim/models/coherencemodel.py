@@ -64,7 +64,7 @@ class CoherenceModel(TransformationABC):
         self.texts = list(texts) if isinstance(texts, Iterator) else texts
         self.corpus = list(corpus) if isinstance(corpus, Iterator) else corpus
         self.coherence, self.keyed_vectors = coherence, keyed_vectors
-        self.window_size = SLIDING_WINDOW_SIZES[coherence] if window_size is None else window_size
+        self.window_size: Any = window_size or SLIDING_WINDOW_SIZES[coherence]
         self.processes = processes if processes >= 1 else all_cpus_but_one()
         self._model, self._topn = model, topn
         self._reference: Corpus | None = None
@@ -126,7 +126,8 @@ class CoherenceModel(TransformationABC):
         if not topics:
             raise InputError("there are no topics to compare")
         longest = max(map(len, topics))
-        return cls(topics=topics, **kwargs | {"topn": min(kwargs.get("topn", longest), longest)})
+        kwargs["topn"] = min(kwargs.get("topn", longest), longest)
+        return cls(topics=topics, **kwargs)
 
     @staticmethod
     def top_topics_as_word_lists(
@@ -165,7 +166,7 @@ class CoherenceModel(TransformationABC):
         self, model_topics: Iterable[_Topics]
     ) -> list[tuple[list[float], float]]:
         """Each model's scores by topic and overall, averaged over topn, topn - 5, ... top words."""
-        own, results = (self._topics, self._topn), []
+        own, results = (self._topics, self._topn), list[Any]()
         try:
             for topics in model_topics:
                 self.topics, scores = topics, []
@@ -210,7 +211,7 @@ class CoherenceModel(TransformationABC):
         """Words that the dictionary lacks are left out, as in gensim."""
         topic = list(topic)
         known = [ids[word] for word in topic if word in ids]
-        known = known or [n for n in topic if isinstance(n, Integral) and n in self.dictionary]
+        known = known or [int(n) for n in topic if isinstance(n, Integral) and n in self.dictionary]
         if not known:
             raise InputError(f"a topic must list words or ids of the dictionary, not {topic!r:.80}")
         return np.array(known)
