@@ -1,10 +1,12 @@
-"""`convert`, to the formats that hold more than word vectors."""
+"""`convert`, to the formats that hold more than word vectors, and from gensim's files."""
 
 from pathlib import Path
 
+import gensim
 import numpy as np
 
 import fastembed as fe
+from fastembed.compat.gensim.utils import SaveLoad
 from tests.helpers import planted_documents, small_word2vec
 
 
@@ -38,3 +40,36 @@ def test_vectors_are_quantized(command):
     assert fe.load("small.safetensors").dtype == "int8"
     assert "cake" in command("similar small.safetensors tea")
     assert ".safetensors" in command("convert in.vec -o out.bin --quantize int8", status=1)
+
+
+def test_gensims_model_becomes_ours_and_can_train_on(command):
+    documents = planted_documents(n_documents=30)
+    theirs = gensim.models.Word2Vec(documents, vector_size=4, min_count=1, workers=1)
+    theirs.save("w2v.model", sep_limit=0)
+    assert command("convert w2v.model -o out.safetensors --json")["class"] == "Word2Vec"
+    assert command("info out.safetensors --json")["gensim_class"] == "Word2Vec"
+    native, words = fe.load("out.safetensors"), theirs.wv.index_to_key
+    np.testing.assert_array_equal(native.vectors_[words], theirs.wv.vectors)
+    np.testing.assert_array_equal(native.output_vectors_[words], theirs.syn1neg)
+    assert not np.array_equal(native.partial_fit(documents).vectors_[words], theirs.wv.vectors)
+    np.testing.assert_array_equal(SaveLoad.load("out.safetensors").syn1neg, theirs.syn1neg)
+
+    theirs.wv.save("w2v.kv.gz")
+    for source in ["w2v.model", "w2v.kv.gz"]:
+        command(f"convert {source} -o out.bin --limit 3")
+        np.testing.assert_array_equal(fe.Vectors.read("out.bin").matrix, theirs.wv.vectors[:3])
+    assert "no document vectors" in command("convert w2v.model -o out.bin --documents", status=1)
+
+
+def test_gensims_dictionaries_and_topics_become_ours(command):
+    dictionary = gensim.corpora.Dictionary(documents := planted_documents(n_documents=30))
+    theirs = gensim.models.LdaModel(list(map(dictionary.doc2bow, documents)), 3, dictionary)
+    dictionary.save("words.dict")
+    theirs.save("lda.model")
+    command("convert words.dict -o words.safetensors")
+    assert SaveLoad.load("words.safetensors").token2id == dictionary.token2id
+    assert command("info words.safetensors --json")["gensim_class"] == "Dictionary"
+    command("convert lda.model -o lda.safetensors")
+    topics = fe.load("lda.safetensors").topic_word_
+    np.testing.assert_allclose(topics, theirs.get_topics(), rtol=1e-4)
+    assert "no word vectors" in command("convert lda.model -o out.vec", status=1)
