@@ -121,7 +121,7 @@ def install() -> None:
             setattr(kind, name, _Absent(kind, name, hints[name]))
         kind.__dir__ = _dir_without_hints  # type: ignore[assignment, method-assign]
         if kind in _MODELS:
-            kind.__init__ = _hinting(kind, hints)  # type: ignore[misc]
+            kind.__init__ = _hinting(kind, hints)  # type: ignore[method-assign]
 
 
 class _Absent:
@@ -130,7 +130,7 @@ class _Absent:
         self.__doc__ = f"{kind.__name__} has no attribute {name!r}; use {hint}. {_OR_LAYER}"
 
     def __get__(self, instance: Any, owner: type) -> Any:
-        later_bases = super(self._kind, owner if instance is None else instance)  # type: ignore[arg-type]
+        later_bases = super(self._kind, owner if instance is None else instance)
         if (mixed_in := getattr(later_bases, self._name, self)) is self:
             raise AttributeError(self.__doc__)
         return mixed_in
