@@ -17,7 +17,7 @@ from fastembed.compat.gensim.utils import SaveLoad
 from fastembed.storage.contents import FORMAT_VERSION
 
 FOLDER = Path(__file__).with_name("released") / "gensim"
-SMALL = {"vector_size": 3, "min_count": 1, "workers": 1}
+SMALL = {"vector_size": 3, "min_count": 1, "sample": 0, "workers": 1}
 TOPICS = {"corpus": common_corpus, "id2word": common_dictionary, "num_topics": 2}
 TAGGED = [TaggedDocument(words, [n, "all"]) for n, words in enumerate(common_texts)]
 BAG = common_corpus[1]
@@ -33,7 +33,7 @@ MAKERS = {
     "TfidfModel": lambda: models.TfidfModel(common_corpus, smartirs="lfc"),
     "LdaModel": lambda: models.LdaModel(**TOPICS, alpha="auto", passes=9, random_state=0),
     "LdaMulticore": lambda: models.LdaMulticore(**TOPICS, passes=9, random_state=0),
-    "LdaMallet": lambda: models.wrappers.LdaMallet(None, **TOPICS, iterations=30),
+    "LdaMallet": lambda: models.wrappers.LdaMallet(None, **TOPICS, iterations=30, prefix="a"),
     "LsiModel": lambda: models.LsiModel(**TOPICS),
     "MatrixSimilarity": lambda: similarities.MatrixSimilarity(common_corpus),
     "SparseMatrixSimilarity": lambda: similarities.SparseMatrixSimilarity(common_corpus, 12),
