@@ -47,6 +47,7 @@ def assert_same(ours, expected):
         lambda m: [m.unitvec(vec) for vec in (P, P.astype("f4"), np.arange(3), ROW, BAGS[0], [])],
         lambda m: [m.unitvec(BAGS[0], norm, True) for norm in ("l1", "l2", "unique")],
         lambda m: [m.unitvec(np.zeros(2), return_norm=True), m.unitvec(-P, "l1")],
+        lambda m: m.unitvec(ROW.astype("f4")),
         lambda m: [m.cossim(*BAGS[:2]), m.cossim([], BAGS[0]), m.veclen(BAGS[0])],
         lambda m: [m.hellinger(*pair) for pair in [(P, Q), BAGS[:2], (ROW, DENSE[1]), ([], [])]],
         lambda m: [m.kullback_leibler(P, Q), m.kullback_leibler(BAGS[0], BAGS[2], 6)],
@@ -78,7 +79,7 @@ def test_an_id_beyond_the_terms_is_refused():
         lambda s, _, **best: s.SparseMatrixSimilarity(
             BAGS, 6, normalize_queries=False, normalize_documents=False, **best
         ),
-        lambda s, prefix, **best: s.Similarity(prefix, BAGS, 6, shardsize=4, **best),
+        lambda s, prefix, **best: s.Similarity(prefix, BAGS, 6, shardsize=3, **best),
     ],
 )
 def test_indexes(tmp_path, make, num_best):
@@ -107,6 +108,8 @@ def test_results_that_stay_sparse(num_best):
         for s in (similarities, gensim.similarities)
     )
     assert_same(ours[BAGS], expected[BAGS])
+    if num_best:  # from the best on
+        assert_same(ours[BAGS].indices.tolist(), expected[BAGS].indices.tolist())
 
 
 def test_an_index_grows(tmp_path):

@@ -4,7 +4,6 @@ A bag is a list of pairs of an id and a weight. SciPy is imported only where it 
 """
 
 import math
-import sys
 from array import array
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -15,6 +14,15 @@ from numpy.typing import ArrayLike, DTypeLike
 from ...basics.arrays import Array, Floats
 from ...basics.errors import InputError
 from ...basics.options import one_of
+from ._distances import (
+    hellinger,
+    is_sparse,
+    isbow,
+    jaccard,
+    jaccard_distance,
+    jensen_shannon,
+    kullback_leibler,
+)
 from ._unsupported import lacking
 
 __all__ = [
@@ -22,7 +30,8 @@ __all__ = [
     "corpus2dense", "cossim", "dense2vec", "dirichlet_expectation", "full2sparse",
     "full2sparse_clipped", "hellinger", "isbow", "ismatrix", "jaccard", "jaccard_distance",
     "jensen_shannon", "kullback_leibler", "logsumexp", "mean_absolute_difference", "pad",
-    "ret_normalized_vec", "scipy2sparse", "sparse2full", "unitvec", "veclen", "zeros_aligned",
+    "ret_normalized_vec", "scipy2scipy_clipped", "scipy2sparse", "sparse2full", "unitvec", "veclen",
+    "zeros_aligned",
 ]  # fmt: skip
 
 __getattr__ = lacking(
@@ -32,7 +41,6 @@ __getattr__ = lacking(
         "blas": "use scipy.linalg.get_blas_funcs",
         "qr_destroy": "use scipy.linalg.qr",
         "ret_log_normalize_vec": "use scipy.special.log_softmax",
-        "scipy2scipy_clipped": "use full2sparse_clipped on each row",
     },
 )
 
@@ -111,6 +119,12 @@ def full2sparse_clipped(vec: ArrayLike, topn: int, eps: float = 1e-9) -> _Bag:
     return list(zip(ids.tolist(), values[ids].tolist(), strict=True))
 
 
+def scipy2scipy_clipped(matrix: Any, topn: int, eps: float = 1e-9) -> Any:
+    """A sparse matrix with only the `topn` entries of the greatest magnitude in each row."""
+    bags = (full2sparse_clipped(row.toarray().ravel(), topn, eps) for row in matrix.tocsr())
+    return corpus2csc(bags, matrix.shape[1], matrix.dtype).T
+
+
 def scipy2sparse(vec: Any, eps: float = 1e-9) -> _Bag:
     if (row := vec.tocsr()).shape[0] != 1:
         raise InputError(f"expected a sparse matrix of one row, not of the shape {row.shape}")
@@ -120,7 +134,7 @@ def scipy2sparse(vec: Any, eps: float = 1e-9) -> _Bag:
 def any2sparse(vec: Any, eps: float = 1e-9) -> _Bag:
     if isinstance(vec, np.ndarray):
         return full2sparse(vec, eps)
-    if _is_sparse(vec):
+    if is_sparse(vec):
         return scipy2sparse(vec, eps)
     return [(int(term), float(weight)) for term, weight in vec if abs(weight) > eps]
 
@@ -174,19 +188,7 @@ class Scipy2Corpus:
 
 
 def ismatrix(m: Any) -> bool:
-    return (isinstance(m, np.ndarray) and m.ndim == 2) or _is_sparse(m)
-
-
-def isbow(vec: Any) -> bool:
-    """Whether it is empty or starts with a pair of numbers."""
-    try:
-        term, weight = _dense(vec)[0]
-        int(term), float(weight)
-    except IndexError:
-        return True
-    except (TypeError, ValueError):
-        return False
-    return True
+    return (isinstance(m, np.ndarray) and m.ndim == 2) or is_sparse(m)
 
 
 def veclen(vec: Iterable[Any]) -> float:
@@ -203,18 +205,18 @@ def unitvec(vec: Any, norm: str = "l2", return_norm: bool = False) -> Any:
     The norm "unique" is the number of entries that are not zero.
     """
     one_of("l1", "l2", "unique").check("norm", norm)
-    is_bag = not (isinstance(vec, np.ndarray) or _is_sparse(vec))
+    is_bag = not (isinstance(vec, np.ndarray) or is_sparse(vec))
     if is_bag:
         vec = list(vec)
         if not isbow(vec):
             raise InputError("unitvec takes an array, a sparse matrix or pairs of id and weight")
         values = np.array([weight for _, weight in vec], float)
     else:
-        vec = vec.tocsr() if _is_sparse(vec) else vec
-        values = np.asarray(vec.data if _is_sparse(vec) else vec, float).ravel()
+        vec = vec.tocsr() if is_sparse(vec) else vec
+        values = np.asarray(vec.data if is_sparse(vec) else vec, float).ravel()
     order = {"unique": 0, "l1": 1, "l2": 2}[norm]
     if length := float(np.linalg.norm(values, order)):
-        vec = ret_normalized_vec(vec, length) if is_bag else vec / length
+        vec = ret_normalized_vec(vec, length) if is_bag else _divided(vec, length)
     return (vec, length or 1.0) if return_norm else vec
 
 
@@ -223,38 +225,6 @@ def cossim(vec1: Iterable[Any], vec2: Iterable[Any]) -> float:
     first, second = dict(vec1), dict(vec2)
     product = sum(weight * second.get(term, 0.0) for term, weight in first.items())
     return float(product / (veclen(first.items()) * veclen(second.items()) or 1.0))
-
-
-def kullback_leibler(vec1: Any, vec2: Any, num_features: int | None = None) -> Any:
-    from scipy.stats import entropy
-
-    return entropy(*_aligned(vec1, vec2, num_features))
-
-
-def jensen_shannon(vec1: Any, vec2: Any, num_features: int | None = None) -> Any:
-    from scipy.stats import entropy
-
-    first, second = _aligned(vec1, vec2, num_features)
-    middle = (first + second) / 2
-    return (entropy(first, middle) + entropy(second, middle)) / 2
-
-
-def hellinger(vec1: Any, vec2: Any) -> Any:
-    first, second = _aligned(vec1, vec2)
-    return np.sqrt(((np.sqrt(first) - np.sqrt(second)) ** 2).sum() / 2)
-
-
-def jaccard(vec1: Any, vec2: Any) -> float:
-    """Of bags, one less the weight that they share over the sum of both; else as for sets."""
-    vec1, vec2 = _dense(vec1), _dense(vec2)
-    if not (isbow(vec1) and isbow(vec2)):
-        return jaccard_distance(*(set(np.ravel(np.array(v, object))) for v in (vec1, vec2)))
-    first, second = _aligned(vec1, vec2)
-    return 1 - float(np.minimum(first, second).sum()) / float(first.sum() + second.sum())
-
-
-def jaccard_distance(set1: set[Any], set2: set[Any]) -> float:
-    return 1 - len(set1 & set2) / (len(set1 | set2) or 1)
 
 
 def dirichlet_expectation(alpha: Array) -> Array:
@@ -283,22 +253,6 @@ def zeros_aligned(shape: Any, dtype: DTypeLike, order: Any = "C", align: int = 1
     return memory[-memory.ctypes.data % align :][:size].view(dtype).reshape(shape, order=order)
 
 
-def _is_sparse(value: Any) -> bool:
-    return "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(value)
-
-
-def _dense(value: Any) -> Any:
-    return value.toarray() if _is_sparse(value) else value
-
-
-def _aligned(vec1: Any, vec2: Any, length: int | None = None) -> tuple[Array, Array]:
-    """Two distributions as arrays. Ids that neither bag has add nothing to any distance."""
-    pair = _dense(vec1), _dense(vec2)
-    if not all(map(isbow, pair)):
-        return np.squeeze(pair[0]), np.squeeze(pair[1])
-    bags = [dict(map(tuple, vec)) for vec in pair]
-    terms = sorted(bags[0].keys() | bags[1].keys())
-    if length is not None and terms and terms[-1] >= length:
-        raise InputError(f"there is the id {terms[-1]}, but num_features is {length}")
-    first, second = (np.array([bag.get(term, 0) for term in terms], float) for bag in bags)
-    return first, second
+def _divided(vec: Any, length: float) -> Any:
+    """SciPy's own division would widen float32."""
+    return vec * (1 / length) if is_sparse(vec) else vec / length

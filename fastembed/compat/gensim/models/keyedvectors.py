@@ -37,7 +37,7 @@ _Self = TypeVar("_Self", bound="KeyedVectors")
 
 
 def _removed(name: str, remedy: str) -> Any:
-    """An attribute of gensim 3, which raises when it is read or set."""
+    """An attribute of gensim 3, which raises unless it is given a setter."""
 
     def refuse(*_: object) -> NoReturn:
         raise AttributeError(f"KeyedVectors has had no {name} since gensim 4.0; use {remedy}")
@@ -47,6 +47,10 @@ def _removed(name: str, remedy: str) -> Any:
 
 def _set_keys(keyed: "KeyedVectors", keys: list[Any]) -> None:
     keyed.index_to_key = keys
+
+
+def _drop_norms(keyed: "KeyedVectors", _: object) -> None:
+    keyed.norms = None
 
 
 class KeyedVectors(KeyedEvaluation, SaveLoad):
@@ -63,7 +67,7 @@ class KeyedVectors(KeyedEvaluation, SaveLoad):
     vocab = _removed("vocab", "key_to_index, index_to_key, or get_vecattr(key, 'count')")
     index2word = _removed("index2word", "index_to_key").setter(_set_keys)
     index2entity = _removed("index2entity", "index_to_key").setter(_set_keys)
-    vectors_norm = _removed("vectors_norm", "get_normed_vectors()")
+    vectors_norm = _removed("vectors_norm", "get_normed_vectors()").setter(_drop_norms)
 
     def __init__(
         self, vector_size: int, count: int = 0, dtype: DTypeLike = REAL, mapfile_path: Any = None

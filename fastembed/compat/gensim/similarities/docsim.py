@@ -12,8 +12,9 @@ from ....basics.arrays import Array, slices
 from ....basics.errors import InputError
 from ....basics.options import one_of
 from .._bags import as_corpus, as_matrix, in_chunks
+from .._distances import as_dense
 from .._saving import SaveLoad
-from ..matutils import any2sparse, full2sparse_clipped, ismatrix, unitvec
+from ..matutils import any2sparse, full2sparse_clipped, ismatrix, scipy2scipy_clipped, unitvec
 
 __all__ = ["MatrixSimilarity", "Similarity", "SparseMatrixSimilarity", "WmdSimilarity"]
 
@@ -65,15 +66,15 @@ class _Index(SaveLoad):
         if isinstance(rows, np.ndarray) or isinstance(self.index, np.ndarray):
             rows = rows.astype(self.index.dtype, copy=False)
         scores = self._products(rows)
-        return scores if is_many else _dense(scores)[0]
+        return scores if is_many else as_dense(scores)[0]
 
     def _products(self, queries: Any) -> Any:
         if isinstance(self.index, np.ndarray):
-            return _dense(queries) @ self.index.T
+            return as_dense(queries) @ self.index.T
         if queries.shape[0] == 1 and not self.maintain_sparsity:  # far quicker than a sparse one
-            return (self.index @ _dense(queries)[0])[None]
+            return (self.index @ as_dense(queries)[0])[None]
         scores = (self.index @ queries.T).T
-        return scores if self.maintain_sparsity else _dense(scores)
+        return scores if self.maintain_sparsity else as_dense(scores)
 
     def _best(self, scores: Any) -> Any:
         if self.num_best is None:
@@ -82,8 +83,7 @@ class _Index(SaveLoad):
             return full2sparse_clipped(scores, self.num_best)
         if isinstance(scores, np.ndarray):
             return [full2sparse_clipped(row, self.num_best) for row in scores]
-        bags = [full2sparse_clipped(row.toarray()[0], self.num_best) for row in scores.tocsr()]
-        return as_matrix(bags, len(self)).astype(scores.dtype)
+        return scipy2scipy_clipped(scores, self.num_best)
 
 
 class MatrixSimilarity(_Index):
@@ -239,7 +239,3 @@ def _blocks_of(corpus: Any, width: int, norm: str | None, dtype: DTypeLike) -> I
 
     chunks = in_chunks(map(bag_of, () if corpus is None else corpus), _CHUNK)
     return (as_matrix(bags, width).astype(dtype) for bags in chain([next(chunks, [])], chunks))
-
-
-def _dense(matrix: Any) -> Any:
-    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
