@@ -26,6 +26,7 @@ from .splitters import Splitter
 TEXT_BLOCK_SIZE = 2**20
 TOKEN_BLOCK_SIZE = 2**16
 
+_FEW_WORDS = 256
 _END_OF_STRING = b"\xff"  # never occurs in UTF-8, so strings may hold any character
 _SPACE = re.compile(b" ")
 
@@ -56,6 +57,26 @@ class WordBlock:
 
 
 @dataclass
+class JoinedWordBlock:
+    """Unlike a list of words, it is encoded in batches and without the GIL."""
+
+    key_type: ClassVar[type] = str
+    text: str
+    """The words with NUL between them."""
+    ends: Longs
+
+    @property
+    def words(self) -> list[str]:
+        return self.text.split("\0")
+
+    def encode(self, lexicon: Lexicon) -> tuple[Ids, Longs]:
+        utf8 = np.frombuffer(to_utf8(self.text), np.uint8)
+        gaps = np.flatnonzero(utf8 == 0)
+        bounds = np.concatenate([[0], gaps - np.arange(len(gaps)), [len(utf8) - len(gaps)]])
+        return lexicon.add_packed(utf8.compress(utf8 != 0), bounds), self.ends
+
+
+@dataclass
 class PackedWordBlock:
     key_type: ClassVar[type] = str
     utf8: Array
@@ -77,7 +98,8 @@ class IntegerBlock:
         return lexicon.add_integers(self.values), self.ends
 
 
-Block = TextBlock | WordBlock | PackedWordBlock | IntegerBlock
+ListBlock = WordBlock | JoinedWordBlock | IntegerBlock
+Block = TextBlock | PackedWordBlock | ListBlock
 
 
 def blocks_of_lines(parts: Callable[[int], Iterable[Text]], splitter: Splitter) -> Iterator[Block]:
@@ -120,22 +142,28 @@ def blocks_of_packed_strings(utf8: Array, offsets: Longs, splitter: Splitter) ->
         start, done = stop, complete
 
 
-def blocks_of_token_lists(documents: Iterable[Any]) -> Iterator[WordBlock | IntegerBlock]:
+def blocks_of_token_lists(documents: Iterable[Any]) -> Iterator[ListBlock]:
     key_type: type | None = None
     for first, tokens, ends in _flattened(documents):
         if tokens and key_type is None:
             key_type = str if isinstance(tokens[0], str) else int
-        block: WordBlock | IntegerBlock
+        block: ListBlock
         try:
             if key_type is int:
                 block = IntegerBlock(np.asarray(array.array("q", tokens)), np.array(ends))
             else:
-                "".join(tokens)  # the quickest test that all are strings
-                block = WordBlock(tokens, np.array(ends))
+                block = _block_of_words(tokens, np.array(ends))
         except (TypeError, OverflowError):
             index = next(i for i, token in enumerate(tokens) if not _is_key(token, key_type))
             raise _not_a_token(first + bisect_right(ends, index), tokens[index]) from None
         yield block
+
+
+def _block_of_words(words: list[str], ends: Longs) -> ListBlock:
+    text = "\0".join(words)  # which is also the quickest test that all are strings
+    if len(words) < _FEW_WORDS or text.count("\0") >= len(words):
+        return WordBlock(words, ends)
+    return JoinedWordBlock(text, ends)
 
 
 def _flattened(documents: Iterable[Any]) -> Iterator[tuple[int, list[Any], list[int]]]:

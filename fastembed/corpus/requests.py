@@ -12,7 +12,7 @@ import numpy as np
 
 from .._native.token_lists import flatten, leave_out, pack_words, rank_tokens, total_length
 from ..basics.arrays import Longs
-from .blocks import WordBlock, blocks_of_token_lists
+from .blocks import IntegerBlock, blocks_of_token_lists
 from .encoding import Encoded
 from .readers.mistakes import check_strings, check_token_lists
 from .readers.peeking import PEEK
@@ -78,7 +78,7 @@ def _tokens_by(function: str | Callable[[str], Any], texts: list[str]) -> tuple[
     offsets = [0]
     for block in blocks_of_token_lists(tokenized(texts, function)):
         offsets += (block.ends + len(tokens)).tolist()
-        tokens += block.words if isinstance(block, WordBlock) else block.values.tolist()
+        tokens += block.values.tolist() if isinstance(block, IntegerBlock) else block.words
     return tokens, np.array(offsets, np.int64)
 
 

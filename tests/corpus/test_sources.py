@@ -192,3 +192,9 @@ def test_a_column_of_paths_names_only_whole_files(write):
 def test_a_colon_in_a_name_is_no_url(write, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert list(fe.Corpus(write("a", "dump-T10:00.txt").name)) == [["a"]]
+
+
+@pytest.mark.parametrize("odd", ["", "茶 é", "\udce9", "a\0b"])
+def test_long_lists_of_tokens_keep_any_spelling(odd):
+    for documents in ([[odd, "tea"] * 200, [], ["cake", odd]], [[odd] * 300]):
+        assert list(fe.Corpus(documents)) == documents
