@@ -252,3 +252,29 @@ def test_initial_vectors_need_the_same_ngrams(model):
         small(subwords=(3, 6), initial_vectors=model.vectors_).fit(FIRST)
     with refused(ValueError, "subwords=None"):
         small(subwords=(3, 6), initial_vectors=small().fit(FIRST).vectors_).fit(FIRST)
+
+
+def test_a_file_from_before_versions_opens(model, write, tmp_path):
+    model.export(tmp_path / "model.bin", "fasttext")
+    new, n_words = (tmp_path / "model.bin").read_bytes(), len(model.vocabulary_)
+    outputs = len(new) - (17 + 4 * 20 * n_words)
+    inputs = outputs - (17 + 4 * 20 * (n_words + SUBWORDS[2]))
+    old = write(new[8:84] + new[92:inputs] + new[inputs + 1 : outputs] + new[outputs + 1 :])
+    assert np.array_equal(
+        fe.Word2Vec.read(old).output_vectors_.matrix, model.output_vectors_.matrix
+    )
+    assert_comes_back(model.vectors_, fe.Vectors.read(old, format="fasttext"))
+
+
+def test_own_rows_and_fasttexts_tree_come_back_to_the_bit(tmp_path):
+    model = small(loss="hierarchical", subwords=SUBWORDS).set_weights(fe.Corpus(FIRST).vocabulary)
+    model.partial_fit(FIRST, update_vocabulary=False).export(tmp_path / "model.bin", "fasttext")
+    back = fe.Word2Vec.read(tmp_path / "model.bin").get_weights()
+    for name in ("inputs", "outputs", "tree"):
+        assert np.array_equal(back[name], model.get_weights()[name])
+
+
+def test_words_in_another_encoding(write, tmp_path):
+    small().fit(["caf? tea"]).export(tmp_path / "model.bin", "fasttext")
+    path = write((tmp_path / "model.bin").read_bytes().replace(b"caf?", b"caf\xe9"))
+    assert "café" in fe.Word2Vec.read(path, encoding="latin-1").vocabulary_

@@ -97,3 +97,13 @@ def test_the_rate_falls_to_the_final_one(monkeypatch):
     assert rates == pytest.approx([0.04, 0.03, 0.03, 0.02])
     with refused(ValueError, "must not be above"):
         small(final_learning_rate=0.1).fit(DOCUMENTS)
+
+
+def test_a_summed_context_learns_and_predicts_from_the_sum():
+    model = small(architecture="cbow", combine="sum", epochs=30, ns_exponent=0).fit(DOCUMENTS)
+    assert_groups_are_recovered(model.vectors_)
+    odds = np.exp(model.output_vectors_.matrix @ model.vectors_[["g0w1", "g0w2"]].sum(axis=0))
+    assert model.predict_word(["g0w1", "g0w2"])[0][1] == pytest.approx(
+        odds.max() / odds.sum(), 1e-4
+    )
+    assert model.recommend(["g0w1", "g0w2"], method="probability")[0][0].startswith("g0")

@@ -88,10 +88,8 @@ class KeyedStore:
         for key, factor in zip(keys, factors, strict=True):
             is_raw = isinstance(key, np.ndarray)
             if is_raw or not ignore_missing or key in self:
-                vectors.append(key if is_raw else self.get_vector(key))
-                used.append(
-                    factor / _length(vectors[-1]) if pre_normalize and not is_raw else factor
-                )
+                vectors.append(key if is_raw else self.get_vector(key, pre_normalize))
+                used.append(factor)
                 total += abs(factor)
         mean = np.dot(used, vectors) / total if total else np.zeros(self.vector_size)
         mean = mean.astype(self.vectors.dtype)
@@ -167,7 +165,7 @@ class KeyedStore:
         """Reorders keys, attributes and vectors by `count`."""
         if not len(self):
             return
-        order = np.argsort(self.expandos["count"])[::-1]
+        order = np.argsort(self.expandos["count"], kind="stable")[::-1]
         self.index_to_key = [self.index_to_key[row] for row in order.tolist()]
         self.key_to_index = {key: row for row, key in enumerate(self.index_to_key)}
         self.expandos = {name: column[order] for name, column in self.expandos.items()}

@@ -20,6 +20,7 @@ logger = logging.getLogger("gensim.models.word2vec")
 
 _PIECE_BYTES = 2**16
 _LONG_SENTENCE = 1_000  # so few windows would meet a cut that the engine reads lines whole
+_TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson"}  # which the engine would not take for text
 _PLAIN_DATA = ("builtins", "collections", "itertools", "numpy", "pandas", "polars")
 
 
@@ -118,7 +119,7 @@ def _plain_files(source: Any) -> list[Path]:
     if getattr(source, "limit", None) is not None or source.max_sentence_length < _LONG_SENTENCE:
         return []
     paths = [Path(file) for file in files if isinstance(file, str | os.PathLike)]
-    are_text = all(path.is_file() and ".json" not in path.suffixes for path in paths)
+    are_text = all(path.is_file() and _TABLES.isdisjoint(path.suffixes) for path in paths)
     return paths if are_text and len(paths) == len(files) else []
 
 
@@ -139,7 +140,7 @@ class Passes:
         self._latest: Corpus | None = None
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.source)
+        yield from self.source
 
     def expect_changes(self) -> None:
         """Such as a callback that shuffles the list."""

@@ -111,7 +111,11 @@ class PredictiveVocabulary(PredictiveWeights):
         self.add_lifecycle_event("prepare_vocab", min_count=self.effective_min_count, **report)
         if dry_run:
             return report
-        if not update:
+        if update:  # a known word's tokens count, however few they are
+            known = [word for word in self.raw_vocab if word in self.wv.key_to_index]
+            words = list(dict.fromkeys(known + words))
+            counts = np.array([self.raw_vocab[word] for word in words], np.int64)
+        else:
             self.min_count, self.sample = min_count, sample
             self._forget_words()
         self._add_words(words, counts)
@@ -192,7 +196,8 @@ class PredictiveVocabulary(PredictiveWeights):
         self.effective_min_count = min_count
         kept = counts >= min_count
         if trim_rule:
-            kept[:] = [keep_vocab_item(*it, min_count, trim_rule) for it in self.raw_vocab.items()]
+            found = self.raw_vocab.items()
+            kept[:] = [keep_vocab_item(word, n, min_count, trim_rule) for word, n in found]
         return list(compress(self.raw_vocab, kept.tolist())), counts[kept]
 
     def _forget_words(self) -> None:

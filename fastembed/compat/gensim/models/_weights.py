@@ -120,7 +120,7 @@ class PredictiveWeights(SaveLoad):
         """For the figures that gensim reports. The engine does the subsampling."""
         n_tokens = int(counts.sum())
         ratios = (self._sample_share(sample or 0, n_tokens) or 1) * n_tokens / counts.clip(min=1)
-        return np.minimum(1, np.sqrt(ratios) + ratios)
+        return np.asarray(np.minimum(1, np.sqrt(ratios) + ratios))
 
     # What a subclass may extend.
 

@@ -151,7 +151,7 @@ class FastText(Word2Vec):
         weights = super()._weights(loss) | {"inputs": self.wv.vectors_vocab}
         if self.wv.bucket:
             weights["ngrams"] = self.wv.vectors_ngrams
-        native = NativeWord2Vec(**self._options(loss) | {"progress": None})
+        native = NativeWord2Vec(**self._options(loss)).set_params(progress=None)
         return native.set_weights(self._vocabulary(), weights)
 
     def _options(self, loss: str) -> dict[str, Any]:

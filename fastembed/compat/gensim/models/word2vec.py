@@ -1,7 +1,6 @@
 """Skip-gram and CBOW, with gensim's interface."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import islice
@@ -215,7 +214,7 @@ class Word2Vec(PredictiveTraining):
 
     @classmethod
     def _from_gensim(cls: type[_Self], record: Record) -> _Self:
-        defaults = vars(Word2Vec()) | {"raw_vocab": defaultdict(int)}
+        defaults = vars(Word2Vec())
         state = {name: from_gensim(value) for name, value in record.items()}
         for name in ("load", "load_fasttext_format", "callbacks"):
             state.pop(name, None)
