@@ -53,7 +53,7 @@ class Bigrams:
     def heads(self, keys: Longs) -> tuple[list[list[int]], Longs]:
         """The words of each distinct first half, and which of those each of the keys has."""
         firsts, places = np.unique(keys >> 32, return_inverse=True)
-        prefixes, heads = memoryview(self.prefixes), []
+        prefixes, heads = self.prefixes.data, []
         for first in firsts.tolist():
             backwards, word = [], first
             while word > FIRST_PREFIX - len(prefixes):

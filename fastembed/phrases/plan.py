@@ -49,7 +49,7 @@ class _Search(Run):
             word_counts += np.bincount(text.tokens[span], minlength=len(word_counts))
         is_stopped = self._among(stop_words, unknown)
         roles = roles_of(is_stopped, self._among(plan.connector_words, unknown))
-        n_types = np.count_nonzero(word_counts[roles == END])
+        n_types = int(np.count_nonzero(word_counts[roles == END]))
         if plan.scoring != "gensim":  # which needs the number of all pairs, however rare
             roles[word_counts < plan.min_count] = NO_PART
             roles[len(found.vocabulary) :] = NO_PART

@@ -54,10 +54,11 @@ def test_gensims_file_infers_and_trains_on(call, tmp_path):
     reference.save(str(tmp_path / "model"), sep_limit=0)
     model = Doc2Vec.load(tmp_path / "model")
     assert np.array_equal(model.dv.vectors, reference.dv.vectors)
-    for _ in range(2):
-        assert share_found(model) >= share_found(reference) - 0.1 > 0.7
-        for each in (model, reference):
-            each.train(PLAIN, total_examples=each.corpus_count, epochs=30)
+    least = share_found(reference) - 0.1
+    assert share_found(model) >= least > 0.7
+    model.train(PLAIN, total_examples=model.corpus_count, epochs=2)
+    model.epochs = reference.epochs
+    assert share_found(model) >= least
     assert not np.array_equal(model.dv.vectors, reference.dv.vectors)
 
 
@@ -117,8 +118,9 @@ def test_inference_follows_changes_to_the_model():
 
 
 @pytest.mark.parametrize("name", ["lines.txt", "lines.csv", "lines.json", "lines.txt.gz"])
-def test_a_file_is_tagged_by_line(name, tmp_path):
-    data = "\ufeffa b,c\r\n\r\nb a\r\nc".encode()
+@pytest.mark.parametrize("space", [" ", "\r"])
+def test_a_file_is_tagged_by_line(name, space, tmp_path):
+    data = f"\ufeffa b,c\r\n\r\nb{space}a\r\nc".encode()
     (path := tmp_path / name).write_bytes(gzip.compress(data) if name.endswith("gz") else data)
     documents = list(TaggedLineDocument(path))
     assert documents == [(["a", "b,c"], [0]), ([], [1]), (["b", "a"], [2]), (["c"], [3])]

@@ -44,6 +44,7 @@ def test_every_form_of_tags_gives_the_same_model():
     for tags in (np.array([[1, 2], [2, 3], [1, 3]]), iter([{2, 1}, (2, 3), np.array([1, 3])])):
         assert np.array_equal(matrix(tags), expected)
     assert np.array_equal(matrix([[7], 8, (9,)]), matrix(None))
+    assert np.array_equal(matrix(dict.fromkeys("abc").keys()), matrix(None))
     assert len(matrix([[], 8, []])) == 1
 
 

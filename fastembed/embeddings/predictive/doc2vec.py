@@ -168,16 +168,16 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
         update_vocabulary: bool = True,
     ) -> PredictivePlan[FittedDocuments]:
         learned = earlier.learned if earlier else None
+        known, network = (learned.vocabulary, learned.network) if learned else (None, None)
         tags = _tags_for(documents, tags, learned.vectors.vocabulary if learned else None)
         # No pairs of words are needed, since a document predicts even a lone word.
-        if learned and not update_vocabulary:
-            vocabulary, rows = known_words(self, documents, learned.vocabulary)
+        if known is None or update_vocabulary:
+            vocabulary, rows = choose_words(self, documents, known)
         else:
-            vocabulary, rows = choose_words(self, documents, learned and learned.vocabulary)
+            vocabulary, rows = known_words(self, documents, known)
         settings, lists = self._settings(len(earlier.history) if earlier else 0), tags.lists
-        network = learned.network if learned else None
         weights = self._start_weights(vocabulary, settings, network, len(tags.keys))
-        frozen = frozen_rows(self.freeze, weights, len(learned.vocabulary) if learned else 0, None)
+        frozen = frozen_rows(self.freeze, weights, len(known or ()), None)
         if not settings.window:
             frozen = replace(frozen, inputs=np.ones(len(vocabulary), np.uint8))
         return PredictivePlan(

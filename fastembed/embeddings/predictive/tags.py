@@ -74,11 +74,11 @@ def given_tags(tags: GivenTags) -> Tags | None:
     """Each item is a document's tag, or a collection of them. Keys are in their first order."""
     if tags is None:
         return None
-    if isinstance(tags, str | bytes | Mapping | Set) or not isinstance(tags, Iterable):
+    if isinstance(tags, str | bytes | Mapping | set | frozenset) or not isinstance(tags, Iterable):
         raise InputTypeError(
             f"tags must be a list with an item for each document, not {reprlib.repr(tags)}"
         )
-    flat: list[Any] = tags.tolist() if isinstance(tags, np.ndarray) else list(tags)
+    flat: list[Any] = tags.tolist() if hasattr(tags, "tolist") else list(tags)
     offsets = np.arange(len(flat) + 1)
     if not all(issubclass(kind, KEY_TYPES) for kind in set(map(type, flat))):
         lists = [_listed(item) for item in flat]

@@ -32,7 +32,7 @@ class DocumentWeights(Word2Vec):
         else:
             tags = list(range(len(tags)))
         weights = self._weights(loss) | {"documents": self.dv.vectors}
-        native = Doc2Vec(**self._options(loss) | {"progress": None})
+        native = Doc2Vec(**self._options(loss)).set_params(progress=None)
         return native.set_weights(self._vocabulary(), weights, tags=tags)
 
     def init_weights(self) -> None:

@@ -22,6 +22,7 @@ from .keyedvectors import KeyedVectors
 logger = logging.getLogger("gensim.models.doc2vec")
 
 _MAX_ROWS = 2**31 - 1
+_PIECE_BYTES = 2**20
 _TABLES = frozenset({".csv", ".tsv", ".json", ".jsonl"})  # as the engine would take them
 
 
@@ -132,7 +133,13 @@ def _plain_file(documents: Any) -> Path | None:
     if getattr(type(documents), "__iter__", None) is not TaggedLineDocument.__iter__:
         return None
     path = Path(documents.source) if isinstance(documents.source, str | os.PathLike) else None
-    return path if path and path.is_file() and _TABLES.isdisjoint(path.suffixes) else None
+    if not (path and path.is_file() and _TABLES.isdisjoint(path.suffixes)):
+        return None
+    with utils.open_file(path) as file:
+        while piece := file.read(_PIECE_BYTES) + file.readline():
+            if b"\r" in piece and piece.count(b"\r") > piece.count(b"\r\n"):
+                return None  # a line would end there, and all later tags would be one too high
+    return path
 
 
 def _is_position(tag: Any) -> bool:
