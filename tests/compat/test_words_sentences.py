@@ -21,7 +21,8 @@ def test_files_as_people_save_them_give_gensims_sentences(name, longest, tmp_pat
     (clean := tmp_path / "clean.txt").write_bytes(TEXT.encode())
     expected = list(getattr(theirs, name)(str(clean), longest))
     windows = TEXT.replace("\n", "\r\n").encode("utf-8-sig")
-    for file, data in [("a.txt", windows), ("a.csv", windows), ("a.gz", gzip.compress(windows))]:
+    old_mac = TEXT.replace("\n", "\r").encode()
+    for file, data in [("a.txt", windows), ("a.csv", windows), ("a.gz", gzip.compress(old_mac))]:
         (tmp_path / file).write_bytes(data)
         sentences = getattr(ours, name)(tmp_path / file, longest)
         assert list(sentences) == expected

@@ -166,7 +166,7 @@ def test_other_containers_give_the_same_vectors():
     for sentences in (series, series.to_numpy(), np.array(FIRST), iter(FIRST), fe.Corpus(FIRST)):
         assert np.array_equal(Word2Vec(sentences, **SMALL).wv.vectors, expected)
     assert Word2Vec(np.array([[7, 30, 7]]), **SMALL).wv.index_to_key == [7, 30]
-    assert set(Word2Vec(["tea", "eat"], **SMALL).wv.index_to_key) == set("tea")
+    assert set(Word2Vec([["t"], "", "eat"], **SMALL).wv.index_to_key) == set("tea")
 
 
 def test_vectors_that_a_program_set_are_trained_on_and_may_be_locked():
@@ -240,3 +240,11 @@ def test_mistakes_are_named(caplog):
         train(built(), iter=3)
     assert train(built(), [["unknown", "words"]], epochs=1) == (0, 2)
     assert "none of the model's words" in caplog.text
+    Word2Vec([["tea"], ["cake"]], min_count=1)
+    assert "nothing was learned" in caplog.text
+
+
+def test_a_huge_window_takes_whole_baskets():
+    huge = Word2Vec(FIRST, **SMALL, sg=1, epochs=1, window=9_999_999)
+    whole = Word2Vec(FIRST, **SMALL, sg=1, epochs=1, window=19, shrink_windows=False)
+    np.testing.assert_allclose(huge.wv.vectors, whole.wv.vectors, atol=1e-5)

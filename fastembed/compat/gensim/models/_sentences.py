@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .... import Corpus
-from ....basics.arrays import checksum
+from ....basics.arrays import checksum, slices
 from ....basics.errors import InputError, InputTypeError
 from .. import utils
 
@@ -81,8 +81,9 @@ def _sentences_in(source: Any, longest: int, limit: int | None) -> Iterator[list
     with utils.open_file(source) as file:
         for number, line in enumerate(islice(file, limit)):
             text = line if isinstance(line, str) else line.decode()
-            words = (text if number else text.removeprefix("\ufeff")).split()
-            yield from (words[start : start + longest] for start in range(0, len(words), longest))
+            lines = (text if number else text.removeprefix("\ufeff")).split("\r")
+            for words in map(str.split, lines):
+                yield from (words[run] for run in slices(len(words), longest))
 
 
 def read_sentences(source: Any, threads: int) -> Corpus:
@@ -93,16 +94,23 @@ def read_sentences(source: Any, threads: int) -> Corpus:
         return source
     if isinstance(source, np.ndarray) and source.dtype.kind in "iu":
         return Corpus(source, threads=threads, progress=False)
-    sentences = iter(source)
-    head = list(islice(sentences, 1))
-    sentences = chain(head, sentences)
-    if head and isinstance(head[0], str):
-        logger.warning(
-            "the sentences are strings, so each character counts as a word; to learn words, pass "
-            "a list of tokens for each sentence"
-        )
-        sentences = map(list, sentences)
-    return Corpus(sentences, threads=threads, progress=False)
+    return Corpus(_token_lists(source), threads=threads, progress=False)
+
+
+def _token_lists(sentences: Iterable[Any]) -> Iterator[Any]:
+    has_warned = False
+    for sentence in sentences:
+        if not isinstance(sentence, str):
+            yield sentence
+            continue
+        if sentence and not has_warned:
+            has_warned = True
+            logger.warning(
+                "the sentence %.30r is a string, so each character counts as a word; to learn "
+                "words, pass a list of tokens for each sentence",
+                sentence,
+            )
+        yield list(sentence)
 
 
 def _plain_files(source: Any) -> list[Path]:

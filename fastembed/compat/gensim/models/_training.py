@@ -2,12 +2,13 @@
 
 import logging
 import time
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from .... import Corpus
+from .... import Corpus, FastembedWarning
 from ....basics.arrays import Longs
 from ....basics.errors import InputError, InputTypeError, warn
 from ....basics.options import integer
@@ -74,6 +75,9 @@ class PredictiveTraining(PredictiveVocabulary):
             callback.on_train_begin(self)
         n_kept, n_tokens = self._train_epochs(passes, total_examples, total_words, callbacks)
         seconds = time.perf_counter() - start
+        outputs = (getattr(self, name, 0) for name in ("syn1", "syn1neg"))  # which start at zero
+        if not self.train_count and not any(map(np.any, outputs)):
+            logger.warning("nothing was learned; set sample=0, lower min_count or use more text")
         self.train_count += 1
         self.total_train_time += seconds
         self.add_lifecycle_event("train", msg=f"trained on {n_tokens} tokens in {seconds:.1f} s")
@@ -145,7 +149,9 @@ class PredictiveTraining(PredictiveVocabulary):
             seed=int(self.random.randint(2**31)),
             freeze=self._freeze(),
         )
-        self._fit_part(native, corpus, part)
+        with warnings.catch_warnings():  # one short run of many may well find no pair of words
+            warnings.filterwarnings("ignore", "nothing was learned", FastembedWarning)
+            self._fit_part(native, corpus, part)
         self._adopt(native.get_weights(), loss)
         if self.compute_loss:
             chance = self._tokens_kept(corpus) / corpus.n_tokens

@@ -13,6 +13,7 @@ from ....basics.arrays import Array, Doubles, Floats, Longs, assign, copy_of
 from ....basics.errors import FastembedError, InputError
 from .._saving import SaveLoad
 from .._unsupported import unsupported
+from ._sentences import MAX_WORDS_IN_BATCH
 from ._tree import children_in, set_paths
 from .keyedvectors import KeyedVectors
 
@@ -131,8 +132,9 @@ class PredictiveWeights(SaveLoad):
             "combine": "mean" if self.sg or self.cbow_mean else "sum",
             "loss": loss,
             "vector_size": self.vector_size,
-            "window": int(self.window),
-            "fixed_window": not self.shrink_windows,
+            "window": min(int(self.window), MAX_WORDS_IN_BATCH),
+            # Programs ask for a whole basket with a huge window, which hardly ever shrinks into it.
+            "fixed_window": not self.shrink_windows or self.window > MAX_WORDS_IN_BATCH,
             "negative": max(1, int(self.negative)),
             "ns_exponent": float(self.ns_exponent),
             "sample": self._sample_share(self.sample or 0, int(self._counts().sum())),
@@ -146,11 +148,11 @@ class PredictiveWeights(SaveLoad):
 
     def _weights(self, loss: str) -> dict[str, Array]:
         weights = {"inputs": self.wv.vectors}
-        if loss == NEGATIVE and hasattr(self, "syn1neg"):
+        if loss == NEGATIVE and getattr(self, "syn1neg", None) is not None:
             weights["outputs"] = self.syn1neg
         if loss == HIERARCHICAL and (children := children_in(self.wv)) is not None:
             weights["tree"] = children
-            if hasattr(self, "syn1"):
+            if getattr(self, "syn1", None) is not None:
                 weights["outputs"] = self.syn1[: len(children)][::-1]
         return weights
 

@@ -53,6 +53,7 @@ class FastText(Word2Vec):
     """
 
     wv: FastTextKeyedVectors
+    callbacks: Iterable[Any] = ()
 
     _VECTORS = FastTextKeyedVectors
 
@@ -163,7 +164,7 @@ class FastText(Word2Vec):
         if not self.wv.bucket:
             return weights
         used, _ = NativeWord2Vec(**self._options(loss)).ngram_buckets(self.wv.index_to_key)
-        buckets = np.flatnonzero(np.bincount(used))
+        buckets = np.flatnonzero(np.bincount(used if len(used) else [0]))  # the engine needs one
         return weights | {"ngrams": self.wv.vectors_ngrams[buckets], "buckets": buckets}
 
     def _freeze(self) -> str | list[Any] | None:
