@@ -133,6 +133,14 @@ def test_gensims_files_train_on_and_become_native(tmp_path):
         assert_close(model.get_topics(), theirs.get_topics())
 
 
+def test_counts_assigned_without_a_prior_serve_and_save(tmp_path):
+    model = models.LdaModel(id2word={0: "tea", 1: "bolt"}, num_topics=2, eta=0)
+    model.state.sstats[...] = [[9, 0], [0, 9]]
+    model.sync_state()
+    model.save(tmp_path / "lda")
+    assert_close(models.LdaModel.load(tmp_path / "lda")[[(1, 3)]], [(0, 0.125), (1, 0.875)])
+
+
 def test_several_workers_find_the_groups():
     model = models.LdaMulticore(BAGS, 8, WORDS, 2, chunksize=9, passes=10, random_state=0)
     assert set(groups(model.show_topics(formatted=False))) == set("abcd")

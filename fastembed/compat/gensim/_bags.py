@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...basics.arrays import offsets_of, slices
+from ...basics.arrays import Array, offsets_of, slices
 from ...basics.errors import InputError, InputTypeError, PositionError
 
 Bow = Sequence[tuple[int, float]]
@@ -58,6 +58,11 @@ def as_matrix(bags: Sequence[Bow], n_words: int) -> Any:
     """Documents by words, in CSR form."""
     from scipy import sparse
 
+    return sparse.csr_matrix(as_arrays(bags, n_words), (len(bags), n_words))
+
+
+def as_arrays(bags: Sequence[Bow], n_words: int) -> tuple[Array, Array, Array]:
+    """The values and ids of all bags, and the offsets that cut them."""
     try:
         bags = [bag if isinstance(bag, list) else list(bag) for bag in bags]
         offsets = offsets_of(np.fromiter(map(len, bags), np.int64))
@@ -73,7 +78,7 @@ def as_matrix(bags: Sequence[Bow], n_words: int) -> Any:
             f"a document has the id {number:g}, but the model's ids run from 0 to {n_words - 1:,}; "
             "make the bags with the dictionary as it was when the model was made"
         )
-    return sparse.csr_matrix((values.copy(), ids.astype(np.int32), offsets), (len(bags), n_words))
+    return values.copy(), ids.astype(np.int32), offsets
 
 
 def as_corpus(given: Any) -> tuple[bool, Any]:

@@ -196,8 +196,10 @@ class Dictionary(SaveLoad, Mapping[int, str]):
     @staticmethod
     def load_from_text(fname: str | os.PathLike[str]) -> "Dictionary":
         """Reads what `save_as_text` wrote. The first line, of documents, may be missing."""
-        result = Dictionary()
-        for number, line in enumerate(Decoding().lines(fname), start=1):
+        result, lines = Dictionary(), list(Decoding().lines(fname))
+        if not any(map(str.strip, lines)):
+            raise InputError(f"{fname}: is empty, so it holds no dictionary")
+        for number, line in enumerate(lines, start=1):
             if not (line := line.strip()):
                 continue
             if line.isdecimal() and not result.token2id:

@@ -178,7 +178,7 @@ class LdaModel(LdaQueries):
         """With the same topics and alpha. An uneven eta's surplus joins the counts."""
         if self.state is None:
             raise InputError("this model has no topics to give, since its state was cleared")
-        eta = float(np.clip(np.min(self.state.eta), *_NATIVE_PRIORS))
+        eta = float(np.clip(float(np.min(self.state.eta)), *_NATIVE_PRIORS))
         model = VariationalLDA(
             n_topics=self.num_topics,
             alpha=np.asarray(self.alpha, np.float64).clip(*_NATIVE_PRIORS).tolist(),

@@ -11,7 +11,7 @@ from ....basics.arrays import Array
 from ....basics.errors import InputError, NotFittedError
 from ....basics.options import integer, real
 from .. import matutils
-from .._bags import Bow, Chunks, as_corpus, as_matrix
+from .._bags import Bow, Chunks, as_arrays, as_corpus
 from .._saving import Record, from_gensim
 from .._unsupported import unsupported
 from ..interfaces import TransformationABC
@@ -132,10 +132,9 @@ class LsiModel(TransformationABC, BaseTopicModel):
         return np.asarray(self.projection.u[:, : self.num_topics])
 
     def _transform(self, bags: Sequence[Bow], **options: Any) -> Iterator[Any]:
-        axes, matrix = self._axes(), as_matrix(bags, self.num_terms)
-        offsets = matrix.indptr.tolist()
+        axes, (values, words, offsets) = self._axes(), as_arrays(bags, self.num_terms)
         for entries in map(slice, offsets, offsets[1:]):
-            row = matrix.data[entries] @ axes[matrix.indices[entries]]
+            row = values[entries] @ axes[words[entries]]
             if options.get("scaled"):
                 row /= self.projection.s[: len(row)]
             [topics] = (np.abs(row) > _LEAST_COORDINATE).nonzero()
