@@ -40,7 +40,7 @@ def test_a_model_has_gensims_keys_shapes_and_name(call):
     assert str(mine) == str(reference)
     assert mine.dv.index_to_key == reference.dv.index_to_key
     assert mine.dv.key_to_index == reference.dv.key_to_index
-    assert mine.wv.key_to_index.keys() == reference.wv.key_to_index.keys()
+    assert mine.wv.index_to_key == reference.wv.index_to_key
     for name in ("doc_count", "word_count"):
         assert mine.dv.get_vecattr("group1", name) == reference.dv.get_vecattr("group1", name)
     for name in {"syn1", "syn1neg"} & vars(reference).keys():

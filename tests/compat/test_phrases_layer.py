@@ -65,6 +65,14 @@ def test_stacked_models_give_gensims_results_and_so_do_their_native_ones(scoring
         documents = list(mine[documents])
 
 
+def test_a_subclass_may_score_candidates_itself():
+    class Capitals(ours.Phrases):
+        def score_candidate(self, word_a, word_b, in_between):
+            return (word_a + word_b, 1) if (word_a + word_b).isupper() else (None, None)
+
+    assert Capitals(TEXT)[["a", "B", "C", "D"]] == ["a", "BC", "D"]
+
+
 def test_edits_take_effect_at_once():
     frozen = ours.Phraser(ours.Phrases(TEXT, threshold=1e9))
     frozen.phrasegrams["new_york"] = float("inf")

@@ -3,8 +3,8 @@
 Programs edit `vocab`, `phrasegrams` and `threshold` in place, so nothing is kept between calls.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice, pairwise
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from typing import Any
 
 from .... import Phrases as NativePhrases
@@ -25,52 +25,64 @@ class PhraseJoiner(TransformationABC):
 
     def analyze_sentence(self, sentence: Iterable[str]) -> Iterator[tuple[str, float | None]]:
         """Each token of the joined sentence, with its score if it is a phrase."""
-        words, done = list(sentence), 0
-        for start, stop, phrase, score in self._phrases_in(words):
-            yield from ((word, None) for word in words[done:start] if word)
-            yield phrase, score
-            done = stop
-        yield from ((word, None) for word in words[done:] if word)
+        tokens, scores = self._join(sentence)
+        return zip(tokens, map(scores.get, range(len(tokens))), strict=True)
 
     def __getitem__(self, sentence: Any) -> Any:
         """A sentence with its phrases joined; or for many sentences, a stream of those."""
-        items = iter(sentence)
-        head = list(islice(items, 1))
+        if type(sentence) is list:
+            head = sentence
+        else:
+            items = iter(sentence)
+            head = list(islice(items, 1))
+            sentence = chain(head, items) if items is sentence else sentence
         if head and not isinstance(head[0], str):
-            return self._apply(chain(head, items) if items is sentence else sentence)
-        words = [*head, *items]
-        joined, done = [], 0
-        for start, stop, phrase, _ in self._phrases_in(words):
-            joined += words[done:start]
-            joined.append(phrase)
-            done = stop
-        joined += words[done:]
-        return joined if all(joined) else list(filter(None, joined))
+            return self._apply(sentence)
+        return self._join(sentence)[0]
 
     def find_phrases(self, sentences: Iterable[Iterable[str]]) -> dict[str, float]:
         """The phrases that are joined in these sentences, with their scores."""
-        found = chain.from_iterable(map(self._phrases_in, map(list, sentences)))
-        return {phrase: score for *_, phrase, score in found}
+        joined = map(self._join, sentences)
+        return {tokens[place]: scores[place] for tokens, scores in joined for place in scores}
 
     def _screen(self) -> tuple[Mapping[str, float], float] | None:
-        """A table and a floor: what is no higher there cannot be a phrase. None if anything can."""
+        """A table and a floor: what is no higher there is no phrase, and `_score` judges the rest.
+
+        None if `score_candidate` must be asked about every pair.
+        """
         return None
 
-    def _phrases_in(self, words: list[str]) -> Iterator[tuple[int, int, str, float]]:
-        """The bounds, spelling and score of each. Of two that overlap, the first wins."""
-        ends, spellings = candidates_in(words, self.connector_words, self.delimiter)
-        numbers: Iterable[int] = range(len(ends) - 1)
-        if screen := self._screen():
-            look_up, floor = screen[0].get, screen[1]
-            numbers = [n for n, text in enumerate(spellings) if look_up(text, floor) > floor]
-        done = 0
-        for number in numbers:
-            first, last = ends[number], ends[number + 1]
-            if first >= done and words[first]:
-                found = self.score_candidate(words[first], words[last], words[first + 1 : last])
-                if found[1] is not None:
-                    done = last + 1
-                    yield first, done, *found
+    def _score(self, word_a: str, word_b: str, phrase: str) -> float | None:
+        raise NotImplementedError
+
+    def _join(self, words: Iterable[str]) -> tuple[list[str], dict[int, float]]:
+        """The tokens, and by place the scores of the phrases. Of two that overlap, the first wins.
+
+        `prefix` spells the tokens from `start` on, while a phrase could begin with them.
+        """
+        table, floor = self._screen() or (None, 0)
+        connectors, delimiter = self.connector_words, self.delimiter
+        tokens: list[str] = []
+        scores: dict[int, float] = {}
+        prefix, start = "", 0
+        for word in words:
+            if word in connectors:
+                tokens.append(word)
+                prefix = prefix and prefix + word + delimiter
+                continue
+            score = None
+            if prefix and table is None:
+                phrase, score = self.score_candidate(tokens[start], word, tokens[start + 1 :])
+            elif prefix and table and table.get(phrase := prefix + word, floor) > floor:
+                score = self._score(tokens[start], word, phrase)
+            if score is not None:
+                tokens[start:], scores[start], prefix = [phrase or ""], score, ""
+            elif word:
+                prefix, start = word + delimiter, len(tokens)
+                tokens.append(word)
+            else:
+                prefix = ""  # gensim drops an empty token too
+        return tokens, scores
 
     def _native_of(self, spellings: Iterable[str]) -> NativePhrases:
         """Which joins what this model joins, if no phrase is spelt otherwise."""
@@ -86,16 +98,6 @@ class PhraseJoiner(TransformationABC):
         return NativePhrases(
             separator=self.delimiter, connector_words=self.connector_words, progress=False
         )
-
-
-def candidates_in(
-    words: list[str], connectors: frozenset[str], delimiter: str
-) -> tuple[Sequence[int], Iterable[str]]:
-    """The places of the words that are no connectors, and the text from each to the next."""
-    if not connectors:
-        return range(len(words)), map(delimiter.join, pairwise(words))
-    ends = [place for place, word in enumerate(words) if word not in connectors]
-    return ends, [delimiter.join(words[first : last + 1]) for first, last in pairwise(ends)]
 
 
 def _readings(

@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, TypeVar
 
 from .... import Corpus
@@ -12,7 +12,7 @@ from ....basics.errors import InputError, InputTypeError
 from .._saving import Function, Record
 from .._unsupported import gensim_name
 from ..utils import prune_vocab
-from ._phrase_joining import PhraseJoiner, Scored, candidates_in
+from ._phrase_joining import PhraseJoiner, Scored
 from ._scorers import imported_scorer, missing_parameters
 
 __all__ = [
@@ -75,6 +75,11 @@ class _ScoredPhrases(PhraseJoiner):
     scoring: Callable[..., float]
     threshold: float
     min_count: int
+
+    def score_candidate(self, word_a: str, word_b: str, in_between: list[str]) -> Scored:
+        phrase = self.delimiter.join([word_a, *in_between, word_b])
+        score = self._score(word_a, word_b, phrase)
+        return (None, None) if score is None else (phrase, score)
 
     def to_native(self) -> NativePhrases:
         """A fitted `fastembed.Phrases` that joins the same phrases."""
@@ -169,22 +174,6 @@ class Phrases(_ScoredPhrases):
             prune_vocab(self.vocab, self.min_reduce)
         logger.info("counted %i more tokens into %s", n_tokens, self)
 
-    def score_candidate(self, word_a: str, word_b: str, in_between: list[str]) -> Scored:
-        phrase, count = self.delimiter.join([word_a, *in_between, word_b]), self.vocab.get
-        n_a, n_b, n_phrase = count(word_a, 0), count(word_b, 0), count(phrase, 0)
-        if n_a > 0 and n_b > 0 and n_phrase > 0:
-            score = self.scoring(
-                worda_count=n_a,
-                wordb_count=n_b,
-                bigram_count=n_phrase,
-                len_vocab=len(self.vocab),
-                min_count=self.min_count,
-                corpus_word_count=self.corpus_word_count,
-            )
-            if score > self.threshold:
-                return phrase, score
-        return None, None
-
     def freeze(self) -> "FrozenPhrases":
         """Only the phrases, which take less memory and cannot learn more."""
         return FrozenPhrases(self)
@@ -209,8 +198,9 @@ class Phrases(_ScoredPhrases):
                 return self._unfitted().count(corpus, limit=limit), corpus.n_tokens
         counts: dict[str, int] = {}
         for words in first:
-            ends, spellings = candidates_in(words, self.connector_words, self.delimiter)
-            for token in chain(map(words.__getitem__, ends), spellings):
+            ends = [place for place, word in enumerate(words) if word not in self.connector_words]
+            pairs = (self.delimiter.join(words[a : b + 1]) for a, b in pairwise(ends))
+            for token in chain(map(words.__getitem__, ends), pairs):
                 counts[token] = counts.get(token, 0) + 1
         return counts, n_tokens
 
@@ -220,6 +210,24 @@ class Phrases(_ScoredPhrases):
         if self.scoring is npmi_scorer or (self.scoring is original_scorer and self.threshold >= 0):
             return self.vocab, self.min_count - 1
         return self.vocab, 0
+
+    def _score(self, word_a: str, word_b: str, phrase: str) -> float | None:
+        vocab, scorer, n_tokens = self.vocab, self.scoring, self.corpus_word_count
+        n_a, n_b, n_phrase = vocab.get(word_a, 0), vocab.get(word_b, 0), vocab.get(phrase, 0)
+        if n_a <= 0 or n_b <= 0 or n_phrase <= 0:
+            return None
+        if scorer is original_scorer or scorer is npmi_scorer:
+            score = scorer(n_a, n_b, n_phrase, len(vocab), self.min_count, n_tokens)
+        else:  # whose parameters may be in any order
+            score = scorer(
+                worda_count=n_a,
+                wordb_count=n_b,
+                bigram_count=n_phrase,
+                len_vocab=len(vocab),
+                min_count=self.min_count,
+                corpus_word_count=n_tokens,
+            )
+        return score if score > self.threshold else None
 
     def _spellings(self) -> Iterable[str]:
         floor, delimiter = (self._screen() or (None, 0))[1], self.delimiter
@@ -242,14 +250,13 @@ class FrozenPhrases(_ScoredPhrases):
             f"threshold={self.threshold}>"
         )
 
-    def score_candidate(self, word_a: str, word_b: str, in_between: list[str]) -> Scored:
-        phrase = self.delimiter.join([word_a, *in_between, word_b])
-        score = self.phrasegrams.get(phrase, NEGATIVE_INFINITY)
-        return (phrase, score) if score > self.threshold else (None, None)
-
     def _screen(self) -> tuple[Mapping[str, float], float] | None:
         is_own = type(self).score_candidate is FrozenPhrases.score_candidate
         return (self.phrasegrams, self.threshold) if is_own else None
+
+    def _score(self, word_a: str, word_b: str, phrase: str) -> float | None:
+        score = self.phrasegrams.get(phrase, NEGATIVE_INFINITY)
+        return score if score > self.threshold else None
 
     def _spellings(self) -> Iterable[str]:
         return self.phrasegrams
