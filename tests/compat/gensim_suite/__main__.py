@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
@@ -56,15 +57,13 @@ def run_module(module, options):
 
 def main(arguments):
     named = list(takewhile(lambda argument: not argument.startswith("-"), arguments))
-    modules, options = (
-        named or sorted(path.stem for path in LISTS.iterdir()),
-        arguments[len(named) :],
-    )
+    options = arguments[len(named) :]
+    modules = named or [path.stem for path in LISTS.iterdir()]
+    modules.sort(key=lambda name: -(TESTS / f"test_{name}.py").stat().st_size)  # the longest first
     start = time.perf_counter()
     with ThreadPoolExecutor(1 if options else min(4, len(os.sched_getaffinity(0)))) as pool:
-        scores = dict(
-            zip(modules, pool.map(lambda m: run_module(m, options), modules), strict=True)
-        )
+        results = pool.map(partial(run_module, options=options), modules)
+    scores = dict(zip(modules, results, strict=True))
     problems = [f"{module}: {problem}" for module in modules for problem in scores[module].problems]
     scores["all"] = Score(sum((result.counts for result in scores.values()), Counter()))
     print(*problems, f"{'':20}{''.join(f'{name:>9}' for name in COLUMNS)}  public passed", sep="\n")
