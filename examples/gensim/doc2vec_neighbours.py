@@ -8,8 +8,8 @@ TABLE is tab-separated, with the columns `text` and `label`.
 import sys
 
 import pandas as pd
-from fastembed.compat.gensim.models.doc2vec import Doc2Vec, TaggedDocument
 
+from fastembed.compat.gensim.models.doc2vec import Doc2Vec, TaggedDocument
 from fastembed.compat.gensim.utils import simple_preprocess
 
 

@@ -7,9 +7,8 @@ TEXT has a document on each line. PAIRS has two words and their similarity, sepa
 
 import sys
 
-from fastembed.compat.gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
-
 from fastembed.compat.gensim.models import Word2Vec
+from fastembed.compat.gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
 from fastembed.compat.gensim.test.utils import temporary_file
 from fastembed.compat.gensim.utils import open, simple_preprocess
 

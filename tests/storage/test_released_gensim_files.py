@@ -47,7 +47,7 @@ def answers(saved):
     if hasattr(saved, "connector_words"):
         return [saved[words] for words in common_texts], []
     if hasattr(saved, "key_to_index"):
-        unseen = saved["humans"] if "humans" in saved else []
+        unseen = saved["humans"] if hasattr(saved, "bucket") else []
         counts = [int(saved.get_vecattr(key, "count")) for key in saved.index_to_key]
         return [saved.index_to_key, counts], [*saved.vectors.flat, *unseen]
     if hasattr(saved, "wv"):
