@@ -72,11 +72,12 @@ class PhraseJoiner(TransformationABC):
                 continue
             score = None
             if prefix and table is None:
-                phrase, score = self.score_candidate(tokens[start], word, tokens[start + 1 :])
+                spelling, score = self.score_candidate(tokens[start], word, tokens[start + 1 :])
+                phrase = spelling or ""
             elif prefix and table and table.get(phrase := prefix + word, floor) > floor:
                 score = self._score(tokens[start], word, phrase)
             if score is not None:
-                tokens[start:], scores[start], prefix = [phrase or ""], score, ""
+                tokens[start:], scores[start], prefix = [phrase], score, ""
             elif word:
                 prefix, start = word + delimiter, len(tokens)
                 tokens.append(word)

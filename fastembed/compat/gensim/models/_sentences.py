@@ -20,7 +20,7 @@ logger = logging.getLogger("gensim.models.word2vec")
 
 _PIECE_BYTES = 2**16
 _LONG_SENTENCE = 1_000  # so few windows would meet a cut that the engine reads lines whole
-_TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson"}  # which the engine would not take for text
+TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson"}  # which the engine would not take for text
 _PLAIN_DATA = ("builtins", "collections", "itertools", "numpy", "pandas", "polars")
 
 
@@ -127,7 +127,7 @@ def _plain_files(source: Any) -> list[Path]:
     if getattr(source, "limit", None) is not None or source.max_sentence_length < _LONG_SENTENCE:
         return []
     paths = [Path(file) for file in files if isinstance(file, str | os.PathLike)]
-    are_text = all(path.is_file() and _TABLES.isdisjoint(path.suffixes) for path in paths)
+    are_text = all(path.is_file() and TABLES.isdisjoint(path.suffixes) for path in paths)
     return paths if are_text and len(paths) == len(files) else []
 
 

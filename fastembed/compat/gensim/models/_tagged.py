@@ -17,13 +17,13 @@ from ....basics.arrays import Longs, offsets_of
 from ....basics.errors import InputError, InputTypeError
 from .. import utils
 from ._keyed_store import prep_vectors
+from ._sentences import TABLES
 from .keyedvectors import KeyedVectors
 
 logger = logging.getLogger("gensim.models.doc2vec")
 
 _MAX_ROWS = 2**31 - 1
 _PIECE_BYTES = 2**20
-_TABLES = frozenset({".csv", ".tsv", ".json", ".jsonl"})  # as the engine would take them
 
 
 class TaggedDocument(NamedTuple):
@@ -133,7 +133,7 @@ def _plain_file(documents: Any) -> Path | None:
     if getattr(type(documents), "__iter__", None) is not TaggedLineDocument.__iter__:
         return None
     path = Path(documents.source) if isinstance(documents.source, str | os.PathLike) else None
-    if not (path and path.is_file() and _TABLES.isdisjoint(path.suffixes)):
+    if not (path and path.is_file() and TABLES.isdisjoint(path.suffixes)):
         return None
     with utils.open_file(path) as file:
         while piece := file.read(_PIECE_BYTES) + file.readline():
