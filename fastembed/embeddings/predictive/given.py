@@ -25,7 +25,7 @@ def weights_of(network: Network) -> dict[str, Array]:
     arrays = {
         "inputs": network.inputs,
         "outputs": network.outputs,
-        "tree": network.tree and network.tree.children,
+        "tree": network.tree.children if network.tree else None,
         "padding": network.padding,
         "places": network.places,
         "biases": network.biases,
