@@ -101,7 +101,7 @@ class _SideFiles:
         try:
             with naming_file(path, _KEEP_TOGETHER):
                 if self._mmap:
-                    return np.lib.format.open_memmap(path, self._mmap)  # type: ignore[no-any-return]
+                    return np.asanyarray(np.lib.format.open_memmap(path, self._mmap))
                 with opened(path) if "://" in path else open(path, "rb") as file:  # noqa: PTH123
                     stored = np.load(file, allow_pickle=False)
                     return np.asarray(stored[member] if self._is_compressed else stored)

@@ -1,6 +1,6 @@
 """The same calls for topics on gensim and on the layer.
 
-python -m bench.gensim_topics TABLE
+python -m bench.compat_topics TABLE
 
 TABLE has the columns `split` and `text`. Only the rows of the split "train" are used.
 """

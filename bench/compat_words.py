@@ -1,6 +1,6 @@
 """Races the same gensim program on gensim and on fastembed.compat.gensim, from lists of tokens.
 
-python -m bench.compat CORPUS --analogies FILE --similarity FILE ...
+python -m bench.compat_words CORPUS --analogies FILE --similarity FILE ...
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """gensim's `KeyedVectors` against those of `fastembed.compat.gensim`, on random vectors.
 
-python -m bench.keyed_vectors
+python -m bench.compat_vectors
 """
 
 import importlib

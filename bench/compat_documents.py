@@ -1,6 +1,6 @@
 """The same calls of Doc2Vec and Phrases in gensim and in `fastembed.compat.gensim`.
 
-python -m bench.gensim_documents TABLE [--only dbow,phrases]
+python -m bench.compat_documents TABLE [--only dbow,phrases]
 
 TABLE has the columns `split` (train or test), `label` and `text`. A linear classifier learns from
 the training documents' own vectors, and is scored on those inferred for the test documents.
