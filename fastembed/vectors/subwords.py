@@ -35,7 +35,8 @@ class NgramRule:
     def buckets(self, spellings: Sequence[bytes]) -> tuple[Ids, Longs]:
         """The buckets of all words' n-grams, and the offsets that cut them by word."""
         bounds = offsets_of(np.fromiter(map(len, spellings), np.int64) + 2)
-        return hash_ngrams(b"".join(b"<%b>" % word for word in spellings), bounds, *astuple(self))
+        marked = b"".join(b"<%b>" % word for word in spellings)
+        return hash_ngrams(marked, bounds, self.shortest, self.longest, self.n_buckets)
 
 
 @dataclass(frozen=True, eq=False)

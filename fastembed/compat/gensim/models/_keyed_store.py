@@ -217,8 +217,9 @@ def prep_vectors(
     if prior_vectors is not None and prior_vectors.shape == tuple(target_shape):
         return prior_vectors
     matrix: Array = np.random.default_rng(seed).random(target_shape, dtype)
-    for rows in row_runs(matrix):
-        matrix[rows] = (2 * matrix[rows] - 1) / matrix.shape[1]
+    for run in map(matrix.__getitem__, row_runs(matrix)):
+        run -= 0.5
+        run /= matrix.shape[1] / 2
     if prior_vectors is not None:
         shared = tuple(map(slice, np.minimum(prior_vectors.shape, matrix.shape)))
         matrix[shared] = prior_vectors[shared]

@@ -101,7 +101,7 @@ def _token_lists(sentences: Iterable[Any]) -> Iterator[Any]:
     has_warned = False
     for sentence in sentences:
         if not isinstance(sentence, str):
-            yield sentence
+            yield list(sentence) if isinstance(sentence, dict) else sentence
             continue
         if sentence and not has_warned:
             has_warned = True

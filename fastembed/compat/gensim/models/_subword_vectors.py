@@ -1,5 +1,6 @@
 """`KeyedVectors` that give any spelling a vector, from its character n-grams."""
 
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -61,7 +62,7 @@ class FastTextKeyedVectors(KeyedVectors):
         if not self.bucket or self.vectors_ngrams is None:
             raise unknown_key(word)
         buckets, _ = self._buckets([word])
-        mean = np.asarray(self.vectors_ngrams[buckets].sum(axis=0) / max(1, len(buckets)))
+        mean = np.asarray(self.vectors_ngrams.take(buckets, 0).sum(axis=0) / max(1, len(buckets)))
         return unit(mean) if norm else mean
 
     def get_sentence_vector(self, sentence: Any) -> Array:
@@ -102,7 +103,7 @@ class FastTextKeyedVectors(KeyedVectors):
         return subwords_option(self.min_n, self.max_n, self.bucket)
 
     def _buckets(self, words: list[Any]) -> tuple[Ids, Longs]:
-        return Word2Vec(subwords=self._subwords()).ngram_buckets(words)
+        return _hasher(self._subwords()).ngram_buckets(words)
 
     def _ngram_sums(self, words: list[Any]) -> tuple[Floats, Floats]:
         """For each word, the sum of its n-grams' rows, and the number of all its rows."""
@@ -142,6 +143,11 @@ class FastTextKeyedVectors(KeyedVectors):
             keyed.vectors = np.zeros((0, keyed.vector_size), np.float32)
             keyed.adjust_vectors()
         return keyed
+
+
+@lru_cache(maxsize=8)  # since making one takes longer than hashing a word
+def _hasher(subwords: tuple[int, ...] | None) -> Word2Vec:
+    return Word2Vec(subwords=subwords)
 
 
 def subwords_option(min_n: int, max_n: int, bucket: int) -> tuple[int, ...] | None:

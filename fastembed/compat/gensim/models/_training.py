@@ -129,7 +129,7 @@ class PredictiveTraining(PredictiveVocabulary):
             n_parts = max(1, min(most, _TURNS // self.epochs))
         rates = [self._rate_at(share) for share in np.linspace(begin, end, n_parts + 1).tolist()]
         if rates[0] <= 0:
-            warn(f"nothing is learned at the rate {rates[0]:g}; keep alpha above 0")
+            warn("nothing is learned at a rate of 0 or less; keep alpha above 0")
             return
         self.min_alpha_yet_reached = min(self.min_alpha_yet_reached, rates[-1])
         for number in range(n_parts):

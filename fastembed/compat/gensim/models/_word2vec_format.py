@@ -106,4 +106,7 @@ def _in_gensims_terms() -> Iterator[None]:
         if isinstance(cause := error.__cause__, UnicodeDecodeError):
             where = cause.encoding, cause.object, cause.start, cause.end
             raise UnicodeDecodeError(*where, message) from None
+        if (refusal := message.partition("it is binary data, not text"))[1]:
+            remedy = f"{refusal[0]}{refusal[1]}; for word2vec's binary format, pass binary=True"
+            raise UnicodeDecodeError("utf-8", b"\0", 0, 1, remedy) from None
         raise type(error)(message) from None

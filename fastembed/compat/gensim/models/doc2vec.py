@@ -1,5 +1,6 @@
 """Paragraph Vector, with gensim's interface."""
 
+import logging
 from collections.abc import Iterable
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -34,6 +35,10 @@ __getattr__ = lacking(
         **dict.fromkeys(["Doc2VecTrainables", "Doc2VecVocab"], USE_GENSIM),
     },
 )
+
+logger = logging.getLogger("gensim.models.doc2vec")
+
+_USUAL_RATE = 0.025
 
 _Self = TypeVar("_Self", bound="Doc2Vec")
 
@@ -183,9 +188,10 @@ class Doc2Vec(DocumentWeights):
         self._require_vocabulary()
         words, rate = list(doc_words), float(alpha or self.alpha)
         rows = [row for row in map(self.wv.key_to_index.get, words) if row is not None]
-        if rate <= 0:
-            warn(f"nothing is inferred at the rate {rate:g}; pass an alpha above 0")
-        elif rows:
+        if rate <= 0:  # where a loop that lowers `alpha` by hand often ends
+            warn(f"alpha is not above 0, so vectors are inferred at {_USUAL_RATE}; pass alpha=")
+            rate = _USUAL_RATE
+        if rows:
             schedule = epochs or self.epochs, rate, float(min_alpha or self.min_alpha)
             if (vector := self._inference(rows).vector(rows, *schedule)).any():
                 return vector

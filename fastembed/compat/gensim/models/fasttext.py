@@ -1,6 +1,7 @@
 """Word vectors with subwords, and fastText's own files, with gensim's interface."""
 
 import codecs
+import logging
 import os
 import shutil
 import tempfile
@@ -22,11 +23,13 @@ from ._tree import set_paths
 from ._vocabulary import TrimRule
 from ._weights import HIERARCHICAL, locked_rows, overwrite
 from ._word2vec_format import readable
+from .keyedvectors import KeyedVectors
 from .word2vec import Word2Vec
 
 __all__ = [
     "FastText",
     "FastTextKeyedVectors",
+    "KeyedVectors",
     "ft_ngram_hashes",
     "load_facebook_model",
     "load_facebook_vectors",
@@ -42,6 +45,8 @@ __getattr__ = lacking(
         ),
     },
 )
+
+logger = logging.getLogger("gensim.models.fasttext")
 
 
 class FastText(Word2Vec):

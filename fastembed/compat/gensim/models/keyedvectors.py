@@ -1,7 +1,9 @@
 """Vectors that are looked up by key, searched, and read from and written to word2vec's files."""
 
+import logging
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib import import_module
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
@@ -10,7 +12,7 @@ from numpy.typing import DTypeLike
 from .... import Vectors, Vocabulary
 from ....basics.arrays import Array, copy_of
 from ....basics.errors import FastembedError, InputError, warn
-from .._saving import SaveLoad
+from .._saving import Record, SaveLoad
 from .._unsupported import lacking, unsupported
 from . import _word2vec_format
 from ._keyed_evaluation import KeyedEvaluation
@@ -27,13 +29,22 @@ __all__ = [
     "pseudorandom_weak_vector",
 ]
 
-__getattr__ = lacking(
+_lacking = lacking(
     __name__, dict.fromkeys(("CompatVocab", "Vocab"), "use get_vecattr and set_vecattr")
 )
+
+logger = logging.getLogger("gensim.models.keyedvectors")
 
 REAL = np.float32
 
 _Self = TypeVar("_Self", bound="KeyedVectors")
+
+
+def __getattr__(name: str) -> Any:
+    """gensim has `FastTextKeyedVectors` here too, and its module imports this one."""
+    if name == "FastTextKeyedVectors":
+        return getattr(import_module("._subword_vectors", __package__), name)
+    return _lacking(name)
 
 
 def _removed(name: str, remedy: str) -> Any:
@@ -243,6 +254,12 @@ class KeyedVectors(KeyedEvaluation, SaveLoad):
             keyed.index_to_key = native.vocabulary[:]
         if "key_to_index" not in state:
             keyed.key_to_index = {key: row for row, key in enumerate(keyed.index_to_key)}
+        return keyed
+
+    @classmethod
+    def _from_gensim(cls: type[_Self], record: Record) -> _Self:
+        keyed = super()._from_gensim(record)
+        keyed.allocate_vecattrs()  # which gensim leaves short when it adds vectors
         return keyed
 
 
