@@ -104,3 +104,18 @@ def test_the_decomposition_is_numpys(shape, rank, n_found):
     _, all_values, all_vectors = np.linalg.svd(matrix)
     np.testing.assert_allclose(values, all_values[:n_found])
     np.testing.assert_allclose(abs(vectors), abs(all_vectors[:n_found]), atol=1e-6)
+
+
+def test_offsets_out_of_order_never_reach_the_kernel():
+    documents = sparse.csr_matrix((2, 3))
+    documents.indptr[1] = 10**8
+    with pytest.raises(fe.FastembedError, match="malformed"):
+        fe.infer_topics(documents, COUNTS, 0.1)
+
+
+def test_words_that_never_occur_get_the_lowest_c_v():
+    lists = [["tea", "cake"], ["tea", "cake", "nut"], ["nut", "screw"]]
+    with pytest.warns(fe.FastembedWarning, match="lowest score"):
+        table = fe.topic_coherence(lists, ["tea cake", "bolt"], measure="c_v")
+    whole, partly, absent = table["coherence"]
+    assert whole > partly > absent == -1

@@ -66,6 +66,8 @@ def confirmations(
         scores = shares.npmi(like_gensim)[:, later, earlier]
     else:
         words = shares.npmi(like_gensim)
+        if like_gensim:  # it adds up the columns of a word that is listed twice
+            words *= np.sqrt((top_words[:, :, None] == top_words[:, None, :]).sum(axis=1))[:, None]
         topic = words.sum(axis=1, keepdims=True)
         lengths = np.linalg.norm(words, axis=2) * np.linalg.norm(topic, axis=2)
         scores = (words * topic).sum(axis=2) / np.where(lengths, lengths, 1)
@@ -99,9 +101,8 @@ def _count_shares(
     with Workers(threads) as workers:
         counts = sum(workers.map(count, document_runs(corpus.offsets)), np.zeros(1, np.int64))
     led = counts[len(ids) :][pairs]
-    joint = led + led.swapaxes(1, 2)
-    diagonal = np.arange(words.shape[1])
-    joint[:, diagonal, diagonal] = counts[words]
+    are_same = words[:, :, None] == words[:, None, :]  # a list may name a word twice
+    joint = np.where(are_same, counts[words][:, :, None], led + led.swapaxes(1, 2))
     n_windows = np.maximum(1, np.diff(corpus.offsets) - window + 1).sum()
     return _Shares(joint / n_windows)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ...basics.arrays import Array
 from ...basics.errors import InputError, InputTypeError, warn
 from ...basics.options import SWITCH, THREADS, integer, is_word_list, one_of
 from ...corpus import Corpus, Key, Source
@@ -51,6 +52,8 @@ def topic_coherence(
         ids = np.array([find_keys(corpus.vocabulary, lists[topic]) for topic in alike])
         n_threads = int(threads or usable_cpus())
         scores = confirmations(encoded_of(corpus), ids, measure, window, n_threads, like_gensim)
+        if measure == "c_v":  # absent words agree with each other, which would be the best score
+            scores[_are_absent(corpus, ids)] = -1
         for topic, row in zip(alike, scores, strict=True):  # alone, so no other list rounds it
             means[topic], deviations[topic] = row.mean(), row.std()
     return Table({"topic": np.arange(len(lists)), "coherence": means, "std": deviations})
@@ -65,10 +68,13 @@ def _checked(given: Iterable[Key]) -> list[Key]:
     return words
 
 
+def _are_absent(corpus: Corpus, ids: Array) -> Array:
+    return np.asarray((ids < 0) | (counts_of(corpus.vocabulary)[ids] == 0))
+
+
 def _warn_if_absent(corpus: Corpus, lists: list[list[Key]]) -> None:
     words = list(dict.fromkeys(word for words in lists for word in words))
-    ids = find_keys(corpus.vocabulary, words)
-    if len(absent := np.flatnonzero((ids < 0) | (counts_of(corpus.vocabulary)[ids] == 0))):
+    if len(absent := np.flatnonzero(_are_absent(corpus, find_keys(corpus.vocabulary, words)))):
         warn(
             "words that do not occur in the reference documents get the lowest score: "
             f"{reprlib.repr([words[n] for n in absent])}; prepare the documents as the topics' were"

@@ -120,6 +120,8 @@ def _checked_bags(documents: Any, n_words: int) -> Bags:
             (matrix := documents.tocsr()).check_format()
         except ValueError as error:
             raise InputError(f"the sparse matrix is malformed: {error}") from None
+        if (np.diff(matrix.indptr) < 0).any():  # SciPy skips this for a matrix with no entries
+            raise InputError("the sparse matrix is malformed: its offsets are out of order")
         bags = Bags.of_matrix(matrix)
     _require_range("the documents' counts", bags.amounts.astype(np.float32), 0)
     return bags
