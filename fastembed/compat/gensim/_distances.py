@@ -10,17 +10,13 @@ from ...basics.errors import InputError
 
 
 def kullback_leibler(vec1: Any, vec2: Any, num_features: int | None = None) -> Any:
-    from scipy.stats import entropy
-
-    return entropy(*_aligned(vec1, vec2, num_features))
+    return _divergence(*_aligned(vec1, vec2, num_features))
 
 
 def jensen_shannon(vec1: Any, vec2: Any, num_features: int | None = None) -> Any:
-    from scipy.stats import entropy
-
     first, second = _aligned(vec1, vec2, num_features)
     middle = (first + second) / 2
-    return (entropy(first, middle) + entropy(second, middle)) / 2
+    return (_divergence(first, middle) + _divergence(second, middle)) / 2
 
 
 def hellinger(vec1: Any, vec2: Any) -> Any:
@@ -59,6 +55,14 @@ def is_sparse(value: Any) -> bool:
 
 def as_dense(value: Any) -> Any:
     return value.toarray() if is_sparse(value) else value
+
+
+def _divergence(first: Array, second: Array) -> Any:
+    """`scipy.stats.entropy` gives the same, but takes seconds to import and is slow to call."""
+    from scipy.special import rel_entr
+
+    with np.errstate(invalid="ignore"):
+        return rel_entr(first / first.sum(axis=0), second / second.sum(axis=0)).sum(axis=0)
 
 
 def _aligned(vec1: Any, vec2: Any, length: int | None = None) -> tuple[Array, Array]:

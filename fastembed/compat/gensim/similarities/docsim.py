@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 from ....basics.arrays import Array, slices
 from ....basics.errors import InputError
 from ....basics.options import one_of
-from .._bags import as_corpus, as_matrix, in_chunks
+from .._bags import as_arrays, as_corpus, as_matrix, in_chunks
 from .._distances import as_dense
 from .._saving import SaveLoad
 from ..matutils import any2sparse, full2sparse_clipped, ismatrix, scipy2scipy_clipped, unitvec
@@ -60,7 +60,11 @@ class _Index(SaveLoad):
             is_many, rows = False, (unitvec(query, norm) if norm else query)[None]
         else:
             is_many, query = as_corpus(query)
-            rows = _rows_of(query if is_many else [query], width, norm, self.index.dtype)
+            if is_many or self.maintain_sparsity:
+                rows = _rows_of(query if is_many else [query], width, norm, self.index.dtype)
+            else:  # a sparse matrix takes longer to make than a small index to search
+                values, ids, _ = as_arrays([query], width)
+                rows = np.bincount(ids, unitvec(values, norm) if norm else values, width)[None]
         if rows.shape[1] != width:
             raise InputError(f"the query has {rows.shape[1]:,} features, and the index {width:,}")
         if isinstance(rows, np.ndarray) or isinstance(self.index, np.ndarray):
