@@ -27,6 +27,7 @@ _REMEDIES: dict[str, dict[str, str]] = {
         "nmf Nmf": "use fastembed.PLSI, or scikit-learn's NMF",
         "translation_matrix TranslationMatrix BackMappingTranslationMatrix": "use "
         "fastembed.Vectors.align",
+        "basemodel": "subclass LdaModel or interfaces.TransformationABC",
         "normmodel NormModel": "use matutils.unitvec",
         "bm25model OkapiBM25Model LuceneBM25Model AtireBM25Model logentropy_model LogEntropyModel "
         "poincare rpmodel RpModel": USE_GENSIM,

@@ -36,6 +36,8 @@ class MmCorpus(CorpusABC):
     """
 
     def __init__(self, fname: _Path) -> None:
+        if hasattr(fname, "read"):
+            raise unsupported("MmCorpus of an open file", "pass its path, even if it is compressed")
         self.input = os.fspath(fname)
         lines = enumerate(Decoding().lines(self.input), start=1)
         banner = next((line for _, line in lines if line.strip()), "").lower().split()

@@ -56,17 +56,23 @@ class BaseTopicModel:
             corpus = list(corpus) if isinstance(corpus, Iterator) else corpus
             is_matrix = hasattr(corpus, "tocsr")
             id2word = FakeDict(corpus.shape[0]) if is_matrix else dict_from_corpus(corpus)
+        if hasattr(id2word, "to_dict"):  # a pandas Series, which no model file can hold
+            id2word = id2word.to_dict()
         if not hasattr(id2word, "keys") or isinstance(next(iter(id2word.keys()), 0), str):
             raise InputTypeError("id2word must be a Dictionary, or a dict from ids to words")
         self.id2word, self.num_terms = id2word, 1 + int(max(id2word.keys(), default=-1))
         if not self.num_terms:
             raise InputError("there are no words to find topics of; was the dictionary filtered?")
+        self._word(0)  # fills a Dictionary's `id2token`, which programs read after training
         return corpus
+
+    def _word(self, number: int) -> Any:
+        """Or the id, if it has none."""
+        return number if self.id2word is None else self.id2word.get(number, number)
 
     def _native_words(self) -> list[Any]:
         """The ids, unless each has a word of its own."""
-        id2word = self.id2word or {}
-        words = [id2word.get(number) for number in range(self.num_terms)]
+        words = list(map(self._word, range(self.num_terms)))
         are_keys = all(isinstance(word, str) for word in words) and len(set(words)) == len(words)
         return words if are_keys else list(range(self.num_terms))
 

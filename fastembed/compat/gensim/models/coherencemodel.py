@@ -40,6 +40,8 @@ class CoherenceModel(TransformationABC):
     and "c_w2v" compares `keyed_vectors`, or vectors that it trains on `texts`.
     """
 
+    _reference: Corpus | None
+
     def __init__(
         self,
         model: Any = None,
@@ -67,8 +69,12 @@ class CoherenceModel(TransformationABC):
         self.window_size: Any = window_size or SLIDING_WINDOW_SIZES[coherence]
         self.processes = processes if processes >= 1 else all_cpus_but_one()
         self._model, self._topn = model, topn
-        self._reference: Corpus | None = None
         self.topics = topics
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("coherence", "corpus", "texts"):  # other documents may count now
+            self._reference = None
+        super().__setattr__(name, value)
 
     def __str__(self) -> str:
         return f"{type(self).__name__}<{self.coherence}, {len(self.topics)} topics>"

@@ -174,6 +174,13 @@ class LdaModel(LdaQueries):
         """Frees `state`. The model can then only infer the topics of documents."""
         self.expElogbeta, self.state = self.expElogbeta, None  # type: ignore[assignment]
 
+    def save(  # type: ignore[override]
+        self, fname: Any, ignore: Any = ("state",), separately: Any = None, **kwargs: Any
+    ) -> None:
+        """`state` is always saved. To ignore it only makes gensim put it in a file of its own."""
+        ignored = {ignore} if isinstance(ignore, str) else set(ignore or ())
+        super().save(fname, separately, ignore=ignored - {"state"}, **kwargs)
+
     def to_native(self) -> VariationalLDA:
         """With the same topics and alpha. An uneven eta's surplus joins the counts."""
         if self.state is None:
@@ -184,7 +191,7 @@ class LdaModel(LdaQueries):
             alpha=np.asarray(self.alpha, np.float64).clip(*_NATIVE_PRIORS).tolist(),
             eta=eta,
             learn_priors=bool(self.optimize_alpha),
-            batch_size=int(self.chunksize * self.update_every) or None,
+            batch_size=int(self.chunksize * (self.update_every or 0)) or None,
             learning_offset=max(1.0, float(self.offset)),
             learning_decay=min(1.0, float(self.decay)),
         )
@@ -265,7 +272,7 @@ class LdaModel(LdaQueries):
     def _log_topics(self) -> None:
         topics = self._chosen(_LOGGED_TOPICS)
         for topic in topics if logger.isEnabledFor(logging.INFO) else ():
-            words = [(self.id2word or {}).get(n, n) for n, _ in self.get_topic_terms(topic)]
+            words = [self._word(number) for number, _ in self.get_topic_terms(topic)]
             logger.info("topic #%d: %s", topic, " ".join(map(str, words)))
 
     def _to_saved(self) -> tuple[VariationalLDA | None, dict[str, Any]]:

@@ -120,6 +120,10 @@ class LsiModel(TransformationABC, BaseTopicModel):
         """Logs the first topics."""
         self.print_topics(num_topics, num_words)
 
+    def save(self, fname: Any, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        """As `SaveLoad.save`, with the name that gensim has for the path here."""
+        super().save(fname, *args, **kwargs)
+
     def to_native(self) -> LSI:
         """It takes weights as they come, so give it tf-idf if this model had that."""
         axes = self._axes()
