@@ -204,3 +204,20 @@ sys.modules["gensim"] = None
 from fastembed.compat import gensim
 print(len(gensim.models.Word2Vec.load("model").wv))"""
     assert run_python("-c", program, cwd=tmp_path) == (0, "12\n", "")
+
+
+def test_a_model_that_its_callbacks_refer_to_opens(tmp_path):
+    metric = gensim.models.callbacks.PerplexityMetric(corpus=common_corpus)
+    lda = gensim.models.LdaModel(common_corpus, 2, common_dictionary, callbacks=[metric])
+    lda.save(str(tmp_path / "model"))
+    loaded = load(tmp_path / "model")
+    assert (loaded.print_topics(), loaded.metrics) == (lda.print_topics(), lda.metrics)
+
+
+@pytest.mark.parametrize("kind", [gensim.models.LdaModel, gensim.models.LsiModel])
+def test_a_model_from_pickle_dump_needs_no_side_files(kind, tmp_path):
+    model = kind(common_corpus, 2, common_dictionary)
+    for _ in "before", "after a save":
+        (tmp_path / "whole.pkl").write_bytes(pickle.dumps(model))
+        assert load(tmp_path / "whole.pkl").print_topics() == model.print_topics()
+        model.save(str(tmp_path / "elsewhere"))

@@ -34,7 +34,7 @@ def read_gensim_file(file: BinaryIO, path: str, mmap: str | None) -> Any:
         _SideFiles(path, mmap).complete(value, path)
         for name in _SAVED_APART.get(value.kind, ()):
             part = with_extension(path, f".{name}")
-            if name != "id2word" or os.path.exists(part):  # noqa: PTH110
+            if value.get(name) is None and (name != "id2word" or os.path.exists(part)):  # noqa: PTH110
                 value[name] = _read_part(part, mmap)
     return value
 
@@ -70,14 +70,18 @@ class _SideFiles:
         for name in self._listed(record, "__recursive_saveloads"):
             if isinstance(record.get(name), Record):
                 self.complete(record[name], f"{stem}.{name}")
-        for name in self._listed(record, "__numpys"):
+        for name in self._absent(record, "__numpys"):
             record[name] = self._array(f"{stem}.{name}", "val")
-        for name in self._listed(record, "__scipys"):
+        for name in self._absent(record, "__scipys"):
             record[name] = self._sparse(f"{stem}.{name}")
-        record |= dict.fromkeys(self._listed(record, "__ignoreds"))
+        record |= dict.fromkeys(self._absent(record, "__ignoreds"))
         upgrade(record)
         if is_too_old(record):
             raise too_old(self._path)
+
+    def _absent(self, record: Record, key: str) -> list[str]:
+        """After a `save` the lists stay on the object, so `pickle.dump` writes them with it all."""
+        return [name for name in self._listed(record, key) if record.get(name) is None]
 
     def _listed(self, record: Record, key: str) -> list[str]:
         """The names become parts of paths, so they must not lead to another folder."""

@@ -87,9 +87,11 @@ class _Builder:
         return value if _are_atoms(value) else type(value)(map(self.build, value))
 
     def _called(self, call: _Call) -> Any:
+        if call.name in CLASSES:  # known before its parts, which may refer back to it
+            record = self._built[id(call)] = _record({}, Function(call.name))
+            record.update(self.build(call.state) or {})
+            return record
         state = self.build(call.state)
-        if call.name in CLASSES:
-            return _record(state, Function(call.name))
         if call.name not in _BUILDERS:
             raise ValueError(f"it would call {call.name}")
         built = _BUILDERS[call.name](state, *map(self.build, call.args))
