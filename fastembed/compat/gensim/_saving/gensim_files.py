@@ -105,7 +105,8 @@ class _SideFiles:
         try:
             with naming_file(path, _KEEP_TOGETHER):
                 if self._mmap:
-                    return np.asanyarray(np.lib.format.open_memmap(path, self._mmap))
+                    mapped: Array = np.lib.format.open_memmap(path, self._mmap)
+                    return mapped
                 with opened(path) if "://" in path else open(path, "rb") as file:  # noqa: PTH123
                     stored = np.load(file, allow_pickle=False)
                     return np.asarray(stored[member] if self._is_compressed else stored)
