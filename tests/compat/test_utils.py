@@ -39,12 +39,12 @@ def test_tokens_and_filters(text, lower, deacc):
         assert getattr(preprocessing, name)(text) == getattr(their_filters, name)(text)
 
 
-def test_stems_and_the_default_filters(monkeypatch):
+def test_stems_and_the_default_filters():
     text = Path(their_samples.datapath("lee_background.cor")).read_text()
     words = " ".join({*text.split(), *utils.tokenize(text)})
     assert preprocessing.stem_text(words) == their_filters.stem_text(words)
-    assert preprocessing.remove_stopwords("The system of a down") == "The system"
-    monkeypatch.setattr(preprocessing, "STOPWORDS", their_filters.STOPWORDS)
+    assert preprocessing.STOPWORDS == their_filters.STOPWORDS
+    assert preprocessing.remove_stopwords("The system of a song") == "The song"
     lines = text.splitlines()[:20]
     assert preprocessing.preprocess_documents(lines) == their_filters.preprocess_documents(lines)
 

@@ -4,9 +4,9 @@ import re
 import string
 from collections.abc import Callable, Container, Iterable
 
-from .... import ENGLISH_STOP_WORDS
 from .._unsupported import lacking
 from ..utils import to_unicode
+from ._stop_words import STOPWORDS
 from .porter import PorterStemmer
 
 __all__ = [
@@ -29,9 +29,6 @@ __all__ = [
     "strip_short",
     "strip_tags",
 ]
-
-STOPWORDS = ENGLISH_STOP_WORDS | {"didn", "doesn", "don"}  # as `simple_preprocess` leaves them
-"""Function words only. gensim's list also has numbers, and words such as "system" and "find"."""
 
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]+")
 _BETWEEN_LETTER_AND_DIGIT = re.compile(r"(?<=[a-z])(?=[0-9])|(?<=[0-9])(?=[a-z])")
