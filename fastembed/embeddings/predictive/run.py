@@ -1,4 +1,4 @@
-"""What a predictive model's run keeps track of on this machine, whichever processor trains it."""
+"""What a predictive model's run keeps track of: its rates, its tally and its checkpoint."""
 
 import numpy as np
 

@@ -188,7 +188,7 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
             )
         if self.loss == "in_batch" and not allows_in_batch(self.get_params()):
             raise InputError(
-                "loss='in_batch' needs architecture='cbow', and combine='mean' or 'weighted'"
+                "loss='in_batch' needs architecture='cbow', and not combine='concat' or 'sum'"
             )
         if self.word_vectors == "sum" and (obstacle := obstacle_to_sum(self.get_params())):
             raise InputError(f"{obstacle}; set word_vectors='input'")

@@ -1,4 +1,4 @@
-"""What a run of the Gibbs sampler does between its sweeps, whichever processor makes those."""
+"""What a run of the Gibbs sampler does between its sweeps: priors, averages and checkpoints."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
