@@ -15,6 +15,7 @@ from .arrays import (
     row_runs,
     runs_of,
 )
+from .errors import InputError
 
 _RUN_ENTRIES = 2**21
 
@@ -92,3 +93,16 @@ def _largest(matrix: Any, count: int) -> Any:
     matrix.data[ranked[beyond]] = 0
     matrix.eliminate_zeros()
     return matrix
+
+
+def require_well_formed(matrix: Any) -> None:
+    """Of a caller's matrix, before C indexes with it, as SciPy's own conversions do."""
+    if not hasattr(matrix, "check_format"):
+        return
+    try:
+        # The check may change a matrix, so it gets one of its own.
+        type(matrix)((matrix.data, matrix.indices, matrix.indptr), matrix.shape).check_format()
+    except ValueError as error:
+        raise InputError(f"the sparse matrix is malformed: {error}") from None
+    if (np.diff(matrix.indptr) < 0).any():  # SciPy skips this for a matrix with no entries
+        raise InputError("the sparse matrix is malformed: its offsets are out of order")

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 from .._native.pairs import count_documents
 from ..basics.arrays import Array, Doubles, Longs, offsets_of
 from ..basics.errors import InputError, InputTypeError
-from ..basics.sparse import stacked
+from ..basics.sparse import require_well_formed, stacked
 from ..runtime.machine import require_memory
 from .bags import Bags
 from .encoding import Encoded, count_words
@@ -100,11 +100,9 @@ def _checked_matrix(counts: Any) -> Any:
     if counts.shape[1] >= 2**31:
         raise InputError(f"counts can have at most 2,147,483,647 columns, not {counts.shape[1]:,}")
     require_memory(24 * sum(counts.shape), f"counts of shape {counts.shape}", "check that shape")
+    require_well_formed(counts)
     matrix = sparse.csr_matrix(counts.astype(np.float64))  # a copy, which cannot overflow in a sum
-    try:
-        matrix.check_format()
-    except ValueError as error:
-        raise InputError(f"the sparse matrix is malformed: {error}") from None
+    require_well_formed(matrix)
     matrix.sum_duplicates()
     return matrix
 

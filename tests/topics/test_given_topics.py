@@ -106,11 +106,21 @@ def test_the_decomposition_is_numpys(shape, rank, n_found):
     np.testing.assert_allclose(abs(vectors), abs(all_vectors[:n_found]), atol=1e-6)
 
 
-def test_offsets_out_of_order_never_reach_the_kernel():
-    documents = sparse.csr_matrix((2, 3))
-    documents.indptr[1] = 10**8
+@pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.csc_array])
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda matrix: fe.infer_topics(matrix, COUNTS, 0.1),
+        lambda matrix: fe.truncated_svd(matrix, 1),
+        fe.Corpus.from_counts,
+        fe.random_walks,
+    ],
+)
+def test_offsets_out_of_order_never_reach_c(kind, use):
+    matrix = kind((3, 3))
+    matrix.indptr[1] = 10**8
     with pytest.raises(fe.FastembedError, match="malformed"):
-        fe.infer_topics(documents, COUNTS, 0.1)
+        use(matrix)
 
 
 def test_words_that_never_occur_get_the_lowest_c_v():

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...basics.errors import InputError, InputTypeError, warn
+from ...basics.sparse import require_well_formed
 from ...files.reading import Decoding
 from ...runtime.machine import require_memory
 from ..counts import is_sparse
@@ -66,10 +67,8 @@ def _of_matrix(matrix: Any) -> Edges:
     if n_nodes >= 2**31:
         raise InputError(f"a graph can have at most 2,147,483,647 nodes, not {n_nodes:,}")
     require_memory(64 * n_nodes, f"{n_nodes:,} nodes", "for sparse ids, pass a list of edges")
+    require_well_formed(matrix)
     try:
-        if hasattr(matrix, "check_format"):  # it may change a matrix, so it gets one of its own
-            matrix = type(matrix)((matrix.data, matrix.indices, matrix.indptr), matrix.shape)
-            matrix.check_format()
         entries = matrix.tocoo(copy=False)
         # The constructor checks the bounds, which may have been changed since it last ran.
         entries = type(entries)((entries.data, (entries.row, entries.col)), entries.shape)

@@ -9,7 +9,7 @@ from ..._native.em import EmKernel, are_within
 from ...basics.arrays import Array, Floats, Longs, padded_rows, padded_vector
 from ...basics.errors import InputError
 from ...basics.options import SWITCH, THREADS, integer, real
-from ...basics.sparse import transposed
+from ...basics.sparse import require_well_formed, transposed
 from ...corpus.bags import Bags
 from ...corpus.counts import is_sparse, without_empty_columns
 from ...corpus.readers.bags import read_bags
@@ -116,12 +116,8 @@ def _checked_bags(documents: Any, n_words: int) -> Bags:
     elif documents.shape[1:] != (n_words,):
         raise InputError(f"documents of the shape {documents.shape} need {n_words:,} columns")
     else:
-        try:
-            (matrix := documents.tocsr()).check_format()
-        except ValueError as error:
-            raise InputError(f"the sparse matrix is malformed: {error}") from None
-        if (np.diff(matrix.indptr) < 0).any():  # SciPy skips this for a matrix with no entries
-            raise InputError("the sparse matrix is malformed: its offsets are out of order")
+        require_well_formed(documents)
+        require_well_formed(matrix := documents.tocsr())
         bags = Bags.of_matrix(matrix)
     _require_range("the documents' counts", bags.amounts.astype(np.float32), 0)
     return bags

@@ -8,6 +8,7 @@ import numpy as np
 from ...basics.arrays import Doubles
 from ...basics.errors import InputError
 from ...basics.options import SEED, THREADS, integer
+from ...basics.sparse import require_well_formed
 from ...runtime.machine import require_memory, usable_cpus
 from .svd import LEAST_SINGULAR_SHARE, singular_vectors
 
@@ -28,11 +29,12 @@ def truncated_svd(
     integer(1).check("rank", rank)
     SEED.check("seed", seed)
     THREADS.check("threads", threads)
+    require_well_formed(matrix)
     try:
         matrix = sparse.csr_matrix(matrix, dtype=np.float64, copy=True)
-        matrix.check_format()
     except (TypeError, ValueError) as error:
         raise InputError(f"truncated_svd needs a matrix of numbers: {error}") from None
+    require_well_formed(matrix)
     # The solver's test of convergence is absolute for values near zero.
     if not math.isfinite(scale := float(np.linalg.norm(matrix.data))):
         raise InputError("the matrix holds NaN, infinity or numbers that are too large")

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 
 from ....basics.arrays import Array
+from ....basics.errors import InputError
+from ....basics.sparse import require_well_formed
 
 _PLAIN_TYPE = re.compile(r"[<>|=]?([biufcUS]\d+|O[48]?)")
 _TWISTER_WORDS = 624
@@ -55,7 +57,8 @@ def sparse_matrix(kind: str, shape: Any, data: Array, indices: Array, indptr: Ar
     if kind not in ("csr_matrix", "csc_matrix", "csr_array", "csc_array"):
         raise ValueError(f"it has a sparse matrix of the unknown kind {kind!r}")
     matrix = getattr(scipy.sparse, kind)((data, indices, indptr), shape=tuple(shape))
-    if (np.diff(matrix.indptr) < 0).any():  # SciPy skips this for a matrix with no entries
-        raise ValueError("the offsets of its sparse matrix are out of order")
-    matrix.check_format(full_check=True)
+    try:
+        require_well_formed(matrix)
+    except InputError as error:  # as a plain ValueError, the reader adds the file's name
+        raise ValueError(error) from None
     return matrix
