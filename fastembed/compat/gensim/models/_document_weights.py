@@ -8,7 +8,6 @@ from .... import Corpus, Doc2Vec, Vocabulary
 from ....basics.arrays import Array, Longs
 from .._unsupported import unsupported
 from ._tagged import TaggedCorpus, TaggedLineDocument
-from ._training import WHOLE
 from ._vocabulary import TrimRule
 from ._weights import locked_rows, overwrite
 from .keyedvectors import KeyedVectors
@@ -108,8 +107,7 @@ class DocumentWeights(Word2Vec):
     def _fit_part(self, native: Any, corpus: Corpus, part: slice) -> None:
         assert isinstance(corpus, TaggedCorpus)
         tags = corpus.rows_by_document(self.dv)[part]
-        documents = corpus if part == WHOLE else corpus[part]
-        native.partial_fit(documents, tags=tags, update_vocabulary=False)
+        native.partial_fit(self._text(corpus, part), tags=tags, update_vocabulary=False)
 
     def _adopt(self, weights: dict[str, Array], loss: str) -> None:
         overwrite(self.dv, "vectors", weights["documents"][: len(self.dv)])

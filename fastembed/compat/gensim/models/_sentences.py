@@ -13,6 +13,7 @@ from .... import Corpus
 from ....basics.arrays import checksum, slices
 from ....basics.errors import InputError, InputTypeError
 from .. import utils
+from ._tokens import NumberedCorpus
 
 MAX_WORDS_IN_BATCH = 10_000
 
@@ -94,7 +95,18 @@ def read_sentences(source: Any, threads: int) -> Corpus:
         return source
     if isinstance(source, np.ndarray) and source.dtype.kind in "iu":
         return Corpus(source, threads=threads, progress=False)
-    return Corpus(_token_lists(source), threads=threads, progress=False)
+    try:
+        return Corpus(_token_lists(source), threads=threads, progress=False)
+    except InputTypeError as error:
+        if isinstance(source, Iterator):
+            raise
+        try:
+            corpus = NumberedCorpus(source, threads)
+        except TypeError:
+            raise error from None
+    kinds = ", ".join(sorted({type(token).__name__ for token in corpus.originals}))
+    logger.warning("the tokens are of the types %s; all str or all int are read far sooner", kinds)
+    return corpus
 
 
 def _token_lists(sentences: Iterable[Any]) -> Iterator[Any]:

@@ -13,6 +13,7 @@ from ....basics.arrays import Longs
 from ....basics.errors import InputError, InputTypeError, warn
 from ....basics.options import integer
 from ._sentences import Passes
+from ._tokens import as_given, in_engine_keys
 from ._vocabulary import PredictiveVocabulary
 
 logger = logging.getLogger("gensim.models.word2vec")
@@ -159,14 +160,18 @@ class PredictiveTraining(PredictiveVocabulary):
             self.running_training_loss += count * sum(epoch.loss for epoch in native.history_)
 
     def _fit_part(self, native: Any, corpus: Corpus, part: slice) -> None:
-        native.partial_fit(corpus if part == WHOLE else corpus[part], update_vocabulary=False)
+        native.partial_fit(self._text(corpus, part), update_vocabulary=False)
+
+    def _text(self, corpus: Corpus, part: slice) -> Corpus:
+        corpus = in_engine_keys(corpus, self.wv.index_to_key, self._threads())
+        return corpus if part == WHOLE else corpus[part]
 
     def _rate_at(self, share: float) -> float:
         return float(max(self.min_alpha, self.alpha - (self.alpha - self.min_alpha) * share))
 
     def _tokens_kept(self, corpus: Corpus) -> float:
         """How many of its tokens are expected to be known and to pass subsampling."""
-        find, words = self.wv.key_to_index.get, corpus.vocabulary[:]
+        find, words = self.wv.key_to_index.get, as_given(corpus, corpus.vocabulary[:])
         rows = np.fromiter(map(find, words, [-1] * len(words)), np.int64, len(words))
         chances = np.append(self._keep_chances(self._counts(), self.sample), 0)
         return float((chances[rows] * corpus.vocabulary.counts).sum())

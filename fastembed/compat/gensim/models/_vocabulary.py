@@ -14,6 +14,7 @@ from ....basics.arrays import Array, Longs, slices
 from ....basics.errors import InputTypeError
 from ..utils import keep_vocab_item, prune_vocab
 from ._sentences import LineSentence, Passes, read_sentences
+from ._tokens import as_given
 from ._weights import PredictiveWeights, StateError
 
 TrimRule = Callable[[Any, int, int], int | None] | None
@@ -162,7 +163,9 @@ class PredictiveVocabulary(PredictiveWeights):
 
     def _passes(self, corpus_iterable: Any, corpus_file: Any) -> Passes:
         if (corpus_iterable is None) == (corpus_file is None):
-            raise InputTypeError("pass either sentences or corpus_file, and not both")
+            raise InputTypeError(
+                "pass the sentences (corpus_iterable) or corpus_file, and not both"
+            )
         if isinstance(corpus_iterable, Passes):
             return corpus_iterable
         if corpus_file is None:
@@ -183,7 +186,7 @@ class PredictiveVocabulary(PredictiveWeights):
         if self.max_vocab_size and len(vocabulary) > self.max_vocab_size:
             self.raw_vocab = _pruned_counts(corpus, self.max_vocab_size, trim_rule)
             return
-        order, words = _as_met(corpus), vocabulary[:]
+        order, words = _as_met(corpus), as_given(corpus, vocabulary[:])
         counts = np.asarray(vocabulary.counts)[order].tolist()
         self.raw_vocab = defaultdict(
             int, zip(map(words.__getitem__, order.tolist()), counts, strict=True)
@@ -240,7 +243,7 @@ def _pruned_counts(corpus: Corpus, most: int, trim_rule: TrimRule) -> defaultdic
     counts: Counter[Any] = Counter()
     bar = 1
     for sentence in corpus:
-        counts.update(sentence)
+        counts.update(as_given(corpus, sentence))
         if len(counts) > most:
             prune_vocab(counts, bar, trim_rule)
             bar += 1

@@ -4,6 +4,7 @@ The arrays are the truth, since programs change them at will. So each run starts
 model that is made of them.
 """
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from ....basics.errors import FastembedError, InputError
 from .._saving import SaveLoad
 from .._unsupported import unsupported
 from ._sentences import MAX_WORDS_IN_BATCH
+from ._tokens import engine_keys
 from ._tree import children_in, set_paths
 from .keyedvectors import KeyedVectors
 
@@ -109,7 +111,7 @@ class PredictiveWeights(SaveLoad):
         return counts.astype(np.int64)
 
     def _vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.wv.index_to_key, self._counts())
+        return Vocabulary(engine_keys(self.wv.index_to_key), self._counts())
 
     def _sample_share(self, sample: float, n_tokens: int) -> float:
         """From 1 on, `sample` is the count above which words are thinned out."""
@@ -165,7 +167,7 @@ class PredictiveWeights(SaveLoad):
         locked = locked_rows("vectors_lockf", self.wv, len(self.wv))
         if locked.all():
             return "inputs"
-        return [self.wv.index_to_key[row] for row in np.flatnonzero(locked)] or None
+        return list(compress(engine_keys(self.wv.index_to_key), locked)) if locked.any() else None
 
     def _adopt(self, weights: dict[str, Array], loss: str) -> None:
         overwrite(self.wv, "vectors", weights["inputs"])
