@@ -104,8 +104,11 @@ def test_what_the_layer_lacks_can_be_imported_but_not_used():
     for use in [HdpModel, lambda: HdpModel.load("x"), lambda: type("Mine", (HdpModel,), {})]:
         with refused(NotImplementedError, "gensim.models.HdpModel", "compare_topic_counts"):
             use()
-    with refused(ImportError, "gensim.downloader", "load_word2vec_format"):
-        importlib.import_module("fastembed.compat.gensim.downloader")
+    with refused(ImportError, "gensim.models.hdpmodel", "compare_topic_counts"):
+        importlib.import_module("fastembed.compat.gensim.models.hdpmodel")
+    downloader = importlib.import_module("fastembed.compat.gensim.downloader")
+    with refused(NotImplementedError, "gensim.downloader.load", "load_word2vec_format"):
+        downloader.load("text8")
     with refused(NotImplementedError, "gensim.models.hdpmodel"):
         layer.models.hdpmodel.HdpModel()
     assert not hasattr(layer.models, "Word3Vec")

@@ -5,12 +5,12 @@ from typing import Any
 
 from ._unsupported import USE_GENSIM, gensim_name, lacking, refuse_imports
 
-_DOWNLOAD = "download the file yourself, and open it with KeyedVectors.load_word2vec_format"
+DOWNLOAD = "download the file yourself, and open it with KeyedVectors.load_word2vec_format"
 _COUNTS = "read the file with fastembed.Corpus.read_counts"
 _INDEX = "use vectors.to_native().approximate()"
 
 _REMEDIES: dict[str, dict[str, str]] = {
-    "gensim": {"downloader": _DOWNLOAD, "topic_coherence": "use models.CoherenceModel"},
+    "gensim": {"downloader": DOWNLOAD, "topic_coherence": "use models.CoherenceModel"},
     "gensim.corpora": {
         "bleicorpus BleiCorpus ucicorpus UciCorpus": _COUNTS,
         "hashdictionary HashDictionary": "use Dictionary",
