@@ -63,7 +63,7 @@ class Word2VecRounds(Rounds):
     def _loss(self, epoch: int) -> float:
         self.keep()
         loss, predictions = self._tallies.sum(axis=0).tolist()
-        return self._check.mean_loss(epoch, loss, int(predictions), self._plan.weights.are_finite())
+        return self._check.mean_loss(epoch, loss, int(predictions))
 
     def store(self, contents: Contents) -> None:
         super().store(contents)

@@ -14,13 +14,11 @@ class DivergenceCheck:
         self._weights, self._settings = weights, settings
         self.has_learned, self._latest_loss = False, 0.0
 
-    def mean_loss(
-        self, epoch: int, total_loss: float, n_predictions: int, are_finite: bool
-    ) -> float:
-        """The epoch's loss for each prediction. `are_finite` tells of the weights."""
+    def mean_loss(self, epoch: int, total_loss: float, n_predictions: int) -> float:
+        """The epoch's loss for each prediction."""
         loss, rate = total_loss / max(1, n_predictions), self._settings.learning_rate
         self.has_learned |= n_predictions > 0
-        if not (math.isfinite(loss) and are_finite):
+        if not (math.isfinite(loss) and self._weights.are_finite()):
             raise diverged(epoch, rate)
         self._latest_loss = loss
         return loss

@@ -91,7 +91,7 @@ class Word2VecJob(PredictiveRun, Job):
                 yield None
 
     def finish(self, epoch: int) -> float:
-        return self._check.mean_loss(epoch, *self.take_tally(), self._weights.are_finite())
+        return self._check.mean_loss(epoch, *self.take_tally())
 
     def _order(self, epoch: int) -> Longs | None:
         if not self._settings.shuffle:

@@ -38,14 +38,13 @@ class Kernels:
             noise = AliasTable(counts * self.keep)
         else:
             noise = noise_table(counts, settings.ns_exponent)
-        self.noise = columns_of(noise)
         self._arguments: dict[str, Any] = {
             "combination": shape.combination,
             "loss": kernel_loss(shape, settings),
             "vector_size": shape.vector_size,
             "bags": weights.bags and WordLists(*weights.bags),
             "paths": weights.tree and WordLists(*weights.tree.paths),
-            "noise": self.noise,
+            "noise": columns_of(noise),
             "log_odds": math.log(settings.negative) if shape.loss == "in_batch" else 0,
             "negative": settings.negative,
             "sample_share": settings.document_sample,

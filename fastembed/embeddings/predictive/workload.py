@@ -79,7 +79,7 @@ def share_out(
     n_tags: float = 1,
 ) -> tuple[int, int]:
     """The threads to use, and the tokens in one native call."""
-    most = RANGE_COST / token_cost(corpus, weights, settings, rates, n_tags)
+    most = RANGE_COST / _token_cost(corpus, weights, settings, rates, n_tags)
     unit = SPAN if kernel_loss(weights.shape, settings) == "in_batch" else 1
     if settings.deterministic:
         n_tokens = corpus.n_tokens * len(settings.epochs)
@@ -98,12 +98,12 @@ def _round_share(n_tokens: int, threads: int) -> float:
     return n_tokens / (_ROUNDS_PER_DOUBLING * math.log2(threads) * threads)
 
 
-def token_cost(
+def _token_cost(
     corpus: Corpus,
     weights: Weights,
     settings: Settings,
     rates: dict[str, Doubles],
-    n_tags: float = 1,
+    n_tags: float,
 ) -> float:
     """In multiply-adds. `n_tags` are those of a token's document."""
     shape, kept = weights.shape, rates["inputs"].sum()

@@ -1,8 +1,6 @@
 """What a back end needs in order to sample LDA's topics, and what the model keeps of that."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -10,7 +8,6 @@ from ...basics.arrays import TopicIds
 from ...basics.errors import InputError
 from ...corpus import Vocabulary
 from ...corpus.corpus import encoded_of
-from ...corpus.encoding import Encoded
 from ...corpus.vocabulary import counts_of
 from ...runtime.random import random_stream
 from ...runtime.threads import Workers
@@ -23,7 +20,7 @@ from ..priors import Priors
 from ..topics import Topics
 from .job import GibbsJob
 from .label_priors import has_few_choices
-from .run import START_STREAM, GibbsRun, Sample, resumed_start
+from .run import START_STREAM, Sample, resumed_start
 from .seeds import Seeds
 from .settings import Settings, choose_partitions, choose_sampler
 from .start import WARM_UP_SWEEPS, random_topics
@@ -94,36 +91,23 @@ class GibbsPlan(Plan[FittedGibbs]):
             seed=self.seed,
         )
 
-    def on_threads(self, threads: Threads, saved: Contents | None) -> GibbsRun:
-        settings = self.settings(self.documents.corpus.n_tokens, threads.count)
-        make_run = partial(GibbsJob, threads=threads.count)
-        threads = replace(threads, count=min(threads.count, settings.partitions))
-        return self.started(make_run, settings, threads, saved)
-
-    def started(
-        self,
-        make_run: Callable[[Encoded, TopicIds, Priors, Seeds, Settings], GibbsRun],
-        settings: Settings,
-        threads: Threads,
-        saved: Contents | None,
-    ) -> GibbsRun:
-        """A run that is ready for its first sweep. The threads draw its first topics."""
+    def on_threads(self, threads: Threads, saved: Contents | None) -> GibbsJob:
         corpus, n_topics = encoded_of(self.documents.corpus), len(self.priors.alpha)
-        known = self.known
+        settings, known = self.settings(len(corpus.tokens), threads.count), self.known
         if saved:  # perhaps on a machine with other CPUs
             settings, known = resumed_start(saved, settings, n_topics, len(corpus.tokens))
         stream = random_stream(self.seed, START_STREAM, self.epochs.start)
-        with Workers(threads.count) as workers:
+        with Workers(min(threads.count, settings.partitions)) as workers:
             start = random_topics(corpus, n_topics, stream, workers)
         self.priors.restrict(start, corpus.offsets)
         self.seeds.assign(corpus.tokens, start)
         start[: len(known)] = known
-        run = make_run(corpus, start, self.priors, self.seeds, settings)
+        job = GibbsJob(corpus, start, self.priors, self.seeds, settings, threads=threads.count)
         del start
         if not len(known):
-            with run.warming_up():
-                train(run, range(WARM_UP_SWEEPS), progress=threads.progress, label="warm-up")
-        return run
+            with job.warming_up():
+                train(job, range(WARM_UP_SWEEPS), progress=threads.progress, label="warm-up")
+        return job
 
     def learned(self, result: Sample) -> FittedGibbs:
         corpus = self.documents.corpus if result.gathered is None else result.gathered
