@@ -1,5 +1,6 @@
 """SciPy's operations on CSR matrices, in pieces, since Ctrl-C waits for each call to end."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -93,6 +94,11 @@ def _largest(matrix: Any, count: int) -> Any:
     matrix.data[ranked[beyond]] = 0
     matrix.eliminate_zeros()
     return matrix
+
+
+def is_sparse(value: object) -> bool:
+    sparse = sys.modules.get("scipy.sparse")  # whoever has such a matrix has imported it
+    return bool(sparse and sparse.issparse(value))
 
 
 def require_well_formed(matrix: Any) -> None:

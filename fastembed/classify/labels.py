@@ -11,7 +11,7 @@ import numpy as np
 from ..basics.arrays import Array, Ids, Longs, checksum, offsets_of, positions_of
 from ..basics.columns import is_missing, one_each
 from ..basics.errors import InputError, InputTypeError
-from ..corpus.counts import is_sparse
+from ..basics.sparse import is_sparse
 from ..corpus.readers.line_labels import FASTTEXT_PREFIX
 from ..models.classes import Label
 

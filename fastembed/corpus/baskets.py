@@ -9,8 +9,9 @@ import numpy as np
 
 from ..basics.arrays import Array, offsets_of
 from ..basics.errors import InputError, warn
+from ..basics.sparse import is_sparse
 from .basket_tables import read_basket_table
-from .counts import encode_weights, is_sparse
+from .counts import encode_weights
 from .encoding import Encoded
 from .origin import Origin
 from .readers.files import Files

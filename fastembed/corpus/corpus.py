@@ -12,12 +12,13 @@ from numpy.typing import ArrayLike
 from ..basics.arrays import Array, Ids, Longs, read_only
 from ..basics.errors import InputError, InputTypeError, NotLearnedError, PositionError, warn
 from ..basics.options import LOCATION, integer
+from ..basics.sparse import is_sparse
 from ..files.reading import Decoding, Location
 from ..files.table import Table
 from ..storage import Contents, write_contents
 from ..storage.pickles import other_attributes, reduce_to_file
 from .baskets import read_baskets
-from .counts import count_matrix, is_sparse
+from .counts import count_matrix
 from .encoding import Encoded
 from .filtering import Filter
 from .metadata import are_values

@@ -1,6 +1,5 @@
 """Between encoded documents and sparse matrices of counts."""
 
-import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -10,7 +9,7 @@ from numpy.typing import DTypeLike
 from .._native.pairs import count_documents
 from ..basics.arrays import Array, Doubles, Longs, offsets_of
 from ..basics.errors import InputError, InputTypeError
-from ..basics.sparse import require_well_formed, stacked
+from ..basics.sparse import is_sparse, require_well_formed, stacked
 from ..runtime.machine import require_memory
 from .bags import Bags
 from .encoding import Encoded, count_words
@@ -20,11 +19,6 @@ from .vocabulary import Key, Vocabulary, packed_vocabulary, with_counts
 
 MIN_WEIGHT, MAX_WEIGHT = 1e-30, 1e20  # float32 must hold their sums and ratios
 _SORTING_COST = 16  # of an entry, in columns that could be looked through instead
-
-
-def is_sparse(value: object) -> bool:
-    sparse = sys.modules.get("scipy.sparse")  # whoever has such a matrix has imported it
-    return bool(sparse and sparse.issparse(value))
 
 
 def encode_counts(counts: Any, keys: Iterable[Key] | None) -> Encoded:

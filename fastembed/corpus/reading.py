@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 from ..basics.arrays import Array, offsets_of
 from ..basics.errors import InputError, InputTypeError
 from ..basics.options import SWITCH, THREADS
+from ..basics.sparse import is_sparse
 from ..runtime.machine import usable_cpus
 from ..runtime.progress import Bar, progress_bar
 from ..storage.contents import are_offsets
 from .blocks import Block, blocks_of_arrays
-from .counts import encode_counts, encode_weights, is_sparse
+from .counts import encode_counts, encode_weights
 from .encoding import Encoded, encode
 from .origin import Origin
 from .readers.bags import are_bags, matrix_of_bags

@@ -185,6 +185,12 @@ class Model(Estimator, ABC, Generic[_Learned, _Output]):
                 )
             self._fitted_state = fitted
 
+    def _set_learned(self, learned: _Learned) -> None:
+        """In place of a fit, for what was learned elsewhere and so has no history."""
+        with training_lock(self):
+            rules, options = self._own_rules(), self._saved_options()
+            self._fitted_state = FittedState(self._KIND, learned, rules, options, [])
+
     def _run(
         self, plan: Plan[_Learned], past: list[Epoch], backend: Backend | None = None
     ) -> FittedState[_Learned]:

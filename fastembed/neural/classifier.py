@@ -13,8 +13,8 @@ from ..basics.arrays import Array, Doubles, Floats
 from ..basics.columns import one_each
 from ..basics.errors import InputError, InputTypeError
 from ..basics.options import SWITCH, one_of, option
+from ..basics.sparse import is_sparse
 from ..corpus import Corpus, Key, Source, Vocabulary
-from ..corpus.counts import is_sparse
 from ..corpus.tokenizers import TextRules
 from ..models.classes import classes_among
 from ..models.fitted import FittedState

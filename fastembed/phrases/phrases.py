@@ -17,7 +17,6 @@ from ..corpus.selection import frequent_words
 from ..corpus.symptoms import FOR_NEIGHBOURS
 from ..corpus.tokenizers import TextRules
 from ..corpus.vocabulary import key_type_of, take_keys
-from ..models.fitted import FittedState
 from ..models.locks import training_lock
 from ..models.model import Model
 from ..storage import Contents
@@ -117,9 +116,7 @@ class Phrases(Model[FittedPhrases, Corpus]):
             spelt = [[ids.setdefault(word, len(ids)) for word in phrase] for phrase in phrases]
             scores = np.fromiter(phrases.values(), np.float64)
             empty = FittedPhrases(Vocabulary(list(ids)), [], [], skips_stop_words=False)
-            learned = empty.with_pass(spelt, scores, self.separator)
-            rules, options = self._own_rules(), self._saved_options()
-            self._fitted_state = FittedState(self._KIND, learned, rules, options, [])
+            self._set_learned(empty.with_pass(spelt, scores, self.separator))
         return self
 
     def get_feature_names_out(self, input_features: object = None) -> Array:

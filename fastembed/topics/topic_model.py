@@ -10,16 +10,15 @@ import numpy as np
 from ..basics.arrays import Array, Doubles, Floats, Longs
 from ..basics.errors import InputError, InputTypeError, NotLearnedError, warn
 from ..basics.options import SWITCH, integer, one_of, option
+from ..basics.sparse import is_sparse
 from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.corpus import encoded_of
-from ..corpus.counts import is_sparse
 from ..corpus.document_bounds import DOCUMENT_BOUND, as_documents
 from ..corpus.symptoms import FOR_TOPICS
 from ..corpus.tokenizers import TextRules
 from ..corpus.vocabulary import counts_of, find_keys, keys_at
 from ..files.table import Table
 from ..models.fitted import FittedState, Learned
-from ..models.locks import training_lock
 from ..models.model import Model
 from .analysis.coherence import WINDOWS, checked_window, coherence
 from .training_words import WordFilter, unnamed_columns
@@ -121,12 +120,6 @@ class TopicModel(Model[_Learned, Floats]):
         return (
             np.where(are_in_use, scores, np.nan) if per_topic else float(scores[are_in_use].mean())
         )
-
-    def _set_learned(self, learned: _Learned) -> None:
-        """For topics that were given, and so have no history."""
-        with training_lock(self):
-            rules, options = self._own_rules(), self._saved_options()
-            self._fitted_state = FittedState(self._KIND, learned, rules, options, [])
 
     def _are_in_use(self, learned: _Learned) -> Array:
         """By topic. One that is not has no part in the scores."""

@@ -1,12 +1,12 @@
 """Distances between distributions, which may be bags, arrays or sparse matrices."""
 
-import sys
 from typing import Any
 
 import numpy as np
 
 from ...basics.arrays import Array
 from ...basics.errors import InputError
+from ...basics.sparse import is_sparse
 
 
 def kullback_leibler(vec1: Any, vec2: Any, num_features: int | None = None) -> Any:
@@ -47,10 +47,6 @@ def isbow(vec: Any) -> bool:
     except (TypeError, ValueError):
         return False
     return True
-
-
-def is_sparse(value: Any) -> bool:
-    return "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(value)
 
 
 def as_dense(value: Any) -> Any:

@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike, DTypeLike
 from ...basics.arrays import Array, Floats
 from ...basics.errors import InputError
 from ...basics.options import one_of
+from ...basics.sparse import is_sparse
 from ._distances import (
     hellinger,
-    is_sparse,
     isbow,
     jaccard,
     jaccard_distance,

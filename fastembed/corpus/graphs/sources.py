@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from ...basics.errors import InputError, InputTypeError, warn
-from ...basics.sparse import require_well_formed
+from ...basics.sparse import is_sparse, require_well_formed
 from ...files.reading import Decoding
 from ...runtime.machine import require_memory
-from ..counts import is_sparse
 from ..readers.options import Name
 from ..vocabulary import packed_vocabulary
 from .columns import edge_columns

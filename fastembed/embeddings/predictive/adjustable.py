@@ -7,7 +7,6 @@ import numpy as np
 
 from ...basics.arrays import Array, Ids, Longs
 from ...corpus import Vocabulary
-from ...models.fitted import FittedState
 from ...models.locks import training_lock
 from ...vectors.queries import listed
 from ...vectors.subwords import spell
@@ -62,6 +61,4 @@ class Adjustable(PredictiveModel[FittedWords]):
         """It was trained elsewhere, so there is no history, and no documents were counted."""
         network = network.summed() if self.word_vectors == "sum" else network
         frequencies = Frequencies(np.zeros(len(network.vectors), np.int64), 0)
-        learned = FittedWords(network, frequencies, self._settings().learning_rate)
-        rules, options = self._own_rules(), self._saved_options()
-        self._fitted_state = FittedState(self._KIND, learned, rules, options, [])
+        self._set_learned(FittedWords(network, frequencies, self._settings().learning_rate))

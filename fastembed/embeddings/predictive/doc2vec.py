@@ -133,9 +133,7 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
             self._check_options()
             keys = tags if isinstance(tags, Vocabulary) else Vocabulary(tags)
             network = self._given_network(vocabulary, {} if weights is None else weights, len(keys))
-            learned = FittedDocuments.of(network, keys, self._settings())
-            rules, options = self._own_rules(), self._saved_options()
-            self._fitted_state = FittedState(self._KIND, learned, rules, options, [])
+            self._set_learned(FittedDocuments.of(network, keys, self._settings()))
         return self
 
     def _check_options(self) -> None:

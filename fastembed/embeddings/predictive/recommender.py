@@ -9,10 +9,10 @@ import numpy as np
 
 from ...basics.errors import InputError, InputTypeError, UnknownKeyError
 from ...basics.options import SEED, integer, one_of
+from ...basics.sparse import is_sparse
 from ...corpus import Corpus, Key, Source, Vocabulary
 from ...corpus.baskets import read_baskets, refuse_table, warn_if_flags
 from ...corpus.corpus import corpus_of, encoded_of, origin_of
-from ...corpus.counts import is_sparse
 from ...corpus.encoding import Encoded
 from ...corpus.vocabulary import key_type_of, keys_at
 from ...models.fitted import FittedState

@@ -9,9 +9,9 @@ from ..._native.em import EmKernel, are_within
 from ...basics.arrays import Array, Floats, Longs, padded_rows, padded_vector
 from ...basics.errors import InputError
 from ...basics.options import SWITCH, THREADS, integer, real
-from ...basics.sparse import require_well_formed, transposed
+from ...basics.sparse import is_sparse, require_well_formed, transposed
 from ...corpus.bags import Bags
-from ...corpus.counts import is_sparse, without_empty_columns
+from ...corpus.counts import without_empty_columns
 from ...corpus.readers.bags import read_bags
 from ...runtime.machine import current_isa
 from ...runtime.threads import map_runs

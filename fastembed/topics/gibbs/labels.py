@@ -11,7 +11,7 @@ from ...basics.arrays import Doubles, Ids, Longs, checksum, offsets_of
 from ...basics.columns import is_missing
 from ...basics.errors import InputError, InputTypeError
 from ...basics.lazy import lazy
-from ...corpus.counts import is_sparse
+from ...basics.sparse import is_sparse
 from ...corpus.metadata import Column
 from ...storage import Contents
 from ..topic_model import MAX_TOPICS
