@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ...basics.errors import InputError
+from ._bags import in_chunks
 from ._saving import SaveLoad
 
 
@@ -126,9 +127,8 @@ def chunkize_serial(
     iterable: Iterable[Any], chunksize: int, as_numpy: bool = False, dtype: DTypeLike = np.float32
 ) -> Iterator[list[Any]]:
     """Lists of `chunksize` items, and a last one with the rest."""
-    items = (np.array(item, dtype) for item in iterable) if as_numpy else iter(iterable)
-    while chunk := list(islice(items, int(chunksize))):
-        yield chunk
+    items = (np.array(item, dtype) for item in iterable) if as_numpy else iterable
+    yield from in_chunks(items, int(chunksize))
 
 
 def chunkize(

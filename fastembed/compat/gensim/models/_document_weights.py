@@ -9,7 +9,7 @@ from ....basics.arrays import Array, Longs
 from .._unsupported import unsupported
 from ._tagged import TaggedCorpus, TaggedLineDocument
 from ._vocabulary import TrimRule
-from ._weights import locked_rows, overwrite
+from ._weights import forget_keys, locked_rows, overwrite
 from .keyedvectors import KeyedVectors
 from .word2vec import Word2Vec
 
@@ -47,9 +47,7 @@ class DocumentWeights(Word2Vec):
         return int(self.seed or 0) + 1
 
     def _forget_tags(self) -> None:
-        dv = self.dv
-        dv.index_to_key, dv.key_to_index, dv.expandos = [], {}, {}
-        dv.vectors = np.zeros((0, self.vector_size), np.float32)
+        forget_keys(self.dv, self.vector_size)
 
     def _concatenates(self) -> bool:
         return bool(self.dm_concat and not self.sg)

@@ -13,6 +13,7 @@ from .... import Corpus
 from ....basics.arrays import checksum, slices
 from ....basics.errors import InputError, InputTypeError
 from .. import utils
+from .._bags import in_chunks
 from ._tokens import NumberedCorpus
 
 MAX_WORDS_IN_BATCH = 10_000
@@ -63,9 +64,7 @@ class Text8Corpus:
         self.fname, self.max_sentence_length = fname, max_sentence_length
 
     def __iter__(self) -> Iterator[list[str]]:
-        words = chain.from_iterable(self._pieces())
-        while sentence := list(islice(words, self.max_sentence_length)):
-            yield sentence
+        return in_chunks(chain.from_iterable(self._pieces()), self.max_sentence_length)
 
     def _pieces(self) -> Iterator[list[str]]:
         with utils.open_file(self.fname) as file:
@@ -78,13 +77,17 @@ class Text8Corpus:
             yield rest.decode(encoding).split()
 
 
-def _sentences_in(source: Any, longest: int, limit: int | None) -> Iterator[list[str]]:
+def lines_of(source: Any, limit: int | None = None) -> Iterator[str]:
+    """Of a path or an open file, without a byte order mark. Only a line feed ends one."""
     with utils.open_file(source) as file:
-        for number, line in enumerate(islice(file, limit)):
-            text = line if isinstance(line, str) else line.decode()
-            lines = (text if number else text.removeprefix("\ufeff")).split("\r")
-            for words in map(str.split, lines):
-                yield from (words[run] for run in slices(len(words), longest))
+        for number, line in enumerate(map(utils.to_unicode, islice(file, limit))):
+            yield line if number else line.removeprefix("\ufeff")
+
+
+def _sentences_in(source: Any, longest: int, limit: int | None) -> Iterator[list[str]]:
+    for line in lines_of(source, limit):
+        for words in map(str.split, line.split("\r")):
+            yield from (words[run] for run in slices(len(words), longest))
 
 
 def read_sentences(source: Any, threads: int) -> Corpus:

@@ -103,7 +103,7 @@ class FastTextKeyedVectors(KeyedVectors):
         return subwords_option(self.min_n, self.max_n, self.bucket)
 
     def _buckets(self, words: list[Any]) -> tuple[Ids, Longs]:
-        return _hasher(self._subwords()).ngram_buckets(words)
+        return hasher(self._subwords()).ngram_buckets(words)
 
     def _ngram_sums(self, words: list[Any]) -> tuple[Floats, Floats]:
         """For each word, the sum of its n-grams' rows, and the number of all its rows."""
@@ -146,7 +146,7 @@ class FastTextKeyedVectors(KeyedVectors):
 
 
 @lru_cache(maxsize=8)  # since making one takes longer than hashing a word
-def _hasher(subwords: tuple[int, ...] | None) -> Word2Vec:
+def hasher(subwords: tuple[int, ...] | None) -> Word2Vec:
     return Word2Vec(subwords=subwords)
 
 

@@ -17,7 +17,7 @@ from ....basics.arrays import Longs, offsets_of
 from ....basics.errors import InputError, InputTypeError
 from .. import utils
 from ._keyed_store import prep_vectors
-from ._sentences import TABLES
+from ._sentences import TABLES, lines_of
 from .keyedvectors import KeyedVectors
 
 logger = logging.getLogger("gensim.models.doc2vec")
@@ -43,11 +43,8 @@ class TaggedLineDocument:
         self.source = source
 
     def __iter__(self) -> Iterator[TaggedDocument]:
-        with utils.open_file(self.source) as file:
-            for number, line in enumerate(file):
-                text = line if isinstance(line, str) else line.decode()
-                words = (text if number else text.removeprefix("\ufeff")).split()
-                yield TaggedDocument(words, [number])
+        for number, line in enumerate(lines_of(self.source)):
+            yield TaggedDocument(line.split(), [number])
 
 
 class TaggedCorpus(Corpus):

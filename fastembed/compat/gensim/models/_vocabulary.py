@@ -15,7 +15,7 @@ from ....basics.errors import InputTypeError
 from ..utils import keep_vocab_item, prune_vocab
 from ._sentences import LineSentence, Passes, read_sentences
 from ._tokens import as_given
-from ._weights import PredictiveWeights, StateError
+from ._weights import PredictiveWeights, StateError, forget_keys
 
 TrimRule = Callable[[Any, int, int], int | None] | None
 
@@ -204,9 +204,7 @@ class PredictiveVocabulary(PredictiveWeights):
         return list(compress(self.raw_vocab, kept.tolist())), counts[kept]
 
     def _forget_words(self) -> None:
-        wv = self.wv
-        wv.index_to_key, wv.key_to_index, wv.expandos = [], {}, {}
-        wv.vectors = np.zeros((0, self.vector_size), np.float32)
+        forget_keys(self.wv, self.vector_size)
 
     def _add_words(self, words: list[Any], counts: Longs) -> None:
         wv, known = self.wv, self._counts()

@@ -193,6 +193,11 @@ def locked_rows(name: str, owner: object, n_rows: int) -> Array:
     return np.resize(factors == 0, n_rows) if factors.size > 1 else np.full(n_rows, factors == 0)
 
 
+def forget_keys(keyed: KeyedVectors, vector_size: int) -> None:
+    keyed.index_to_key, keyed.key_to_index, keyed.expandos = [], {}, {}
+    keyed.vectors = np.zeros((0, vector_size), np.float32)
+
+
 def overwrite(owner: object, name: str, values: Array) -> None:
     """In place where that can be, since a program may hold the array."""
     held = getattr(owner, name, None)

@@ -18,7 +18,7 @@ from ....basics.errors import ClassifierFileError
 from .._unsupported import USE_GENSIM, lacking, unsupported
 from ._keyed_store import deprecate
 from ._sentences import MAX_WORDS_IN_BATCH
-from ._subword_vectors import FastTextKeyedVectors, subwords_option
+from ._subword_vectors import FastTextKeyedVectors, hasher, subwords_option
 from ._tree import set_paths
 from ._vocabulary import TrimRule
 from ._weights import HIERARCHICAL, locked_rows, overwrite
@@ -278,7 +278,5 @@ def save_facebook_model(
 
 def ft_ngram_hashes(word: str, minn: int, maxn: int, num_buckets: int) -> list[int]:
     """The rows of `vectors_ngrams` that the word's n-grams have."""
-    buckets, _ = NativeWord2Vec(subwords=subwords_option(minn, maxn, num_buckets)).ngram_buckets(
-        word
-    )
+    buckets, _ = hasher(subwords_option(minn, maxn, num_buckets)).ngram_buckets(word)
     return list(buckets.tolist())

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .... import Vectors, Vocabulary
-from ....basics.arrays import Array, copy_of
+from ....basics.arrays import Array
 from ....basics.errors import FastembedError, InputError, warn
 from .._saving import Record, SaveLoad
 from .._unsupported import lacking, unsupported
@@ -207,18 +207,6 @@ class KeyedVectors(KeyedEvaluation, SaveLoad):
         _word2vec_format.write_vectors(fname, keys, matrix, binary, total, append)
         if column is not None and fvocab is not None:
             _word2vec_format.write_counts(fvocab, keys, column[rows], append)
-
-    @classmethod
-    def _from_native(cls: type[_Self], vectors: Vectors) -> _Self:
-        keyed = cls(vectors.vector_size)
-        keyed._adopt(vectors)
-        return keyed
-
-    def _adopt(self, vectors: Vectors) -> None:
-        """Takes their keys and counts, and a copy of their matrix."""
-        self._take_keys(vectors.vocabulary)
-        self.vectors, self.vector_size = copy_of(vectors.matrix), vectors.vector_size
-        self.norms = None
 
     def _take_keys(self, vocabulary: Vocabulary) -> None:
         self.index_to_key = vocabulary[:]
