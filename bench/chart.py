@@ -1,6 +1,6 @@
 """Draws quality against seconds, from the runs that bench.recommended and bench.lda have recorded.
 
-python -m bench.chart RECORD docs/race.svg
+python -m bench.chart RECORD docs/images/race.svg
 """
 
 import argparse

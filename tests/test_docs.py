@@ -12,11 +12,16 @@ import pytest
 import fastembed as fe
 from tests.helpers import ROOT, planted_documents
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXTRAS = {"neural": "torch", "distributed": "ray"}
 WORDS = ["king", "queen", "man", "woman", "the", "and", *(f"w{n}" for n in range(300))]
 
-pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+pages = pytest.mark.parametrize("page", PAGES, ids=name_of)
 
 
 def addresses():
@@ -48,7 +53,7 @@ def named_files(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if "```python" in page.read_text("utf-8")], ids=lambda p: p.name
+    "page", [page for page in PAGES if "```python" in page.read_text("utf-8")], ids=name_of
 )
 def test_the_code_runs(page, named_files):
     if page.stem in EXTRAS:

@@ -57,7 +57,7 @@ _SUBWORDS = Rule(
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TextClassifier(Answering):
-    """Learns labels from a text's words and n-grams (docs/classifying.md).
+    """Learns labels from a text's words and n-grams (docs/how-to/classifying.md).
 
     By default, text is lower-cased and loses its punctuation and emoji. `tokenizer="whitespace"`
     keeps them.

@@ -130,7 +130,7 @@ class Corpus:
         delimiter: str | None = None,
         sheet: Name | None = None,
     ) -> "Corpus":
-        """Baskets that hold each item once, for `Word2Vec.for_baskets` (docs/recommending.md).
+        """Baskets that hold each item once, for `Word2Vec.for_baskets` (docs/how-to/recommending.md).
 
         Args:
             source: a table or its files, with a row for each item of a basket; a SciPy sparse

@@ -1,4 +1,4 @@
-"""Word2vec and LDA on several machines, through Ray (docs/distributed.md).
+"""Word2vec and LDA on several machines, through Ray (docs/how-to/distributed.md).
 
 The names in `__all__` are the public interface. Every module below this one is private.
 """

@@ -1,4 +1,4 @@
-"""Sentence encoders on PyTorch, and models that train them (docs/neural.md).
+"""Sentence encoders on PyTorch, and models that train them (docs/how-to/neural.md).
 
 The names in `__all__` are the public interface. Every module below this one is private.
 """

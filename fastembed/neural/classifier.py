@@ -39,7 +39,7 @@ Targets = Iterable[Any] | None
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class SentenceClassifier(Classifier):
-    """Learns to label sentences, and a vector for each (docs/neural.md).
+    """Learns to label sentences, and a vector for each (docs/how-to/neural.md).
 
     `features` are further numbers for each sentence, such as its topics. `targets` say for each
     sentence what its stance is towards. A model that was fitted with either needs it from then on.

@@ -107,7 +107,7 @@ class _LabelledTrees:
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TreeClassifier(Classifier):
-    """Learns the labels at every node of parse trees with an RNTN (docs/neural.md).
+    """Learns the labels at every node of parse trees with an RNTN (docs/how-to/neural.md).
 
     >>> trees = ["(0 (_ not) (1 good))", "(1 (_ not) (0 bad))"] * 50
     >>> TreeClassifier().fit(trees).predict(["(_ (_ not) (_ bad))"]).tolist()

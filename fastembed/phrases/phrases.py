@@ -36,7 +36,7 @@ _PHRASES = Rule("a dict from tuples of words to scores", (Mapping,))
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Phrases(Model[FittedPhrases, Corpus]):
-    """Joins words that stand together far more often than by chance (docs/phrases.md).
+    """Joins words that stand together far more often than by chance (docs/how-to/phrases.md).
 
     Attributes:
         vocabulary_: the words that could be part of a phrase, and then the phrases.

@@ -153,7 +153,7 @@ class MixtureModel(TopicModel[_Learned]):
         """How each topic's share of the training documents differs with their metadata.
 
         The table has the columns topic, term, estimate, low, high, p and p_adjusted, which allows
-        for testing a term on many topics. See docs/studies.md for the method and its limits.
+        for testing a term on many topics. See docs/how-to/studies.md for the method and its limits.
 
         Args:
             formula: the terms, such as "party + bs(year, df=5)". Its names are columns.

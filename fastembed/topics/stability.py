@@ -45,7 +45,7 @@ def topic_stability(
     """Fits copies of `model` with `runs` seeds, and says how well each topic comes back.
 
     The topics of every two runs are matched one to one. A topic's stability is its mean similarity
-    to its matches, from 0 to 1 (docs/topics.md). Further keywords go to `fit`.
+    to its matches, from 0 to 1 (docs/how-to/topics.md). Further keywords go to `fit`.
 
     >>> from fastembed import LDA
     >>> result = topic_stability(LDA(n_topics=2), ["tea cake tea", "bolt nut bolt"] * 10, runs=3)

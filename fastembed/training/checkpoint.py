@@ -1,4 +1,4 @@
-"""A file from which an interrupted run goes on (docs/checkpoints.md)."""
+"""A file from which an interrupted run goes on (docs/how-to/checkpoints.md)."""
 
 import os
 import reprlib

@@ -31,7 +31,7 @@ class Exchange(KeyedMatrix):
         encoding: str = "utf-8",
         errors: str = "strict",
     ) -> _Self:
-        """Opens another tool's folder, or its file, which may be compressed (docs/formats.md).
+        """Opens another tool's folder, or its file, which may be compressed (docs/how-to/formats.md).
 
         Args:
             format: one that `export` takes; by default, the contents decide.
@@ -57,7 +57,7 @@ class Exchange(KeyedMatrix):
         *,
         tokenizer: str | None = None,
     ) -> None:
-        """Writes another tool's file or folder (docs/formats.md). All of it or nothing.
+        """Writes another tool's file or folder (docs/how-to/formats.md). All of it or nothing.
 
         Args:
             format: "word2vec-binary" (the default for .bin), "word2vec-text" (for .vec and .txt),

@@ -106,7 +106,7 @@ class Vectors(Queries, Exchange):
     ) -> "Vectors":
         """These vectors with an index, which answers sooner but misses some neighbours.
 
-        It needs the extra "ann". The index is saved and mapped with them (docs/serving.md).
+        It needs the extra "ann". The index is saved and mapped with them (docs/how-to/serving.md).
 
         Args:
             recall: the share of the ten nearest keys that it should find; 1 for exact search.
@@ -133,7 +133,7 @@ class Vectors(Queries, Exchange):
         stop_words: StopWords = None,
         threads: int | None = None,
     ) -> Floats:
-        """The mean of each document's word vectors, or zeros if it has none (docs/documents.md).
+        """The mean of each document's word vectors, or zeros if it has none (docs/how-to/documents.md).
 
         Args:
             method: "mean", or "sif" to give common words less weight.

@@ -203,7 +203,7 @@ def test_the_limit_of_expansion(write, monkeypatch, content, name):
 
 
 def test_the_manual_states_the_limits():
-    page = (ROOT / "docs/files.md").read_text("utf-8")
+    page = (ROOT / "docs/how-to/files.md").read_text("utf-8")
     assert f"{limits.MOST_MEMBERS:,}" in page
     assert f"{limits.MOST_EXPANSION} times" in page
     assert f"{limits.FREE_BYTES // 2**20} MiB" in page

@@ -1,4 +1,4 @@
-"""gensim 4's modules, classes and defaults on fastembed's kernels (docs/migrating.md)."""
+"""gensim 4's modules, classes and defaults on fastembed's kernels (docs/how-to/migrating.md)."""
 
 from . import corpora, interfaces, matutils, models, parsing, similarities, utils
 from ._lacks import lacking_in

@@ -32,7 +32,7 @@ from .tables.json_files import record_rows
 from .written_lists import are_written_lists, as_prose, read_lists
 
 Source = Location | Files | Iterable[Any]
-"""Files, tables, strings, token lists, an integer array or a `Corpus` (docs/corpus.md)."""
+"""Files, tables, strings, token lists, an integer array or a `Corpus` (docs/how-to/corpus.md)."""
 
 
 class Reader:

@@ -31,7 +31,7 @@ _DEFAULT_RATE = 0.05
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class GloVe(PoolingModel[FittedGlove]):
-    """Learns word vectors whose products fit the log counts of words together (docs/glove.md).
+    """Learns word vectors whose products fit the log counts of words together (docs/how-to/glove.md).
 
     >>> GloVe(vector_size=8, min_count=1).fit(["tea and cake", "more tea"]).vectors_
     <Vectors of 4 keys, 8 dimensions>

@@ -25,7 +25,7 @@ class Adjustable(PredictiveModel[FittedWords]):
     subwords: tuple[int, ...] | None
 
     def get_weights(self) -> dict[str, Array]:
-        """All that was learned, as read-only arrays by name (docs/training-on.md)."""
+        """All that was learned, as read-only arrays by name (docs/how-to/training-on.md)."""
         return weights_of(self._fitted().learned.network)
 
     def set_weights(

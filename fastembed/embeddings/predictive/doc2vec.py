@@ -32,7 +32,7 @@ _MAX_DOCUMENTS = 2**31 - 1
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Doc2Vec(PredictiveModel[FittedDocuments]):
-    """Learns a vector for each document, which predicts its words (docs/documents.md).
+    """Learns a vector for each document, which predicts its words (docs/how-to/documents.md).
 
     >>> model = Doc2Vec(vector_size=8, min_count=1, sample=0)
     >>> model.fit(["tea and cake", "more tea"], tags=["lunch", "supper"]).doc_vectors_
@@ -114,7 +114,7 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
         return fitted.learned.inference.infer(documents, threads, self.progress, schedule)
 
     def get_weights(self) -> dict[str, Array]:
-        """All that was learned, as read-only arrays by name (docs/training-on.md)."""
+        """All that was learned, as read-only arrays by name (docs/how-to/training-on.md)."""
         learned = self._fitted().learned
         weights = weights_of(learned.network)
         if not learned.settings.window:

@@ -22,7 +22,7 @@ from .settings import Shape
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Doc2VecC(PoolingModel[FittedWords], PredictiveModel[FittedWords]):
-    """Learns word vectors whose mean describes a document (docs/documents.md).
+    """Learns word vectors whose mean describes a document (docs/how-to/documents.md).
 
     It is CBOW with a random sample of the whole document added to each context. The model does not
     grow with the number of documents.

@@ -47,7 +47,7 @@ _WINDOW = replace(
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
-    """Learns word vectors by predicting words from their neighbours (docs/word2vec.md).
+    """Learns word vectors by predicting words from their neighbours (docs/how-to/word2vec.md).
 
     Attributes:
         vocabulary_: the words that have vectors, with their counts.
@@ -163,7 +163,7 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
         return self
 
     def export(self, path: str | os.PathLike[str], format: str | None = None) -> None:
-        """As `vectors_.export`, but adds what only the model knows (docs/formats.md).
+        """As `vectors_.export`, but adds what only the model knows (docs/how-to/formats.md).
 
         "model2vec" gets its tokenizer, and "fasttext" its options and output matrix.
         """

@@ -31,7 +31,7 @@ Times = str | Iterable[Any] | None
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class DynamicLDA(DirichletModel[FittedDynamic]):
-    """Follows each topic's words through time, the same on every run (docs/structure.md).
+    """Follows each topic's words through time, the same on every run (docs/how-to/structure.md).
 
     Attributes:
         vocabulary_: the words that were kept, with their counts.

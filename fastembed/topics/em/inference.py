@@ -44,7 +44,7 @@ def infer_topics(
     count_words: bool = False,
     threads: int | None = None,
 ) -> TopicCounts:
-    """Shares documents' tokens among given topics by variational Bayes (docs/topic-models.md).
+    """Shares documents' tokens among given topics by variational Bayes (docs/how-to/topic-models.md).
 
     Args:
         documents: a sparse matrix of documents by words, or lists of (id, count).

@@ -48,7 +48,7 @@ class PlsiPlan(Plan[FittedTopics]):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class PLSI(MixtureModel[FittedTopics]):
-    """Finds the topics of highest likelihood, without priors (docs/topic-models.md).
+    """Finds the topics of highest likelihood, without priors (docs/how-to/topic-models.md).
 
     Attributes:
         vocabulary_: the words that were kept, with their counts.

@@ -38,7 +38,7 @@ class Pass(Epoch):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class VariationalLDA(DirichletModel[FittedVariational]):
-    """Finds topics by variational Bayes, in batch or on a stream (docs/topic-models.md).
+    """Finds topics by variational Bayes, in batch or on a stream (docs/how-to/topic-models.md).
 
     Attributes:
         vocabulary_: the words that were kept, with their counts.

@@ -37,7 +37,7 @@ _PARTITIONS = 4  # and not the threads, so that effects are the same on any numb
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class CovariateLDA(GibbsModel):
-    """Finds topics, and how likely each is in documents with given metadata (docs/structure.md).
+    """Finds topics, and how likely each is in documents with given metadata (docs/how-to/structure.md).
 
     Attributes:
         vocabulary_: the words that were kept, with their counts.

@@ -29,7 +29,7 @@ from .plan import FittedGibbs, GibbsPlan
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LabeledLDA(GibbsModel):
-    """Finds the words of each label, from documents that may have several (docs/structure.md).
+    """Finds the words of each label, from documents that may have several (docs/how-to/structure.md).
 
     Attributes:
         labels_: the label of each topic, in order. Any latent topics come after these.

@@ -18,7 +18,7 @@ from .seeds import SEED_WORDS, Seeds, SeedWords, check_seed_topics
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LDA(GibbsModel):
-    """Finds topics by exact Gibbs sampling, the same on every run (docs/lda.md).
+    """Finds topics by exact Gibbs sampling, the same on every run (docs/how-to/lda.md).
 
     Attributes:
         vocabulary_: the words that were kept, with their counts.

@@ -25,7 +25,7 @@ from .space import FittedSpace, Space
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LSI(TopicModel[FittedSpace]):
-    """Finds the directions in which documents' tf-idf vectors vary most (docs/topic-models.md).
+    """Finds the directions in which documents' tf-idf vectors vary most (docs/how-to/topic-models.md).
 
     Attributes:
         vocabulary_: the words that were kept, with their counts.

@@ -46,7 +46,7 @@ class ClusterPlan(Plan[FittedClusters]):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class ShortTextTopics(DirichletModel[FittedClusters]):
-    """Gives each text one topic, as suits tweets, titles and queries (docs/structure.md).
+    """Gives each text one topic, as suits tweets, titles and queries (docs/how-to/structure.md).
 
     Attributes:
         doc_topic_: the probability that each training document has each topic.

@@ -1,4 +1,4 @@
-"""Other tools' files of vectors (docs/formats.md)."""
+"""Other tools' files of vectors (docs/how-to/formats.md)."""
 
 from .reading import read_vectors
 from .rows import FORMATS, Parts

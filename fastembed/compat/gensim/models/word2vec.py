@@ -57,7 +57,7 @@ else:
 
 
 class Word2Vec(PredictiveTraining):
-    """Learns word vectors, which `wv` holds. The arguments are gensim's (docs/migrating.md).
+    """Learns word vectors, which `wv` holds. The arguments are gensim's (docs/how-to/migrating.md).
 
     >>> model = Word2Vec([["tea", "and", "cake"], ["more", "tea"]], min_count=1, sample=0)
     >>> model.wv["tea"].shape, model.corpus_count

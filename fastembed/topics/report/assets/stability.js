@@ -1,4 +1,4 @@
-// How a topic's stability is shown. The bands are those that docs/topics.md explains.
+// How a topic's stability is shown. The bands are those that docs/how-to/topics.md explains.
 
 const STABILITY_BANDS = [
   { least: 0.8, meaning: "it nearly always comes back" },
