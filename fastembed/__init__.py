@@ -15,6 +15,7 @@ from .embeddings import Doc2Vec, Doc2VecC, GloVe, Word2Vec
 from .loading import old_pickles as _old_pickles
 from .loading.load import load
 from .loading.pickles import _call_public, _unpickle_file  # noqa: F401 (pickles name them)
+from .models.introspection import document_models as _document_models
 from .phrases import Phrases
 from .runtime.machine import cpu_info
 from .topics import (
@@ -69,6 +70,7 @@ __all__ = [
 
 _old_pickles.install()
 _hints.install()
+_document_models(globals().values())
 _namesake.warn_if_mixed()
 
 if not _typing.TYPE_CHECKING:  # which would otherwise accept every misspelt name

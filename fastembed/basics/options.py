@@ -1,9 +1,10 @@
-"""Options, declared once: the declaration gives the check, the command's flag and its help."""
+"""Options, declared once: the declaration gives the check, the docstring, the flag and the page."""
 
 import dataclasses
 import math
 import numbers
 import os
+import re
 import reprlib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -47,13 +48,22 @@ def integer(low: int, high: int = 2**63 - 1) -> Rule:
 
 def real(low: float = -math.inf, high: float = math.inf, *, above: bool = False) -> Rule:
     """A finite number from `low` (or, if `above`, beyond it) to `high`."""
-    bounds = [f"above {low:g}" if above else f"at least {low:g}"] if low > -math.inf else []
-    bounds += [f"at most {high:g}"] if high < math.inf else []
     return Rule(
-        f"a number, {' and '.join(bounds)}" if bounds else "a finite number",
+        _range_in_words(low, high, above),
         (numbers.Real,),
         lambda x: _is_finite(x) and low <= x <= high and not (above and x == low),
         float,
+    )
+
+
+def _range_in_words(low: float, high: float, above: bool) -> str:
+    least, most = (re.sub(r"e\+?(-?)0?", r"e\1", f"{bound:g}") for bound in (low, high))
+    if low == -math.inf:
+        return "a finite number" if high == math.inf else f"a number of {most} or less"
+    if above:
+        return f"a number above {least}" + ("" if high == math.inf else f" and at most {most}")
+    return (
+        f"a number of {least} or more" if high == math.inf else f"a number from {least} to {most}"
     )
 
 
@@ -63,7 +73,8 @@ def _is_finite(x: Any) -> bool:
 
 
 def one_of(*choices: str) -> Rule:
-    return Rule(" or ".join(map(repr, choices)), (str,), choices.__contains__, str)
+    listed = " or ".join(filter(None, [", ".join(map(repr, choices[:-1])), repr(choices[-1])]))
+    return Rule(listed, (str,), choices.__contains__, str)
 
 
 def is_word_list(words: object) -> bool:
@@ -91,17 +102,28 @@ class Option:
     trains: bool = True
     """False if only the fitted model uses it, so that a file gets its latest value."""
 
+    @property
+    def description(self) -> str:
+        """The help, and then the values that are allowed unless they go without saying."""
+        expects = self.rule.expects.removesuffix(", or None")
+        is_evident = expects in (SWITCH.expects, TEXT.expects, LOCATION.expects)
+        return self.help if is_evident else f"{self.help} Takes {expects}."
+
 
 def option(default: Any, rule: Rule, help: str, *, saved: bool = True, trains: bool = True) -> Any:
-    """A field of a dataclass of options, such as a model."""
+    """A field of a dataclass of options, such as a model.
+
+    `help` is whole sentences, with names in backticks, that also make sense after a flag.
+    """
     metadata = {"rule": rule, "help": help, "saved": saved, "trains": trains}
     return dataclasses.field(default=default, metadata=metadata)
 
 
-def with_default(base: type, name: str, default: Any) -> Any:
-    """An option of a base class, with another default."""
+def with_default(base: type, name: str, default: Any, help: str | None = None) -> Any:
+    """An option of a base class, with another default and perhaps another help."""
     (field,) = (field for field in dataclasses.fields(base) if field.name == name)
-    return dataclasses.field(default=default, metadata=field.metadata)
+    metadata = {**field.metadata, "help": help or field.metadata["help"]}
+    return dataclasses.field(default=default, metadata=metadata)
 
 
 def options_of(model: Any) -> list[Option]:

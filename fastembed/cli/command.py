@@ -1,6 +1,7 @@
 """What a subcommand is made of."""
 
 import argparse
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -31,14 +32,39 @@ class Command:
 def add_flags(parser: argparse.ArgumentParser, title: str, options: Iterable[Option]) -> None:
     """A flag for each option. One that is not given stays out of the parsed arguments."""
     group = parser.add_argument_group(title, argument_default=argparse.SUPPRESS)
+    options = [option for option in options if option.rule.parse]
     for option in options:
-        flag = "--" + option.name.replace("_", "-")
-        help = option.help + ("" if option.default is None else f" (default: {option.default})")
+        flag, help = _flag(option.name), _help(option, options)
         if option.rule.parse is bool:
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
-        elif option.rule.parse:
+        else:
             parse = partial(_parse, option.rule)
             group.add_argument(flag, type=parse, metavar=_placeholder(option.rule), help=help)
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _help(option: Option, beside: Iterable[Option]) -> str:
+    """The option's text as the shell would write it: `min_df=5` becomes `--min-df 5`."""
+
+    def as_flag(mention: re.Match[str]) -> str:
+        name, value = mention[1], mention[2]
+        if value is None or value == "True":
+            return f"`{_flag(name)}`"
+        return f"`{_flag('no_' + name)}`" if value == "False" else f"`{_flag(name)} {value}`"
+
+    names = "|".join(other.name for other in beside)
+    text = re.sub(rf"`({names})(?:=([^`]+))?`", as_flag, option.help)
+    text = re.sub(r"""(?<=[` ])(["'])([\w-]+)\1`""", r"\2`", text)  # a word needs no quotes there
+    default = option.default
+    if isinstance(default, bool):
+        default = "on" if default else "off"
+    elif isinstance(default, tuple):
+        default = ",".join(map(str, default)) or None
+    text += "" if default is None else f" The default is {default}."
+    return text.replace("%", "%%")
 
 
 def _placeholder(rule: Rule) -> str:

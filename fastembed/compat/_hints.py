@@ -127,12 +127,13 @@ def install() -> None:
 class _Absent:
     def __init__(self, kind: type, name: str, hint: str) -> None:
         self._kind, self._name = kind, name
-        self.__doc__ = f"{kind.__name__} has no attribute {name!r}; use {hint}. {_OR_LAYER}"
+        self._message = f"{kind.__name__} has no attribute {name!r}; use {hint}. {_OR_LAYER}"
+        self.__doc__ = f"Only in gensim; use {hint}."
 
     def __get__(self, instance: Any, owner: type) -> Any:
         later_bases = super(self._kind, owner if instance is None else instance)
         if (mixed_in := getattr(later_bases, self._name, self)) is self:
-            raise AttributeError(self.__doc__)
+            raise AttributeError(self._message)
         return mixed_in
 
 

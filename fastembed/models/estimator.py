@@ -12,9 +12,11 @@ _Self = TypeVar("_Self", bound="Estimator")
 
 class Estimator:
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The options, by name."""
         return {entry.name: getattr(self, entry.name) for entry in options_of(self)}
 
     def set_params(self: _Self, **params: Any) -> _Self:
+        """Changes options, and returns the model. They are checked when it next trains."""
         known = self.get_params()
         for name in params.keys() - known.keys():
             raise InputError(

@@ -58,21 +58,42 @@ class Model(Estimator, ABC, Generic[_Learned, _Output]):
     """
 
     tokenizer: Tokenizer | None = option(
-        None, TOKENIZER.or_none(), "how text is split: whitespace (the default), words or icu"
+        None,
+        TOKENIZER.or_none(),
+        'How text is split into tokens. `"whitespace"` splits at white space, `"words"` also '
+        'lower-cases and drops punctuation, and `"icu"` also finds the words of languages that are '
+        'written without spaces. By default it is that of the corpus, or else `"whitespace"`.',
     )
     stop_words: StopWords = option(
-        None, STOP_WORDS, "words to leave out: a language, such as english, or a file of words"
+        None,
+        STOP_WORDS,
+        "Words to leave out, besides those that the corpus left out. Name a language, such as "
+        '`"english"`, or give a file of words.',
     )
-    threads: int | None = option(None, THREADS, "by default, the CPUs that this process may use")
-    seed: int = option(0, SEED, "the start of every random choice")
+    threads: int | None = option(
+        None,
+        THREADS,
+        "How many threads to use. By default, one for each CPU that this process may use.",
+    )
+    seed: int = option(0, SEED, "The seed of all random choices.")
     progress: bool | None = option(
-        None, SWITCH.or_none(), "show a bar; by default, on a terminal or in a notebook"
+        None,
+        SWITCH.or_none(),
+        "Show a progress bar. By default, it is shown only on a terminal or in a notebook.",
     )
     checkpoint: str | os.PathLike[str] | None = option(
-        None, _CHECKPOINT, "a file to keep the run in, and to resume it from", saved=False
+        None,
+        _CHECKPOINT,
+        "A file in which training saves its state as it goes. If the file exists, training "
+        "resumes from it.",
+        saved=False,
     )
     callback: Callable[[Any], object] | None = option(
-        None, _CALLBACK, "gets a copy of the model after each epoch; True stops", saved=False
+        None,
+        _CALLBACK,
+        "A function that gets a fitted copy of the model after each pass over the corpus. If it "
+        "returns `True`, training stops.",
+        saved=False,
     )
 
     _KIND: ClassVar[str]
@@ -85,10 +106,12 @@ class Model(Estimator, ABC, Generic[_Learned, _Output]):
 
     @property
     def vocabulary_(self) -> Vocabulary:
+        """The `Vocabulary` of the words that the model knows, with their counts."""
         return self._fitted().learned.vocabulary
 
     @property
     def history_(self) -> list[Epoch]:
+        """A record for each pass over the corpus: its `loss`, `tokens` and `seconds`."""
         return self._fitted().history
 
     @history_.setter
@@ -96,7 +119,14 @@ class Model(Estimator, ABC, Generic[_Learned, _Output]):
         self._fitted_state = replace(self._fitted(), history=history)
 
     def fit(self: _Self, X: Source, y: Any = None) -> _Self:
-        """Learns afresh from the documents. If it fails, an earlier fit stays as it was."""
+        """Learns afresh from the documents, and returns the model.
+
+        If it fails or is interrupted, an earlier fit stays as it was.
+
+        Args:
+            X: A `Corpus`, or anything that `Corpus` reads, such as a path or a list of texts.
+            y: Ignored. It is there for scikit-learn's pipelines.
+        """
         self._fit(X)
         return self
 
@@ -119,7 +149,10 @@ class Model(Estimator, ABC, Generic[_Learned, _Output]):
         return np.array(feature_names(self, self._fitted().learned.n_features), dtype=object)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the model to one file, which `fastembed.load` opens. All of it or nothing."""
+        """Writes the model to one file, which `fastembed.load` opens.
+
+        If writing fails, a file that was already at `path` stays as it was.
+        """
         write_contents(path, self._to_contents())
 
     def _to_contents(self) -> Contents:

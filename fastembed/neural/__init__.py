@@ -7,6 +7,7 @@ from ..basics.errors import require_extra as _require_extra
 
 _require_extra("neural", "torch")
 
+from ..models.introspection import document_models as _document_models
 from .classifier import SentenceClassifier
 from .embedding import WordEmbedding
 from .encoders import CNN, DAN, DCNN, GRU, LSTM, RNN, RNTN, Attention
@@ -30,3 +31,5 @@ __all__ = [
     "WordEmbedding",
     "read_trees",
 ]
+
+_document_models(globals().values())

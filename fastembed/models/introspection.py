@@ -1,0 +1,32 @@
+"""What `help()` shows of a model's class."""
+
+import inspect
+from collections.abc import Iterable
+from typing import Any
+
+from ..basics.docstrings import option_entries, result_entries, with_sections
+from ..basics.options import options_of
+from .model import Model
+
+
+def document_models(exported: Iterable[Any]) -> None:
+    """Adds its options and results to the docstring of each model among a package's names."""
+    for value in exported:
+        if isinstance(value, type) and issubclass(value, Model):
+            _document(value)
+
+
+def _document(model: Any) -> None:
+    common = {option.name for option in options_of(Model)}
+    own_first = sorted(options_of(model), key=lambda option: option.name in common)
+    sections = {"Options": option_entries(own_first), "Results": result_entries(model)}
+    model.__doc__ = with_sections(model.__doc__ or "", sections)
+    model.__signature__ = _SignatureWithoutTypes()
+
+
+class _SignatureWithoutTypes:
+    """The types would fill the first screen. As a descriptor, this is right for subclasses too."""
+
+    def __get__(self, instance: object, owner: Any) -> inspect.Signature:
+        _, *parameters = inspect.signature(owner.__init__).parameters.values()
+        return inspect.Signature([p.replace(annotation=p.empty) for p in parameters])

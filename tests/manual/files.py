@@ -1,0 +1,37 @@
+"""Small stand-ins for the files that the manual's examples name."""
+
+import gzip
+import lzma
+from pathlib import Path
+
+import numpy as np
+
+from tests.helpers import planted_documents
+
+WORDS = ["king", "queen", "man", "woman", "the", "and", *(f"w{n}" for n in range(300))]
+
+
+def addresses():
+    """A stand-in for the State of the Union addresses, with topics that come back."""
+    passages = planted_documents(n_groups=20, n_documents=120, length=200)
+    rows = ["year\tpresident\tparty\ttext\n"]
+    for n in range(60):
+        party = ["Democratic", "Republican"][n // 3 % 2]
+        text = " ".join(["the", *passages[2 * n], *passages[2 * n + 1]])
+        rows.append(
+            f"{1895 + 2 * n}\tPresident {'ABCDEFGHIJKLMNOPQRST'[n // 3]}\t{party}\t{text}\n"
+        )
+    return "".join(rows)
+
+
+def write_files():
+    lines = np.random.default_rng(0).choice(WORDS, (200, 30))
+    Path("corpus.txt").write_text("".join(" ".join(line) + "\n" for line in lines))
+    rows = [f"s{n},{1945 + n},{'AB'[n % 2]},{' '.join(lines[n::10].flat)}\n" for n in range(10)]
+    Path("speeches.csv").write_text("id,year,party,text\n" + "".join(rows))
+    Path("sotu.tsv.xz").write_bytes(lzma.compress(addresses().encode()))
+    Path("questions-words.txt").write_text(": royal\nman king woman queen\n")
+    Path("wordsim353.tsv").write_text("king\tqueen\t9\nman\tthe\t1\nman\twoman\t8\n")
+    Path("crawl-300d.vec.gz").write_bytes(gzip.compress(b"1 2\nking 0.5 1\n"))
+    Path("docword.kos.txt.gz").write_bytes(gzip.compress(b"1\n1\n1\n1 1 3\n"))
+    Path("vocab.kos.txt").write_text("king\n")
