@@ -30,10 +30,14 @@ _TITLES = {
 
 
 class TopicCountTable(Table):
-    """A row of scores for each number of topics."""
+    """The `Table` that `compare_topic_counts` returns, with a row for each number of topics."""
 
     def plot(self, axes: Any = None) -> list[Any]:
-        """Draws each score on one of matplotlib's `axes`, or on new ones, and returns them."""
+        """Draws each score against the number of topics, and returns the list of axes.
+
+        Args:
+            axes: matplotlib axes to draw on, one for each score. By default, new ones are made.
+        """
         scores = {title: self[name] for name, title in _TITLES.items() if name in self.columns}
         return plot_scores(self["n_topics"], "number of topics", scores, axes)
 
@@ -47,12 +51,27 @@ def compare_topic_counts(
     stability_runs: int | None = None,
     **fit_arguments: Any,
 ) -> TopicCountTable:
-    """Fits a copy of `model` (by default `LDA()`) for each number of topics, and scores it.
+    """Fits a topic model with each of several numbers of topics, and scores each fit.
 
-    A random share of the documents is `held_out` for the perplexity. Coherence is counted on all of
-    them: "npmi", or "u_mass" for counts, which have no word order. With `stability_runs`, each
-    number is fitted with so many seeds, for the mean stability of its topics. Further keywords go
-    to `fit`, as in `times="year"`.
+    Args:
+        X: the documents.
+        n_topics: the numbers of topics to try, such as `[10, 20, 40]`.
+        model: the model whose other options are used, by default `LDA()`. It is not changed. It can
+            be any topic model but `LSI` and `LabeledLDA`.
+        held_out: the share of the documents that are set aside at random, to measure perplexity.
+        stability_runs: if given, each number is fitted with this many seeds, and the column
+            `stability` has the mean stability of their topics. The other columns describe the first
+            run.
+        **fit_arguments: passed on to `fit`, as in `times="year"`.
+
+    Returns:
+        A `Table` with the columns `n_topics`, `perplexity`, `npmi`, `diversity` and `seconds`,
+        whose `plot()` draws the scores. `npmi` is the coherence in all the documents; for a matrix
+        of counts, `u_mass` takes its place.
+
+    >>> table = compare_topic_counts(["tea cake tea", "bolt nut bolt"] * 10, [1, 2])
+    >>> int(table["n_topics"][table["perplexity"].argmin()])
+    2
     """
     real(0, 1, above=True).check("held_out", held_out)
     RUNS.or_none().check("stability_runs", stability_runs)

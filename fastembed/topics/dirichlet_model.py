@@ -31,17 +31,30 @@ _Learned = TypeVar("_Learned", bound=FittedTopics)
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class DirichletModel(MixtureModel[_Learned]):
+    """A topic model with the priors `alpha` and `eta`."""
+
     alpha: float | Sequence[float] | Doubles | None = option(
-        None, _ALPHA.or_none(), "each topic's prior in a document; by default min(0.1, 10/n_topics)"
+        None,
+        _ALPHA.or_none(),
+        "The Dirichlet prior of each topic in a document (not their sum): one number for all "
+        "topics, or one for each. A lower value gives a document fewer topics. None means 0.1, or "
+        "10 divided by the number of topics if that is less.",
     )
-    eta: float = option(DEFAULT_ETA, _PRIOR, "each word's prior in a topic")
+    eta: float = option(
+        DEFAULT_ETA,
+        _PRIOR,
+        "The Dirichlet prior of each word in a topic, which some tools call beta. A lower value "
+        "gives a topic fewer words.",
+    )
 
     @property
     def alpha_(self) -> Doubles:
+        """Each topic's prior in a document when training ended, as a float64 array."""
         return read_only(self._fitted().learned.topics.priors.alpha)
 
     @property
     def eta_(self) -> float:
+        """The prior of each word in a topic when training ended."""
         return self._fitted().learned.topics.priors.eta
 
     def _check_options(self) -> None:

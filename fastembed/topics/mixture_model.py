@@ -35,29 +35,41 @@ _Learned = TypeVar("_Learned", bound=FittedTopics)
 
 
 class Sweep(Epoch):
-    """The record of one pass."""
+    """The record of one pass over the corpus, in a topic model's `history_`."""
 
     @property
     def log_likelihood(self) -> float:
-        """Per token."""
+        """The log-likelihood per token, which is the negative of `loss`."""
         return -self.loss
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class MixtureModel(TopicModel[_Learned]):
+    """A topic model whose topics are probability distributions over words."""
+
     @property
     def topic_word_(self) -> Floats:
-        """p(word | topic), topics by `vocabulary_`. Computed when first asked for."""
+        """The probability of each word in each topic, as a float32 array of topics by words.
+
+        The columns follow `vocabulary_`. The array is dense, and is computed when you first ask for
+        it.
+        """
         return read_only(self._fitted().learned.topic_word)
 
     @property
     def doc_topic_(self) -> Floats:
-        """p(topic | document) for the training documents. Computed when first asked for."""
+        """Each training document's topic shares, as a float32 array of documents by topics.
+
+        Each row sums to 1. The array is dense, and is computed when you first ask for it.
+        """
         return read_only(with_documents(self._fitted().learned).doc_topic)
 
     @property
     def stability_(self) -> Doubles:
-        """Of each topic, from 0 to 1. Only the model that `topic_stability` chose has it."""
+        """Each topic's stability from 0 to 1, only in the model that `topic_stability` returns.
+
+        It is saved with the model, and is dropped if the model is trained further.
+        """
         if (stability := self._fitted().learned.stability) is None:
             raise NotLearnedError(
                 "stability_ takes several runs; use topic_stability(model, documents).model"
@@ -66,41 +78,68 @@ class MixtureModel(TopicModel[_Learned]):
 
     @follows_set_output
     def transform(self, X: Source) -> Floats:
-        """p(topic | document) for new documents. One with no known word gets the prior."""
+        """Returns the topic shares of new documents, as a float32 array of documents by topics.
+
+        Each row sums to 1, and does not depend on the other documents in `X`. Unknown words are
+        ignored, and a document with no known word gets the shares that the prior expects.
+        """
         return self._infer(*self._topics_and_documents(X, self._fitted()))
 
     def score(self, X: Source, y: object = None) -> float:
-        """The log-likelihood per token of held-out documents; higher is better.
+        """Returns the log-likelihood per token of held-out documents. Higher is better.
 
-        Half of each document's known tokens give its topics, and the other half are scored.
+        Half of each document's known tokens are used to infer its topics, and the other half are
+        scored. Unknown words are left out, so compare only models that have the same vocabulary.
+        `y` is ignored.
         """
         return self._score(X)
 
     def perplexity(self, X: Source) -> float:
-        """exp(-score(X)); lower is better."""
+        """Returns the perplexity of held-out documents, `exp(-score(X))`. Lower is better."""
         return math.exp(-self.score(X))
 
     def top_words(
         self, topic: int, topn: int = 10, *, relevance: float = 1.0
     ) -> list[tuple[Key, float]]:
-        """A topic's words with their probabilities in it.
+        """Returns a topic's top words as (word, probability) pairs, the best first.
 
-        `relevance` 1 ranks by probability, and 0 by how much more the topic uses a word than the
-        corpus does. About 0.6 is often the easiest to read.
+        Args:
+            topic: the topic's number, from 0.
+            topn: how many words to return.
+            relevance: how to rank the words. 1 ranks them by their probability in the topic, and 0
+                by how much more the topic uses them than the corpus does. About 0.6 is often the
+                easiest to read.
         """
         learned = self._fitted().learned
         return ranked_words(learned, learned.topics, topic, topn, relevance)
 
     def top_documents(self, topic: int, topn: int = 10) -> list[tuple[int, float]]:
-        """The training documents with the highest share of a topic, as (position, share)."""
+        """Returns the training documents that have the highest share of a topic.
+
+        Args:
+            topic: the topic's number, from 0.
+            topn: how many documents to return. There are fewer if fewer have a token of the topic.
+
+        Returns:
+            Pairs of a document's position in the training corpus and its share of the topic.
+        """
         learned = self._fitted().learned
         check_query(learned, topic, topn)
         return with_documents(learned).top_documents(topic, topn)
 
     def topic_table(self, topn: int = 10, *, labels: study.Labels = None) -> Table:
-        """A row for each topic: its prevalence, words, FREX words, coherence and exclusivity.
+        """Returns a `Table` that describes each topic in a row.
 
-        FREX words are both frequent in the topic and rare in the others. `labels` name the topics.
+        `prevalence` is the topic's mean share of the training documents. `words` are its most
+        probable words, and `frex_words` are words that are both frequent in it and rare in the
+        other topics. `coherence` is the `"npmi"` coherence of `words`, or `"u_mass"` for a model of
+        counts. `exclusivity` is 1 if no other topic uses those words, and `1 / n_topics` if all use
+        them alike. If the topics have names, a column `label` follows `topic`.
+
+        Args:
+            topn: how many words to list. Coherence always uses at least two.
+            labels: names for the topics, as a list with one for each, or a dict from topic numbers
+                to names.
         """
         return topic_table(self._fitted().learned, topn, labels, self._n_threads())
 
@@ -111,9 +150,13 @@ class MixtureModel(TopicModel[_Learned]):
         ids: Iterable[Any] | None = None,
         labels: study.Labels = None,
     ) -> Table:
-        """A row for each training document, or each of `X`: its id, metadata and topics.
+        """Returns a `Table` with each document's id, metadata, top topic and topic shares.
 
-        Ids are those given, or else the corpus's, or else positions. `labels` name the topics.
+        Args:
+            X: new documents to describe, instead of the training documents.
+            ids: an id for each document. By default these are the corpus's ids, or else positions.
+            labels: names for the topics, as a list with one for each, or a dict from topic numbers
+                to names.
         """
         fitted = self._fitted()
         corpus, shares = self._documents_and_shares(X, fitted)
@@ -129,9 +172,18 @@ class MixtureModel(TopicModel[_Learned]):
         period: str | None = None,
         labels: study.Labels = None,
     ) -> Table:
-        """The mean topic shares of each group. Name a column of metadata, or give the groups.
+        """Returns a `Table` with the size and the mean topic shares of each group of documents.
 
-        With a `period` ("year", "quarter", "month", "week" or "day") the groups are dates.
+        Every document has the same weight. Those whose group is missing form a last group, None.
+
+        Args:
+            groups: the name of a column of metadata, or a value for each document.
+            X: new documents to describe, instead of the training documents.
+            period: `"year"`, `"quarter"`, `"month"`, `"week"` (ISO) or `"day"`, to group dates by.
+                `groups` must then hold dates, pandas periods or text such as `2024-03-01`. Text
+                such as `2024-03`, and years as integers, work if each lies within one period.
+            labels: names for the topics, as a list with one for each, or a dict from topic numbers
+                to names.
         """
         one_of(*study.PERIODS).or_none().check("period", period)
         fitted = self._fitted()
@@ -150,20 +202,32 @@ class MixtureModel(TopicModel[_Learned]):
         topics: TopicChoice = None,
         labels: study.Labels = None,
     ) -> Table:
-        """How each topic's share of the training documents differs with their metadata.
+        """Estimates how each topic's share of the training documents varies with their metadata.
 
-        The table has the columns topic, term, estimate, low, high, p and p_adjusted, which allows
-        for testing a term on many topics. See docs/how-to/studies.md for the method and its limits.
+        This is a linear regression of each topic's share on the terms of a formula. It needs the
+        extra `formula`. See docs/how-to/studies.md for its use, and docs/methods/effects.md for the
+        method.
 
         Args:
-            formula: the terms, such as "party + bs(year, df=5)". Its names are columns.
-            data: more columns than the corpus's metadata, as a dict or data frame with a row for
-                each document, or for each of those that were split.
-            cluster: what makes documents depend on each other: a column's name, a value for each
-                document, or None. By default, passages are clustered by their source.
-            level: of the intervals from low to high.
-            topics: those to test, such as [3, 7]; or those to merge, such as {"war": [3, 7]}.
-            labels: names for the topics.
+            formula: the terms in R's notation, such as `"party + bs(year, df=5)"`. Its names are
+                columns of the corpus's metadata or of `data`.
+            data: more columns, which replace any of the same name. Give a dict, or a table of
+                pandas, Polars, Arrow or fastembed, with a row for each document. For passages it
+                may instead have a row for each document that was split.
+            cluster: the unit whose documents are not independent of each other, such as the author.
+                Give a column's name or a value for each document, or None if all are independent.
+                The default groups passages by the document that they were split from.
+            level: the confidence level of the intervals.
+            topics: the topics to test, by number or name, as in `[3, 7]`; or a dict of topics whose
+                shares are added up, as in `{"war": [3, 7]}`. By default all are tested.
+            labels: names for the topics, as a list with one for each, or a dict from topic numbers
+                to names.
+
+        Returns:
+            A `Table` with a row for each `topic` and `term`. `estimate` is the effect on the share,
+            so 0.02 is two percentage points, and its confidence interval runs from `low` to `high`.
+            `p` is the two-sided p-value against no effect. `p_adjusted` corrects it for testing the
+            term on all the topics in the table (Benjamini-Hochberg).
         """
         learned = self._for_effects(self._fitted())
         return effects_table(
@@ -171,9 +235,16 @@ class MixtureModel(TopicModel[_Learned]):
         )
 
     def plot_effects(self, effects: Table, term: str | None = None, *, ax: Any = None) -> Any:
-        """Draws one term of a table from `effects` on matplotlib's axes, and returns them.
+        """Draws one term's effect on each topic as a dot with an interval, and returns the axes.
 
-        `term` is needed if there are several besides the intercept and splines.
+        A dot is filled if its adjusted p-value is below 0.05. Of more than 50 topics, the 50 with
+        the largest effects are shown. This needs the extra `plot`.
+
+        Args:
+            effects: the table that `effects` returned.
+            term: the term to draw. Leave it out if there is only one besides the intercept and
+                curves.
+            ax: the matplotlib axes to draw on. By default, new ones are made.
         """
         return plot_effects(self._fitted().learned, effects, term, ax)
 
@@ -188,11 +259,20 @@ class MixtureModel(TopicModel[_Learned]):
         labels: study.Labels = None,
         ax: Any = None,
     ) -> Any:
-        """Draws topics' mean shares with intervals on matplotlib's axes, and returns them.
+        """Draws topics' mean shares over time or by group, with intervals, and returns the axes.
 
-        `by` names a column of metadata, or has a value for each document. Numbers and dates give
-        a curve with a band, which bends more with a higher `df`; categories give a point each.
-        The other arguments are as for `effects`, but by default the five largest topics are shown.
+        Numbers and dates give a smooth curve with a band, and categories give a point for each
+        group. This needs the extras `plot` and `formula`.
+
+        Args:
+            by: the name of a column of metadata, or a value for each document.
+            topics: the topics to draw or to merge, as for `effects`. By default, the five largest.
+            df: the degrees of freedom of the curve. With more, it can bend more.
+            cluster: the unit whose documents are not independent of each other, as for `effects`.
+            level: the confidence level of the intervals.
+            labels: names for the topics, as a list with one for each, or a dict from topic numbers
+                to names.
+            ax: the matplotlib axes to draw on. By default, new ones are made.
         """
         learned = self._for_effects(self._fitted())
         outcomes = Outcomes.of(
@@ -207,10 +287,21 @@ class MixtureModel(TopicModel[_Learned]):
         texts: Texts | None = None,
         labels: study.Labels = None,
     ) -> Report:
-        """A self-contained page about the topics. It is written to `path`, and shows in notebooks.
+        """Builds a web page on which to read, search and name the topics.
 
-        `texts` give the original wording to quote: a text for each training document, or for each
-        of those that were split or selected from, or their file. `labels` name the topics.
+        The page is one file that works offline, and a notebook shows it inline. It holds parts of
+        the training documents, so read docs/how-to/report.md before you share it.
+
+        Args:
+            path: the file to write the page to, if any.
+            texts: the original wording to quote, instead of the kept tokens. Give a text for each
+                training document, or the texts that those were split or selected from, or the path
+                of the file that the corpus was read from.
+            labels: names for the topics, as a list with one for each, or a dict from topic numbers
+                to names.
+
+        Returns:
+            A `Report`, which has the page as `html`, and a method `save(path)`.
         """
         fitted = self._fitted()
         learned = fitted.learned if texts is None else with_documents(fitted.learned)

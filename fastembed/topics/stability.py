@@ -30,10 +30,15 @@ _Model = TypeVar("_Model", bound=MixtureModel[Any])
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TopicStability(Generic[_Model]):
+    """What `topic_stability` returns.
+
+    Attributes:
+        table: a `Table` with the columns `topic` and `stability`, for the topics of `model`.
+        model: the fitted run that is most like the others.
+    """
+
     table: Table
-    """The columns `topic` and `stability`, for the topics of `model`."""
     model: _Model
-    """The fitted run that is most like the others."""
 
     def __repr__(self) -> str:
         return f"The most typical run is {self.model!r}.\n{self.table!r}"
@@ -42,10 +47,21 @@ class TopicStability(Generic[_Model]):
 def topic_stability(
     model: _Model, X: Source, runs: int = 5, **fit_arguments: Any
 ) -> TopicStability[_Model]:
-    """Fits copies of `model` with `runs` seeds, and says how well each topic comes back.
+    """Fits a topic model with several seeds, and measures how reliably each topic comes back.
 
-    The topics of every two runs are matched one to one. A topic's stability is its mean similarity
-    to its matches, from 0 to 1 (docs/how-to/topics.md). Further keywords go to `fit`.
+    A topic's stability is its mean similarity to the matching topic of each other run, from 0 to 1.
+    docs/how-to/topics.md says how to read it. All the runs stay in memory until one is chosen.
+
+    Args:
+        model: any topic model but `LSI`. Copies of it are fitted with its seed and the following
+            ones, and the model itself is not changed.
+        X: the documents, which are read once.
+        runs: how many copies to fit.
+        **fit_arguments: passed on to `fit`, as in `times="year"`.
+
+    Returns:
+        A result whose `model` is the most typical run, and whose `table` has the columns `topic`
+        and `stability` for that run.
 
     >>> from fastembed import LDA
     >>> result = topic_stability(LDA(n_topics=2), ["tea cake tea", "bolt nut bolt"] * 10, runs=3)

@@ -43,10 +43,25 @@ _Learned = TypeVar("_Learned", bound=LearnedTopics)
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TopicModel(Model[_Learned, Floats]):
-    n_topics: int = option(20, integer(1, MAX_TOPICS), "the number of topics")
-    min_count: int = option(1, integer(0), "leave out rarer words")
-    min_df: float = option(1, DOCUMENT_BOUND, "leave out words in fewer documents (5, or 0.01)")
-    max_df: float = option(1.0, DOCUMENT_BOUND, "leave out words in more documents (500, or 0.5)")
+    """The options and methods that every topic model has."""
+
+    n_topics: int = option(20, integer(1, MAX_TOPICS), "The number of topics.")
+    min_count: int = option(
+        1, integer(0), "Leave out words that occur fewer times than this in the whole corpus."
+    )
+    min_df: float = option(
+        1,
+        DOCUMENT_BOUND,
+        "Leave out words that occur in fewer documents than this. An integer, such as `5`, is a "
+        "number of documents, and a float, such as `0.01`, is a share of them.",
+    )
+    max_df: float = option(
+        1.0,
+        DOCUMENT_BOUND,
+        "Leave out words that occur in more documents than this. An integer, such as `500`, is a "
+        "number of documents, and a float, such as `0.5`, is a share of them. So `1.0` keeps "
+        "every word, and `1` keeps hardly any.",
+    )
 
     _TAKES_WEIGHTS: ClassVar[bool] = True
     """Whether a matrix may hold other numbers than whole counts."""
@@ -54,15 +69,22 @@ class TopicModel(Model[_Learned, Floats]):
 
     @property
     def metadata_(self) -> Table:
-        """The training corpus's metadata, with a row for each of its documents."""
+        """The training corpus's metadata, as a `Table` with a row for each document."""
         return with_documents(self._fitted().learned).corpus.metadata
 
     @abstractmethod
     def top_words(self, topic: int, topn: int = 10) -> list[tuple[Key, float]]:
-        """A topic's words with their weights in it, the highest first."""
+        """Returns a topic's top words as (word, weight) pairs, the highest weight first."""
 
     def diversity(self, topn: int = 25) -> float:
-        """The share of distinct words among all topics' top words; 1 if no two topics share one."""
+        """Returns the share of distinct words among all the topics' top words.
+
+        It is 1 if no two topics have a top word in common, and is low if the topics repeat each
+        other.
+
+        Args:
+            topn: how many top words to take from each topic.
+        """
         learned = self._fitted().learned
         words = _all_top_words(learned, topn)[self._are_in_use(learned)]
         return len(np.unique(words)) / words.size
@@ -96,9 +118,19 @@ class TopicModel(Model[_Learned, Floats]):
         window: int | None = None,
         per_topic: bool = False,
     ) -> float | Doubles:
-        """How often top words occur together in `X` or the training documents; higher is better.
+        """Measures how often each topic's top words occur together. Higher is better.
 
-        `measure` is "npmi" or "uci" (in windows of 10 tokens), "c_v" (110) or "u_mass" (documents).
+        docs/methods/topic-scores.md defines the measures.
+
+        Args:
+            X: the documents to count in. By default these are the training documents, with only the
+                words that the model kept.
+            measure: `"npmi"` or `"uci"`, which count in windows of 10 tokens; `"c_v"`, in windows
+                of 110; or `"u_mass"`, in whole documents. A matrix of counts has no word order, so
+                it needs `"u_mass"`.
+            topn: how many top words to take from each topic.
+            window: the number of tokens in a window, in place of the measure's own.
+            per_topic: whether to return an array with each topic's score, instead of their mean.
         """
         one_of(*WINDOWS).check("measure", measure)
         integer(2, 2**62).or_none().check("window", window)

@@ -25,10 +25,23 @@ def topic_coherence(
     like_gensim: bool = False,
     threads: int | None = None,
 ) -> Table:
-    """How often each list's words occur together in `X`, as for a model's `coherence`.
+    """Measures the coherence of any lists of words, such as the topics of another tool.
 
-    The table has the columns topic, coherence and std, which is that of the scores that the
-    coherence is the mean of. `like_gensim` counts windows as gensim 4 does, to give its figures.
+    For a model of this library, use its `coherence`. docs/methods/topic-scores.md defines the
+    measures.
+
+    Args:
+        topics: for each topic, a list of two words or more, the most important first.
+        X: the documents in which to count how often the words occur together.
+        measure: `"npmi"`, `"uci"`, `"c_v"` or `"u_mass"`.
+        window: the number of tokens in a window, in place of the measure's own.
+        like_gensim: whether to count windows as gensim 4.4 does, in order to get its figures.
+        threads: the most threads to use. By default, the CPUs that this process may use.
+
+    Returns:
+        A `Table` with a row for each `topic`. Its `coherence` is the mean score of the topic's
+        pairs of words (or for `"c_v"`, of its words), and `std` is the standard deviation of those
+        scores.
 
     >>> table = topic_coherence([["tea", "cake"], ["tea", "nut"]], ["tea cake", "bolt nut"])
     >>> table["coherence"].round(1).tolist()

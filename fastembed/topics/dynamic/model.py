@@ -31,12 +31,14 @@ Times = str | Iterable[Any] | None
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class DynamicLDA(DirichletModel[FittedDynamic]):
-    """Follows each topic's words through time, the same on every run (docs/how-to/structure.md).
+    """LDA in which a topic keeps its identity while its words change over time.
 
-    Attributes:
-        vocabulary_: the words that were kept, with their counts.
-        history_: a record for each sweep, with `log_likelihood`, `tokens` and `seconds`.
-        half_life_, backoff_: what the latest fit used or learned.
+    A topic's words at one time come from its tokens of all times, with more weight on the near
+    ones. `top_words(topic, time=...)` gives them. `topic_word_` and `topic_table` describe all
+    times together.
+
+    The result is the same on any number of threads. The `log_likelihood` in `history_` cannot be
+    compared with that of `LDA`; compare `perplexity` instead. See docs/how-to/structure.md.
 
     >>> texts, years = ["horse road", "car road"], [1850, 1950]
     >>> lda = DynamicLDA(n_topics=1).fit(texts, times=years)
@@ -44,16 +46,31 @@ class DynamicLDA(DirichletModel[FittedDynamic]):
     ['road', 'car']
     """
 
-    iterations: int = option(500, integer(1, 10**9), "sweeps over the corpus")
+    iterations: int = option(
+        500,
+        integer(1, 10**9),
+        "The number of sweeps over the corpus, after a warm-up of 50 to 150.",
+    )
     half_life: float | None = option(
         None,
         real(0, above=True).or_none(),
-        "the time over which a word's weight in a topic halves; by default a 20th of the span",
+        "The distance in time at which a token's weight has fallen halfway from 1 to `backoff`; "
+        "raise it for steadier topics. It is in the unit of the times, which is years for dates. "
+        "None means a twentieth of the whole span, but at least half the median gap between "
+        "times.",
     )
     backoff: float = option(
-        0.01, BACKOFF, "the weight that every other time keeps, however far away"
+        0.01,
+        BACKOFF,
+        "The weight that a token keeps however far away in time it is. Near 1, the model is plain "
+        "LDA. With `learn_priors`, this is only the starting value.",
     )
-    learn_priors: bool = option(True, SWITCH, "fit an alpha for each topic, eta and backoff")
+    learn_priors: bool = option(
+        True,
+        SWITCH,
+        "Whether to fit an `alpha` for each topic as LDA does, and to choose `eta` and `backoff` "
+        "every 30 sweeps by how well they predict documents that are left out.",
+    )
 
     _KIND = "dynamic-lda"
     _RECORD = Sweep
@@ -61,41 +78,70 @@ class DynamicLDA(DirichletModel[FittedDynamic]):
 
     @property
     def half_life_(self) -> float:
+        """The half-life that the latest fit used, in the unit of the times."""
         return self._fitted().learned.timeline.half_life
 
     @property
     def backoff_(self) -> float:
+        """The value of `backoff` when training ended. It rises if the topics do not change."""
         return self._fitted().learned.backoff
 
     def fit(self, X: Source, y: object = None, *, times: Times = None) -> "DynamicLDA":
-        """`times` names a column of metadata, or has a number or a date for each document."""
+        """Learns the topics, and their words at each time.
+
+        Args:
+            X: the documents.
+            y: ignored.
+            times: the name of a column of metadata, or a time for each document. Times are numbers,
+                dates, months, quarters or ordered categories. Given as values, they become the
+                column `time` of `metadata_`.
+        """
         self._fit(X, times=times)
         return self
 
     @follows_set_output
     def fit_transform(self, X: Source, y: object = None, *, times: Times = None) -> Floats:
-        """Fits the documents and transforms them, reading them only once."""
+        """Fits the model, and returns `transform` of the same documents. See `fit`."""
         with training_lock(self):
             self._fit(X, times=times)
             return self.transform(self._fitted().learned.corpus)
 
     @follows_set_output
     def transform(self, X: Source, *, times: Times = None) -> Floats:
-        """p(topic | document and time). By default, times are in the column that `fit` used."""
+        """Returns the topic shares of new documents, by the topics' words at their times.
+
+        Args:
+            X: the documents.
+            times: as for `fit`. By default, they come from the column that `fit` used. If `X` lacks
+                it, the model warns, and uses the topics of all times together.
+        """
         return self._infer(*self._topics_and_documents(X, self._fitted(), times))
 
     def score(self, X: Source, y: object = None, *, times: Times = None) -> float:
-        """The log-likelihood per token of held-out documents, given their times."""
+        """Returns the log-likelihood per token of held-out documents. Higher is better.
+
+        It is computed as `LDA.score` is, but given the documents' `times`, as for `transform`.
+        """
         return self._score(X, times)
 
     def perplexity(self, X: Source, *, times: Times = None) -> float:
-        """exp(-score(X)); lower is better."""
+        """Returns the perplexity of held-out documents, `exp(-score(X))`. Lower is better."""
         return math.exp(-self._score(X, times))
 
     def top_words(
         self, topic: int, topn: int = 10, *, relevance: float = 1.0, time: Any = None
     ) -> list[tuple[Key, float]]:
-        """A topic's words with their probabilities at that time, or over all times."""
+        """Returns a topic's top words as (word, probability) pairs, the best first.
+
+        Args:
+            topic: the topic's number, from 0.
+            topn: how many words to return.
+            relevance: how to rank the words. 1 ranks them by their probability in the topic, and 0
+                by how much more the topic uses them than the corpus does. About 0.6 is often the
+                easiest to read.
+            time: the time to describe, such as 1950. The nearest of the model's times is used. By
+                default, all times are taken together.
+        """
         learned = self._fitted().learned
         topics = learned.topics
         if time is not None:

@@ -22,14 +22,19 @@ _MAX_VALUE = 1e15  # over the least background, it is still a float32
 
 
 class TopicCounts(NamedTuple):
-    """How the documents' tokens are shared among the topics."""
+    """The expected counts of topics that `infer_topics` returns.
+
+    Attributes:
+        documents: how many tokens each document has of each topic, as an array of documents by
+            topics. Adding alpha gives the parameters of each document's posterior.
+        word_ids: the ids of the words that occur, in rising order. None without `count_words`.
+        words: the counts of those words, as an array of words by topics. None without
+            `count_words`.
+    """
 
     documents: Floats
-    """Documents by topics. With alpha added, these are the posteriors' parameters."""
     word_ids: Longs | None
-    """The words that occur, in rising order, if they were counted."""
     words: Floats | None
-    """Those words by topics."""
 
 
 def infer_topics(
@@ -44,17 +49,30 @@ def infer_topics(
     count_words: bool = False,
     threads: int | None = None,
 ) -> TopicCounts:
-    """Shares documents' tokens among given topics by variational Bayes (docs/how-to/topic-models.md).
+    """Infers documents' topics by variational Bayes, given an array of topics.
+
+    This is the expectation step of `VariationalLDA` alone, for a training loop of your own. With a
+    fitted model, use its `transform`.
 
     Args:
-        documents: a sparse matrix of documents by words, or lists of (id, count).
-        topic_word: topics by words: p(word | topic), or exp E[log p]. It is read in place.
-        alpha: each topic's prior in a document, or one for all.
-        iterations, tolerance: a document is done after so many rounds, or after one that changes
-            its counts by less than this on average.
-        start: the first counts, documents by topics; by default all 1.
-        background: a token's weight for belonging to no topic. Far less likely words drop out.
-        count_words: also count each word's topics, as a step of training needs.
+        documents: a sparse matrix of documents by words, or for each document a list of (word id,
+            count) pairs.
+        topic_word: an array of topics by words that holds p(word | topic), or exp E[log p]. It is
+            read in place.
+        alpha: the prior of each topic in a document, or one number for all.
+        iterations: the most rounds to spend on a document.
+        tolerance: a document is done after a round that changes its counts by less than this on
+            average.
+        start: the counts to start from, as an array of documents by topics. By default all are 1.
+        background: a token's weight for belonging to no topic. Words that are far less likely than
+            this in every topic drop out.
+        count_words: whether to count each word's topics too, as a step of training needs.
+        threads: the most threads to use. By default, the CPUs that this process may use.
+
+    Returns:
+        A named tuple. Its `documents` has the expected counts, as an array of documents by topics.
+        With `count_words`, `word_ids` lists the words that occur, and `words` has their counts by
+        topic.
 
     >>> topics = np.array([[0.5, 0.5, 0], [0, 0, 1]])
     >>> infer_topics([[(0, 2), (2, 1)]], topics, alpha=0.1).documents.round().tolist()

@@ -48,25 +48,28 @@ class PlsiPlan(Plan[FittedTopics]):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class PLSI(MixtureModel[FittedTopics]):
-    """Finds the topics of highest likelihood, without priors (docs/how-to/topic-models.md).
+    """Probabilistic latent semantic indexing, a quick topic model with no priors to set.
 
-    Attributes:
-        vocabulary_: the words that were kept, with their counts.
-        history_: a record for each pass, with `log_likelihood`, `tokens` and `seconds`.
+    It finds the topics of highest likelihood by expectation-maximisation. A sparse matrix may hold
+    fractional weights as well as counts. The result is the same on any number of threads. See
+    docs/how-to/topic-models.md.
 
     >>> plsi = PLSI(n_topics=2).fit(["tea cake tea", "bolt nut bolt"])
     >>> [word for word, _ in plsi.top_words(int(plsi.transform(["nut"]).argmax()), topn=2)]
     ['bolt', 'nut']
     """
 
-    iterations: int = option(100, integer(1, 10**9), "passes over the corpus")
+    iterations: int = option(100, integer(1, 10**9), "The number of passes over the corpus.")
 
     _KIND = "plsi"
     _RECORD = Sweep
 
     @property
     def log_likelihood_(self) -> float:
-        """log p(word | document) per token of the training documents."""
+        """The log-probability of the training words given their documents, per token.
+
+        Each record of `history_` has it for one pass, as `log_likelihood`.
+        """
         return -self.history_[-1].loss
 
     def _infer(self, topics: Topics, documents: Encoded) -> Floats:

@@ -28,38 +28,56 @@ _CALL = "call (fit or partial_fit)"  # which train differently, so a checkpoint 
 
 
 class Pass(Epoch):
-    """The record of one pass of variational Bayes."""
+    """The record of one pass over the corpus, in the `history_` of a `VariationalLDA`."""
 
     @property
     def bound(self) -> float:
-        """The evidence lower bound per token."""
+        """The evidence lower bound per token, which is the negative of `loss`."""
         return -self.loss
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class VariationalLDA(DirichletModel[FittedVariational]):
-    """Finds topics by variational Bayes, in batch or on a stream (docs/how-to/topic-models.md).
+    """Latent Dirichlet allocation, fitted by variational Bayes in batch or online.
 
-    Attributes:
-        vocabulary_: the words that were kept, with their counts.
-        history_: a record for each pass, with `bound`, `tokens` and `seconds`.
+    Use it for a stream of documents that does not fit into memory, or for a sparse matrix of
+    fractional weights. Otherwise `LDA` usually finds better topics. The result is the same on any
+    number of threads. See docs/how-to/topic-models.md.
 
     >>> lda = VariationalLDA(n_topics=2).fit(["tea cake tea", "bolt nut bolt"] * 10)
     >>> [word for word, _ in lda.top_words(int(lda.transform(["nut"]).argmax()), topn=2)]
     ['bolt', 'nut']
     """
 
-    iterations: int = option(20, integer(1, 10**9), "passes over the corpus")
-    learn_priors: bool = option(True, SWITCH, "fit an alpha for each topic")
+    iterations: int = option(
+        20, integer(1, 10**9), "The number of passes that `fit` makes over the corpus."
+    )
+    learn_priors: bool = option(
+        True, SWITCH, "Whether to fit an `alpha` for each topic to the data. `eta` stays as given."
+    )
     batch_size: int | None = option(
-        None, integer(1).or_none(), "update online, after this many documents"
+        None,
+        integer(1).or_none(),
+        "Train online, and update the topics after about this many documents. With None, `fit` "
+        "updates them once in each pass, and `partial_fit` uses 2,048.",
     )
     learning_offset: float = option(
-        10.0, real(1), "online, update t has the rate (offset+t)^-decay"
+        10.0,
+        real(1),
+        "In online training, a higher value makes the first updates smaller. Update number t has "
+        "the learning rate `(offset + t) ** -decay`.",
     )
-    learning_decay: float = option(0.7, real(0, 1), "see learning_offset")
+    learning_decay: float = option(
+        0.7,
+        real(0, 1),
+        "In online training, a higher value makes the learning rate fall faster. See "
+        "`learning_offset`.",
+    )
     total_documents: int | None = option(
-        None, integer(1, 10**12).or_none(), "in the whole stream; by default, those met so far"
+        None,
+        integer(1, 10**12).or_none(),
+        "In online training, the number of documents in the whole stream. None means the number "
+        "seen so far.",
     )
 
     _KIND = "variational-lda"
@@ -67,22 +85,35 @@ class VariationalLDA(DirichletModel[FittedVariational]):
 
     @property
     def bound_(self) -> float:
-        """The evidence lower bound per token, of the latest pass."""
+        """The evidence lower bound (ELBO) per token in the latest pass. Higher is better.
+
+        Each record of `history_` has it for one pass, as `bound`.
+        """
         if not (history := self.history_):
             raise NotLearnedError("bound_ comes from training, and these topics were given")
         return -history[-1].loss
 
     def partial_fit(self, X: Source, y: object = None) -> "VariationalLDA":
-        """Makes one online pass over a part of a stream. Only that latest part is kept."""
+        """Makes one online pass over the next part of a stream of documents.
+
+        It starts a new model, or continues a fitted or loaded one. The model keeps only the latest
+        part, which `doc_topic_`, the tables and the report then describe. `y` is ignored.
+        """
         self._partial_fit(X, is_stream=True)
         return self
 
     def set_topics(
         self, counts: Any, vocabulary: Iterable[Key], *, n_documents: int = 0, n_updates: int = 0
     ) -> "VariationalLDA":
-        """Takes topics that were learned elsewhere: each one's counts of the words, without eta.
+        """Makes this a fitted model of topics that were learned elsewhere, and returns it.
 
-        `partial_fit` goes on as if they came from so many documents and online updates.
+        Args:
+            counts: the expected count of each word in each topic, without `eta`, as an array of
+                topics by words.
+            vocabulary: the word of each column.
+            n_documents: how many documents the topics were learned from, for `partial_fit`.
+            n_updates: how many online updates they have had, which sets the learning rate of
+                `partial_fit`.
         """
         self._check_options()
         integer(0).check("n_documents", n_documents)

@@ -37,13 +37,15 @@ _PARTITIONS = 4  # and not the threads, so that effects are the same on any numb
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class CovariateLDA(GibbsModel):
-    """Finds topics, and how likely each is in documents with given metadata (docs/how-to/structure.md).
+    """LDA in which a document's metadata says which topics it is likely to have.
 
-    Attributes:
-        vocabulary_: the words that were kept, with their counts.
-        history_: a record for each sweep, with `log_likelihood`, `tokens` and `seconds`.
-        coefficients_: a table of topic, term and estimate: the effect on log alpha.
-        alpha_: each topic's prior, as the mean over the training documents.
+    This is Dirichlet-multinomial regression: each document's prior is computed from the terms of
+    `formula`. It helps most where documents are too short to show their topics by their words
+    alone. It needs the extra `formula`.
+
+    `alpha` is where the priors start, and `alpha_` is their mean over the training documents. To
+    test the effect of metadata on topics, use `effects`, not `doc_topic_`. See
+    docs/how-to/structure.md.
 
     >>> texts, shops = ["tea cake tea", "bolt nut bolt"] * 10, {"shop": ["cafe", "forge"] * 10}
     >>> lda = CovariateLDA(n_topics=2, formula="shop").fit(texts, data=shops)
@@ -53,42 +55,80 @@ class CovariateLDA(GibbsModel):
     """
 
     formula: str | None = option(
-        None, TEXT.or_none(), "the metadata that sets the prior: 'party + bs(year, df=5)'"
+        None,
+        TEXT.or_none(),
+        "The columns of metadata that set a document's prior, in R's notation, as in `'party + "
+        "bs(year, df=5)'`. It must be given. There is always an intercept.",
     )
     sigma: float = option(
-        1.0, real(1e-6, 1e3), "how far a term is expected to move log alpha over its range"
+        1.0,
+        real(1e-6, 1e3),
+        "The standard deviation of the Gaussian prior on the coefficients; a lower value lets "
+        "metadata matter less. Each term is first centred and divided by its range, so its unit "
+        "does not matter.",
     )
-    learn_priors: bool = option(True, SWITCH, "fit the formula's coefficients, and eta")
+    learn_priors: bool = option(
+        True,
+        SWITCH,
+        "Whether to fit the formula's coefficients, and `eta`, after sweeps 20, 30, 40 and so on. "
+        "Without that, or with fewer than 20 `iterations`, the model is plain LDA.",
+    )
 
     _KIND = "covariate-lda"
 
     @property
     def coefficients_(self) -> Table:
+        """Each term's effect on the logarithm of each topic's prior, as a `Table`.
+
+        Its columns are `topic`, `term` and `estimate`. It has no intervals; use `effects` for
+        those.
+        """
         return _priors_of(self._fitted().learned).coefficient_table()
 
     def fit(self, X: Source, y: Any = None, *, data: Any = None) -> "CovariateLDA":
-        """The formula's names are columns of `data`, or else of the corpus's metadata."""
+        """Learns the topics, and how their priors depend on the metadata.
+
+        Args:
+            X: the documents.
+            y: taken as `data` if it is a table, so that scikit-learn's cross-validation can pass
+                one. Anything else is ignored.
+            data: a dict or data frame with the formula's columns, and a row for each document. By
+                default, they come from the metadata of `X`. The model keeps those columns in
+                `metadata_`.
+        """
         self._fit(X, data=_data_of(data, y))
         return self
 
     @follows_set_output
     def fit_transform(self, X: Source, y: Any = None, *, data: Any = None) -> Floats:
-        """Fits the documents and transforms them, reading them only once."""
+        """Fits the model, and returns `transform` of the same documents. See `fit`."""
         with training_lock(self):
             data = _data_of(data, y)
             return self.transform(self._fit(X, data=data), data=data)
 
     @follows_set_output
     def transform(self, X: Source, *, data: Any = None) -> Floats:
-        """p(topic | document and metadata). One with no known word gets its metadata's prior."""
+        """Returns the topic shares of new documents, given their words and their metadata.
+
+        A document with no known word gets the shares that its metadata predicts.
+
+        Args:
+            X: the documents.
+            data: a dict or data frame with the formula's columns, and a row for each document. By
+                default, they come from the metadata of `X`. Every category must have occurred in
+                training.
+        """
         return self._infer(*self._topics_and_documents(X, self._fitted(), data))
 
     def score(self, X: Source, y: Any = None, *, data: Any = None) -> float:
-        """The log-likelihood per token of held-out documents, given their metadata."""
+        """Returns the log-likelihood per token of held-out documents. Higher is better.
+
+        It is computed as `LDA.score` is, but given the metadata. `y` and `data` are as for `fit`.
+        """
         return self._score(X, _data_of(data, y))
 
     def perplexity(self, X: Source, *, data: Any = None) -> float:
-        """exp(-score(X)); lower is better."""
+        """Returns the perplexity of held-out documents, `exp(-score(X))`. Lower is better."""
         return math.exp(-self._score(X, data))
 
     def _check_options(self) -> None:

@@ -29,13 +29,13 @@ from .plan import FittedGibbs, GibbsPlan
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LabeledLDA(GibbsModel):
-    """Finds the words of each label, from documents that may have several (docs/how-to/structure.md).
+    """LDA with one topic for each label, which finds the words that belong to each.
 
-    Attributes:
-        labels_: the label of each topic, in order. Any latent topics come after these.
-        n_topics: how many there are in all.
-        vocabulary_: the words that were kept, with their counts.
-        history_: a record for each sweep, with `log_likelihood`, `tokens` and `seconds`.
+    A training document may have several labels, and uses only their topics and any latent ones.
+    There is no option `n_topics`; after `fit`, that attribute counts all the topics.
+
+    `transform` and `perplexity` do not know a document's labels, so they allow every topic, with
+    the prior `alpha_`. See docs/how-to/structure.md.
 
     >>> texts = ["tea cake", "bolt nut", "tea nut"]
     >>> lda = LabeledLDA().fit(texts, ["cafe", "forge", ["cafe", "forge"]])
@@ -43,28 +43,50 @@ class LabeledLDA(GibbsModel):
     'forge'
     """
 
-    n_latent: int = option(0, integer(0, MAX_TOPICS - 1), "further topics, open to every document")
-    alpha: float = option(
-        0.1, real(MIN_PRIOR, MAX_PRIOR), "each topic's prior in a document that may have it"
+    n_latent: int = option(
+        0,
+        integer(0, MAX_TOPICS - 1),
+        "The number of extra topics that belong to no label, and that every document may use. "
+        "They take up the general words, so a few usually make the labels' own words more "
+        "telling.",
     )
-    n_topics: ClassVar[int] = property(lambda self: self._fitted().learned.n_features)  # type: ignore[misc, assignment]
+    alpha: float = option(
+        0.1,
+        real(MIN_PRIOR, MAX_PRIOR),
+        "The Dirichlet prior of each topic in the documents that may use it.",
+    )
+    n_topics: ClassVar[int] = property(  # type: ignore[misc, assignment]
+        lambda self: self._fitted().learned.n_features,
+        doc="The number of topics of the fitted model: one for each label, and the latent ones.",
+    )
 
     _KIND = "labeled-lda"
 
     @property
     def labels_(self) -> list[Label]:
+        """The label of each topic, as a list. Any latent topics come after these.
+
+        The labels are in the order of a categorical column, or else sorted.
+        """
         priors = self._fitted().learned.topics.priors
         assert isinstance(priors, LabelPriors)
         return list(priors.labelling.labels)
 
     def fit(self, X: Source, labels: str | Iterable[Any] | None = None) -> "LabeledLDA":
-        """`labels` names a column of metadata, or has a label or a list of them for each text."""
+        """Learns a topic for each label.
+
+        Args:
+            X: the documents.
+            labels: the name of a column of metadata, or for each document a label or a list or set
+                of labels. A label is text or a number. A document with an empty list uses only the
+                latent topics.
+        """
         self._fit(X, labels=labels)
         return self
 
     @follows_set_output
     def fit_transform(self, X: Source, labels: str | Iterable[Any] | None = None) -> Floats:
-        """Fits the documents, and transforms them as if their labels were not known."""
+        """Fits the model, and transforms the same documents as if their labels were unknown."""
         with training_lock(self):
             return self.transform(self._fit(X, labels=labels))
 

@@ -18,28 +18,54 @@ from .seeds import SEED_WORDS, Seeds, SeedWords, check_seed_topics
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LDA(GibbsModel):
-    """Finds topics by exact Gibbs sampling, the same on every run (docs/how-to/lda.md).
+    """Latent Dirichlet allocation, fitted by collapsed Gibbs sampling.
 
-    Attributes:
-        vocabulary_: the words that were kept, with their counts.
-        history_: a record for each sweep, with `log_likelihood`, `tokens` and `seconds`.
-        sampler_, partitions_: what the latest fit used.
+    LDA finds topics, which are groups of words that tend to occur in the same documents, and gives
+    each document a share of each topic. Start with this model if people will read the topics.
 
-    >>> lda = LDA(n_topics=2, seed_words=[["tea"]]).fit(["tea cake tea", "bolt nut bolt"] * 10)
-    >>> [word for word, _ in lda.top_words(0, topn=2)], int(lda.transform(["nut"]).argmax())
-    (['tea', 'cake'], 1)
+    `fit` takes a path, a list of texts or of token lists, a `Corpus`, or a SciPy sparse matrix of
+    whole counts. For raw text, set `tokenizer="words"` and `stop_words`. Set `partitions` to get
+    the same result on any number of threads.
+
+    docs/how-to/lda.md shows how to train it, docs/how-to/topics.md how to read the result, and
+    docs/methods/lda.md how it works.
+
+    >>> texts = ["tea cake tea", "bolt nut bolt"] * 10
+    >>> lda = LDA(n_topics=2).fit(texts)
+    >>> shares = lda.transform(["nut and bolt"])
+    >>> shares.shape
+    (1, 2)
+    >>> [word for word, probability in lda.top_words(int(shares.argmax()), topn=2)]
+    ['bolt', 'nut']
     """
 
-    seed_words: SeedWords = option(None, SEED_WORDS, "words to start topics from: 'tea cake; bolt'")
+    seed_words: SeedWords = option(
+        None,
+        SEED_WORDS,
+        "Words that steer topics towards subjects of your choice. In Python, give a list of words "
+        "for each of the first topics, or a dict from topic numbers to lists. In the shell, put "
+        "semicolons between the topics, as in `'tea cake; bolt nut'`.",
+    )
     seed_weight: float = option(
-        1.0, real(0, 1e6, above=True), "a seed word's lasting count, as a multiple of its own"
+        1.0,
+        real(0, 1e6, above=True),
+        "How strongly `seed_words` steer their topics. A seed word's prior in its topic grows by "
+        "this multiple of the word's count in the corpus, rounded up.",
     )
     average_last: int = with_default(GibbsModel, "average_last", 1)
 
     _KIND = "lda"
 
     def partial_fit(self, X: Source | None = None, y: object = None) -> "LDA":
-        """Runs `iterations` more sweeps over the training documents, after adding those of `X`."""
+        """Continues training for `iterations` more sweeps over all the model's documents.
+
+        This also works after `load`. On a model that is not fitted yet, it is the same as `fit`.
+
+        Args:
+            X: documents to add to the training documents first. Their new words join the vocabulary
+                if they pass the word filters within `X`.
+            y: ignored.
+        """
         self._partial_fit(X)
         return self
 

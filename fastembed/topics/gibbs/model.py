@@ -20,12 +20,37 @@ from .settings import MAX_PARTITIONS
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class GibbsModel(DirichletModel[FittedGibbs]):
-    iterations: int = option(500, integer(1, 10**9), "sweeps over the corpus")
-    learn_priors: bool = option(True, SWITCH, "fit an alpha for each topic, and eta")
-    average_last: int = option(10, integer(1), "give the mean of this many final sweeps")
-    sampler: str = option("auto", one_of("auto", "dense", "sparse"), "auto, dense or sparse")
+    """A topic model that is fitted by collapsed Gibbs sampling."""
+
+    iterations: int = option(
+        500,
+        integer(1, 10**9),
+        "The number of sweeps over the corpus. A sweep draws a new topic for every token.",
+    )
+    learn_priors: bool = option(
+        True,
+        SWITCH,
+        "Whether to fit an `alpha` for each topic, and `eta`, to the data. They are updated after "
+        "sweeps 20, 30, 40 and so on.",
+    )
+    average_last: int = option(
+        10,
+        integer(1),
+        "Average the results over this many final sweeps, which makes them less noisy.",
+    )
+    sampler: str = option(
+        "auto",
+        one_of("auto", "dense", "sparse"),
+        "How topics are drawn. `dense` weighs every topic for each token, and is faster with few "
+        "topics; `sparse` is faster and needs less memory with many. `auto` chooses by the number "
+        "of topics and the documents' length.",
+    )
     partitions: int | None = option(
-        None, integer(1, MAX_PARTITIONS).or_none(), "fixes the result for any number of threads"
+        None,
+        integer(1, MAX_PARTITIONS).or_none(),
+        "The number of parts into which the documents and the words are split, so that threads "
+        "can sample side by side. Set it to get the same result on any number of threads; at most "
+        "this many are then used. None means one for each thread, or fewer for a small corpus.",
     )
 
     _RECORD = Sweep
@@ -33,20 +58,26 @@ class GibbsModel(DirichletModel[FittedGibbs]):
 
     @property
     def assignments_(self) -> TopicIds:
-        """The topic of every kept token, in corpus order."""
+        """The topic of each kept token after the last sweep, as a uint16 array in corpus order."""
         return read_only(with_documents(self._fitted().learned).assignments)
 
     @property
     def sampler_(self) -> str:
+        """The sampler that the latest fit used: `"dense"` or `"sparse"`."""
         return self._fitted().learned.sampler
 
     @property
     def partitions_(self) -> int:
+        """The number of partitions that the latest fit used."""
         return self._fitted().learned.partitions
 
     @property
     def log_likelihood_(self) -> float:
-        """log p(words, topics) per token, of `assignments_`."""
+        """The log-probability of the training words and `assignments_` together, per token.
+
+        MALLET and tomotopy report the same quantity. Each record of `history_` has it for one
+        sweep, as `log_likelihood`.
+        """
         return -self.history_[-1].loss
 
     def _first_plan(self, documents: Documents, priors: Priors) -> GibbsPlan:

@@ -16,9 +16,20 @@ from .svd import LEAST_SINGULAR_SHARE, singular_vectors
 def truncated_svd(
     matrix: Any, rank: int, *, seed: int = 0, threads: int | None = None
 ) -> tuple[Doubles, Doubles]:
-    """A sparse matrix's largest singular values, and their right vectors as rows, in float64.
+    """Computes the largest singular values of a matrix, and their right singular vectors.
 
-    Entries may be negative. If the rows span fewer than `rank` dimensions, so do the results.
+    This is the solver of `LSI` alone. It keeps a sparse matrix sparse.
+
+    Args:
+        matrix: a sparse or dense matrix. Its entries may be negative.
+        rank: how many singular values to compute. Fewer are returned if the matrix has a lower
+            rank.
+        seed: the seed of the solver's random start.
+        threads: the most threads to use. By default, the CPUs that this process may use.
+
+    Returns:
+        The singular values in falling order, and an array with their vectors as rows. Both are
+        float64.
 
     >>> values, vectors = truncated_svd([[3, -4], [0, 0]], 2)
     >>> values.round(6).tolist(), vectors.round(6).tolist()

@@ -25,44 +25,59 @@ from .space import FittedSpace, Space
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LSI(TopicModel[FittedSpace]):
-    """Finds the directions in which documents' tf-idf vectors vary most (docs/how-to/topic-models.md).
+    """Latent semantic indexing: a truncated singular value decomposition of tf-idf weights.
 
-    Attributes:
-        vocabulary_: the words that were kept, with their counts.
-        history_: one record, whose `loss` is the share of the squared weights left unexplained.
+    LSI is quick, and gives good features for a classifier. Its topics are axes, with positive and
+    negative weights, and are seldom as readable as those of `LDA`. It has no probabilities, and so
+    no perplexity, tables or report.
+
+    `history_` has one record, whose `loss` is the share of the squared weights that the topics
+    leave unexplained. See docs/how-to/topic-models.md.
 
     >>> lsi = LSI(n_topics=2).fit(["tea cake tea", "tea cake", "bolt nut bolt"])
     >>> [word for word, _ in lsi.top_words(1, topn=2)], lsi.transform(["nut"]).shape
     (['bolt', 'nut'], (1, 2))
     """
 
-    weighting: str = option("tfidf", one_of("tfidf", "none"), "tfidf, or none for plain counts")
+    weighting: str = option(
+        "tfidf",
+        one_of("tfidf", "none"),
+        "How counts are weighted. `tfidf` weights them as scikit-learn's tf-idf does. `none` "
+        "takes them as they are, which suits a matrix that is already weighted.",
+    )
 
     _KIND = "lsi"
 
     @property
     def topic_word_(self) -> Floats:
-        """The right singular vectors, topics by `vocabulary_`."""
+        """The right singular vectors, as a float32 array of topics by words.
+
+        The columns follow `vocabulary_`. Each topic's weight of largest size is positive.
+        """
         return read_only(self._fitted().learned.space.axes.T)
 
     @property
     def doc_topic_(self) -> Floats:
-        """`transform` of the training documents."""
+        """The training documents' coordinates, as a float32 array of documents by topics."""
         return read_only(self._fitted().learned.coordinates)
 
     @property
     def singular_values_(self) -> Doubles:
+        """The singular value of each topic, as a float64 array in falling order."""
         return read_only(self._fitted().learned.space.singular_values)
 
     @follows_set_output
     def transform(self, X: Source) -> Floats:
-        """Each document's coordinates along the topics; zeros if it has no known word."""
+        """Returns new documents' coordinates, as a float32 array of documents by topics.
+
+        Coordinates may be negative. A document with no known word gets zeros.
+        """
         fitted = self._fitted()
         documents = self._read_matched(X, fitted).known()
         return fitted.learned.space.project(documents, self._given_threads())
 
     def top_words(self, topic: int, topn: int = 10) -> list[tuple[Key, float]]:
-        """The words at a topic's positive end, with their weights."""
+        """Returns the `topn` words at a topic's positive end, as (word, weight) pairs."""
         learned = self._fitted().learned
         check_query(learned, topic, topn)
         words = learned.top_word_ids(topic, topn)
@@ -70,7 +85,10 @@ class LSI(TopicModel[FittedSpace]):
         return list(zip(keys_at(learned.vocabulary, words), weights, strict=True))
 
     def top_documents(self, topic: int, topn: int = 10) -> list[tuple[int, float]]:
-        """The training documents at a topic's positive end, as (position, coordinate)."""
+        """Returns the `topn` training documents at a topic's positive end.
+
+        Each is a pair of its position in the training corpus and its coordinate.
+        """
         learned = self._fitted().learned
         check_query(learned, topic, topn)
         coordinates = learned.coordinates[:, topic]
@@ -78,7 +96,15 @@ class LSI(TopicModel[FittedSpace]):
         return list(zip(best.tolist(), coordinates[best].tolist(), strict=True))
 
     def set_topics(self, axes: Any, vocabulary: Iterable[Key], singular_values: Any) -> "LSI":
-        """Takes axes that were found elsewhere, as topics by words. Needs `weighting="none"`."""
+        """Makes this a fitted model of axes that were found elsewhere, and returns it.
+
+        The model must have `weighting="none"`, so weight your documents before `transform`.
+
+        Args:
+            axes: the right singular vectors, as an array of topics by words.
+            vocabulary: the word of each column.
+            singular_values: the singular value of each topic.
+        """
         self._check_options()
         if self.weighting != "none":
             raise InputError("given axes have no idf; use LSI(weighting='none') and weigh first")

@@ -21,12 +21,17 @@ _SCRIPTS = [
 
 
 class Report:
-    """A page that needs no network. As the last value of a notebook's cell, it shows inline."""
+    """The web page that a topic model's `report` builds. A notebook shows it inline.
+
+    Attributes:
+        html: the whole page, as a string.
+    """
 
     def __init__(self, page: str) -> None:
         self.html = page
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the page to a file."""
         with replacing(path) as draft:
             draft.write_text(self.html, "utf-8")
 

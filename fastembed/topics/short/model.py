@@ -46,19 +46,26 @@ class ClusterPlan(Plan[FittedClusters]):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class ShortTextTopics(DirichletModel[FittedClusters]):
-    """Gives each text one topic, as suits tweets, titles and queries (docs/how-to/structure.md).
+    """A topic model that gives each text one topic, as suits tweets, titles and queries.
 
-    Attributes:
-        doc_topic_: the probability that each training document has each topic.
-        vocabulary_: the words that were kept, with their counts.
-        history_: a record for each sweep, with `log_likelihood`, `tokens` and `seconds`.
+    This is a Dirichlet mixture of multinomials, also known as GSDMM. A row of `doc_topic_` or
+    `transform` holds the probability that the text has each topic, and not shares of the text. For
+    texts of more than a few dozen words, use `LDA`.
+
+    `n_topics` is an upper limit: a topic that no text needs stays empty. Training uses one thread.
+    See docs/how-to/structure.md.
 
     >>> model = ShortTextTopics(n_topics=2).fit(["tea cake tea", "bolt nut bolt"] * 10)
     >>> [word for word, _ in model.top_words(int(model.transform(["nut"]).argmax()), topn=2)]
     ['bolt', 'nut']
     """
 
-    iterations: int = option(500, integer(1, 10**9), "sweeps over the corpus")
+    iterations: int = option(
+        500,
+        integer(1, 10**9),
+        "The number of sweeps over the texts. The results are averaged over the last fifth of "
+        "them.",
+    )
     eta: float = with_default(DirichletModel, "eta", 0.07)
 
     _KIND = "short-text-topics"
@@ -68,7 +75,11 @@ class ShortTextTopics(DirichletModel[FittedClusters]):
     def top_words(
         self, topic: int, topn: int = 10, *, relevance: float = 1.0
     ) -> list[tuple[Key, float]]:
-        """A topic's words with their probabilities in it. A topic that no text needs has none."""
+        """Returns a topic's top words as (word, probability) pairs, the best first.
+
+        The arguments are as for `LDA.top_words`. Only words that the topic has are returned, so an
+        empty topic gives an empty list.
+        """
         learned = self._fitted().learned
         words = ranked_words(learned, learned.topics, topic, topn, relevance)
         return words[: learned.topics.n_words_in(topic)]
