@@ -10,11 +10,18 @@ from pathlib import Path
 
 
 class FastembedError(Exception):
-    """The base of every error that fastembed raises for bad input."""
+    """The base of every error that fastembed raises for bad input.
+
+    Each such error is also the built-in one that you would expect, such as a `ValueError`,
+    `TypeError`, `KeyError` or `OSError`, so you can catch either.
+    """
 
 
 class FastembedWarning(UserWarning):
-    """Input that works, but is probably not what was meant."""
+    """Warns of input that works, but is probably not what was meant.
+
+    To make these warnings errors, call `warnings.simplefilter("error", FastembedWarning)`.
+    """
 
 
 class InputError(FastembedError, ValueError):

@@ -13,10 +13,10 @@ class lazy(Generic[_Value]):
     """
 
     def __init__(self, compute: Callable[[Any], _Value]) -> None:
-        self._compute, self.__doc__ = compute, compute.__doc__
+        self.fget, self.__doc__ = compute, compute.__doc__
 
     def __get__(self, instance: Any, owner: type | None = None) -> _Value:
         if instance is None:
             return self  # type: ignore[return-value]
-        value: _Value = vars(instance).setdefault(self._compute.__name__, self._compute(instance))
+        value: _Value = vars(instance).setdefault(self.fget.__name__, self.fget(instance))
         return value

@@ -52,7 +52,7 @@ class _Parser(argparse.ArgumentParser):
         self.exit(_BAD_USAGE)
 
 
-def _build_parser() -> argparse.ArgumentParser:
+def build_parser() -> argparse.ArgumentParser:
     # An abbreviated flag would stop working as soon as a later release added a similar one.
     parser = _Parser(
         prog="fastembed", description="Vectors, topics and labels from text.", allow_abbrev=False
@@ -70,7 +70,7 @@ def _build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _build_parser().parse_args(argv)
+    arguments = build_parser().parse_args(argv)
     try:
         with warnings.catch_warnings():
             complain_once = cache(_complain)

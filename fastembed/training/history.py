@@ -10,7 +10,13 @@ from ..basics.arrays import Doubles
 
 @dataclass(frozen=True)
 class Epoch:
-    """The record of one pass over the corpus."""
+    """The record of one pass over the corpus, in a model's `history_`.
+
+    Attributes:
+        loss: What training lowers. Each model says what it measures.
+        tokens: How many tokens the pass covered.
+        seconds: How long the pass took.
+    """
 
     loss: float
     tokens: int

@@ -1,0 +1,1 @@
+"""Scripts that build the project, and are no part of the package."""

@@ -1,0 +1,1 @@
+"""Writes docs/reference/ from the docstrings and from the parser of the command."""
