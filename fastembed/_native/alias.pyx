@@ -1,15 +1,13 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from .core cimport (
-    alias_table,
-    check,
-    fe_alias_build,
-    fe_alias_column,
-    fe_alias_sample,
-    fe_alias_table,
-)
+from .core cimport alias_table, check, fe_alias_column, fe_alias_table, fe_status
 
 import numpy as np
+
+
+cdef extern from "corpus/alias.h" nogil:
+    fe_status fe_alias_build(double *shares, int64_t size, fe_alias_column *columns)
+    void fe_alias_sample(fe_alias_table table, uint64_t stream, int64_t *draws, int64_t n_draws)
 
 
 def build(double[::1] shares):

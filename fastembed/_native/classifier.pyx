@@ -2,7 +2,8 @@ from libc.stdint cimport int64_t
 
 from .classify cimport fe_classifier, fe_classifier_batch, network_of
 from .core cimport check, documents_of, fe_status, require
-from .kernels cimport fe_kernels, kernels_for
+from .cpu cimport kernels_for
+from .kernels cimport fe_kernels
 
 import numpy as np
 

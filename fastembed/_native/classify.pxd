@@ -11,6 +11,7 @@ from .core cimport (
     fe_span,
     fe_splitter,
     fe_status,
+    padded,
     require,
 )
 
@@ -125,7 +126,7 @@ cdef inline fe_network network_of(weights, int64_t n_rows, bint has_masses) exce
     memset(&network, 0, sizeof(network))
     network.width, network.n_labels = weights.width, weights.n_labels
     network.stride, network.biases = (network.width + has_masses + 3) // 4 * 4, <float *>&biases[0]
-    require(0 < network.n_labels and biases.shape[0] == in_lines(network.n_labels), "biases")
+    require(0 < network.n_labels and biases.shape[0] == padded(network.n_labels), "biases")
     if weights.is_sparse:
         require(has_masses, "masses")
         add_sparse_rows(&network, weights, n_rows)
@@ -143,7 +144,7 @@ cdef inline int add_rows(fe_network *network, weights, int64_t n_rows) except -1
     network.rows = <float *>&rows[0, 0]
     if outputs is not None:
         require(outputs.shape[0] == network.n_labels, "an output for each label")
-        require(outputs.shape[1] == in_lines(network.width), "padded outputs")
+        require(outputs.shape[1] == padded(network.width), "padded outputs")
         network.outputs = <float *>&outputs[0, 0]
     return 0
 
@@ -157,7 +158,3 @@ cdef inline int add_sparse_rows(fe_network *network, weights, int64_t n_rows) ex
     network.offsets, network.labels = &offsets[0], &labels[0]
     network.values, network.masses = <float *>&values[0], &masses[0]
     return 0
-
-
-cdef inline int64_t in_lines(int64_t n_floats) noexcept:
-    return (n_floats + LINE_FLOATS - 1) // LINE_FLOATS * LINE_FLOATS

@@ -1,7 +1,8 @@
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
 
-from .core cimport LINE_FLOATS, check, require
-from .kernels cimport fe_clusters, fe_kernels, kernels_for
+from .core cimport check, padded, require
+from .cpu cimport kernels_for
+from .kernels cimport fe_clusters, fe_kernels
 
 
 def sample_documents(
@@ -41,7 +42,7 @@ def sample_documents(
     require(0 <= first <= last <= topics.shape[0] == offsets.shape[0] - 1, "a topic per document")
     require(offsets[topics.shape[0]] == words.shape[0] == amounts.shape[0], "compressed rows")
     require(stride == counts.shape[1] == totals.shape[0] == members.shape[0], "equal rows")
-    require(stride % LINE_FLOATS == 0 <= stride - n_topics < LINE_FLOATS, "padded rows")
+    require(stride == padded(n_topics), "padded rows")
     with nogil:
         status = kernels.clusters(&model, first, last, stream)
     check(status)

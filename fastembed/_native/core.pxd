@@ -1,6 +1,6 @@
 # The C declarations that several bindings share.
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
 
 cdef extern from "common.h" nogil:
@@ -29,10 +29,20 @@ cdef extern from "corpus/split.h" nogil:
         int64_t n_roles
         uint8_t terminator
 
+    ctypedef struct fe_encoded:
+        int32_t *ids
+        int64_t *ends
+        int64_t n_ids
+        int64_t n_ends
+
     void fe_lexicon_free(fe_lexicon *)
     fe_status fe_lexicon_add_packed(
         fe_lexicon *, const uint8_t *, const int64_t *, int64_t, int32_t *
     )
+
+
+cdef extern from "corpus/lines.h" nogil:
+    int64_t fe_count_byte(fe_span, uint8_t)
 
 
 cdef extern from "vectors/ngrams.h" nogil:
@@ -58,9 +68,6 @@ cdef extern from "corpus/alias.h" nogil:
         const fe_alias_column *columns
         int64_t size
 
-    fe_status fe_alias_build(double *shares, int64_t size, fe_alias_column *columns)
-    void fe_alias_sample(fe_alias_table table, uint64_t stream, int64_t *draws, int64_t n_draws)
-
 
 cdef inline int check(fe_status status) except -1:
     if status == FE_OK:
@@ -76,6 +83,11 @@ cdef inline int require(bint condition, str what) except -1:
     if not condition:
         raise AssertionError(f"a kernel needs {what}")
     return 0
+
+
+cdef inline int64_t padded(int64_t n_floats) noexcept:
+    """Rounds up to whole cache lines."""
+    return (n_floats + LINE_FLOATS - 1) // LINE_FLOATS * LINE_FLOATS
 
 
 cdef inline fe_span span_of(bytes text) noexcept:

@@ -1,7 +1,8 @@
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
 
-from .core cimport LINE_FLOATS, check, require
-from .kernels cimport fe_drift, fe_kernels, kernels_for
+from .core cimport check, padded, require
+from .cpu cimport kernels_for
+from .kernels cimport fe_drift, fe_kernels
 
 
 def sample_words(
@@ -48,7 +49,7 @@ def sample_words(
     require(slices.shape[0] == counts.shape[0] == next_counts.shape[0], "a row per document")
     require(scales.shape[0] == decay.shape[0] == decay.shape[1], "a row per slice")
     require(stride == counts.shape[1] == next_counts.shape[1] == scales.shape[1], "equal rows")
-    require(stride % LINE_FLOATS == 0 <= stride - n_topics < LINE_FLOATS, "padded rows")
+    require(stride == padded(n_topics), "padded rows")
     with nogil:
         status = kernels.drift(&model, &words[0], words.shape[0], stream, &total)
     check(status)

@@ -1,7 +1,8 @@
 from libc.stdint cimport int32_t, int64_t
 
 from .core cimport LINE_FLOATS, check, fe_status, require
-from .kernels cimport fe_em, fe_kernels, kernels_for
+from .cpu cimport kernels_for
+from .kernels cimport fe_em, fe_kernels
 
 
 cdef extern from "kernels/em.h":

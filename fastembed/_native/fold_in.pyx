@@ -1,7 +1,8 @@
 from libc.stdint cimport int32_t, int64_t
 
 from .core cimport FE_OK, LINE_FLOATS, check, fe_status, require
-from .kernels cimport fe_bag, fe_kernels, fe_topics, kernels_for
+from .cpu cimport kernels_for
+from .kernels cimport fe_bag, fe_kernels, fe_topics
 
 
 cdef extern from "kernels/fold_in.h":

@@ -1,6 +1,7 @@
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
 
-from .core cimport LINE_FLOATS, check, fe_documents, fe_status, require
+from .core cimport check, fe_documents, fe_status, padded, require
+from .cpu cimport kernels_for
 from .kernels cimport (
     fe_block,
     fe_gibbs,
@@ -9,7 +10,6 @@ from .kernels cimport (
     fe_labels,
     fe_tokens,
     fe_topic_counts,
-    kernels_for,
 )
 
 import numpy as np
@@ -118,15 +118,12 @@ cdef class TopicCounts:
         self.n_topics = n_topics
         self.buffers = (counts, topics, starts, lengths)
         self.table.counts = &counts[0]
-        self.n_owners = counts.shape[0] // self.stride()
+        self.n_owners = counts.shape[0] // padded(n_topics)
         if topics is not None:
             self.n_owners = lengths.shape[0]
             require(starts.shape[0] == self.n_owners + 1, "a start and a length per list")
             require(starts[self.n_owners] == topics.shape[0] == counts.shape[0], "whole lists")
             self.table = fe_topic_counts(&counts[0], &topics[0], &starts[0], &lengths[0])
-
-    cdef int64_t stride(self):
-        return (self.n_topics + LINE_FLOATS - 1) // LINE_FLOATS * LINE_FLOATS
 
     def add_runs(
         self,
@@ -198,7 +195,7 @@ cdef class GibbsKernel:
         float eta,
     ):
         cdef const fe_kernels *kernels = kernels_for(isa)
-        cdef int64_t n_parts = part_starts.shape[0] - 1, stride = words.stride()
+        cdef int64_t n_parts = part_starts.shape[0] - 1, stride = padded(words.n_topics)
         cdef bint is_sparse = words.table.topics != NULL
         require((documents.table.topics != NULL) == is_sparse, "one layout")
         require(documents.n_topics == words.n_topics == shared_words.n_topics, "the same topics")

@@ -1,7 +1,8 @@
 from libc.stdint cimport int32_t, int64_t
 
 from .core cimport LINE_FLOATS, require
-from .kernels cimport FE_GLOVE_PARTS, fe_glove, fe_kernels, fe_pair, kernels_for
+from .cpu cimport kernels_for
+from .kernels cimport FE_GLOVE_PARTS, fe_glove, fe_kernels, fe_pair
 
 
 def train_pairs(

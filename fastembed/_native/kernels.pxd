@@ -2,14 +2,8 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from .classify cimport (
-    fe_answers,
-    fe_classifier,
-    fe_classifier_batch,
-    fe_predictor,
-    fe_texts,
-)
-from .core cimport fe_alias_table, fe_documents, fe_status, require
+from .classify cimport fe_answers, fe_classifier, fe_classifier_batch, fe_predictor, fe_texts
+from .core cimport fe_alias_table, fe_documents, fe_status
 
 
 cdef extern from "simd/dispatch.h" nogil:
@@ -260,11 +254,3 @@ cdef extern from "simd/dispatch.h" nogil:
             fe_matrix, fe_selection, const float *, const float *, fe_shortlist
         ) noexcept nogil
         void pool(fe_matrix, fe_sums, float *) noexcept nogil
-
-    const fe_kernels *fe_kernels_for(const char *isa)
-
-
-cdef inline const fe_kernels *kernels_for(str isa) except NULL:
-    cdef const fe_kernels *kernels = fe_kernels_for(isa.encode())
-    require(kernels != NULL, "an instruction set that this CPU has")
-    return kernels

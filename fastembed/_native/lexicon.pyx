@@ -6,6 +6,8 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from .core cimport (
     FE_NO_MEMORY,
     check,
+    fe_count_byte,
+    fe_encoded,
     fe_lexicon,
     fe_lexicon_add_packed,
     fe_lexicon_free,
@@ -25,12 +27,6 @@ cdef extern from "corpus/split.h" nogil:
         int64_t first_id
         int64_t start
         int64_t stop
-
-    ctypedef struct fe_encoded:
-        int32_t *ids
-        int64_t *ends
-        int64_t n_ids
-        int64_t n_ends
 
     enum:
         FE_SEPARATOR
@@ -62,10 +58,6 @@ cdef extern from "corpus/fields.h" nogil:
     void fe_fields_list(const fe_fields *, uint8_t *)
     int64_t fe_respelt_length(const fe_fields *, fe_spellings)
     void fe_respell(const fe_fields *, fe_spellings, uint8_t *)
-
-
-cdef extern from "corpus/lines.h" nogil:
-    int64_t fe_count_byte(fe_span, uint8_t)
 
 
 SEPARATOR, LETTER, JOINER = FE_SEPARATOR, FE_LETTER, FE_JOINER

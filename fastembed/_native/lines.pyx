@@ -2,7 +2,7 @@ from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memchr
 
-from .core cimport fe_span, require, span_of
+from .core cimport fe_count_byte, fe_span, require, span_of
 
 
 cdef extern from "corpus/ascii.h" nogil:
@@ -20,7 +20,6 @@ cdef extern from "corpus/labels.h" nogil:
 
 
 cdef extern from "corpus/lines.h" nogil:
-    int64_t fe_count_byte(fe_span, uint8_t)
     int64_t fe_with_line_feeds(fe_span, uint8_t *)
     void fe_with_marks(fe_span, const int64_t *, int64_t, uint8_t, uint8_t *)
 

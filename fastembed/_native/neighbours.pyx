@@ -1,7 +1,8 @@
 from libc.stdint cimport int64_t
 
 from .core cimport require
-from .kernels cimport fe_kernels, fe_shortlist, kernels_for
+from .cpu cimport kernels_for
+from .kernels cimport fe_kernels, fe_shortlist
 
 
 def keep_best(

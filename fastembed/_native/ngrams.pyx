@@ -1,8 +1,8 @@
-import numpy as np
-
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from .core cimport fe_ngram_rule, require
+
+import numpy as np
 
 
 cdef extern from "vectors/ngrams.h" nogil:

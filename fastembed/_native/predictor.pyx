@@ -6,6 +6,7 @@ from cpython.unicode cimport PyUnicode_AsEncodedString
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
+from .buffers cimport floats_in, longs_in
 from .classify cimport (
     FE_MAX_SUBWORD,
     FE_MAX_WORD_NGRAM,
@@ -33,7 +34,8 @@ from .core cimport (
     require,
     span_of,
 )
-from .kernels cimport fe_kernels, kernels_for
+from .cpu cimport kernels_for
+from .kernels cimport fe_kernels
 
 import numpy as np
 
@@ -66,7 +68,7 @@ cdef fe_span span_in(owner) except *:
 
 def lengths_of(list texts not None):
     lengths = empty(len(texts), np.int64)
-    cdef int64_t *to = <int64_t *>span_in(lengths).bytes
+    cdef int64_t *to = longs_in(lengths)
     cdef Py_ssize_t i
     for i in range(len(texts)):
         if type(texts[i]) is not str:
@@ -252,7 +254,7 @@ cdef class Predictor:
         matrix = empty((batch.texts.documents.count, self.model.network.n_labels), float32)
         cdef fe_answers answers
         memset(&answers, 0, sizeof(answers))
-        answers.matrix, answers.as_probabilities = <float *>span_in(matrix).bytes, as_probabilities
+        answers.matrix, answers.as_probabilities = floats_in(matrix), as_probabilities
         check(self.run(batch, &answers))
         return matrix
 

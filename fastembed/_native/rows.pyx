@@ -6,6 +6,7 @@ from libc.stdint cimport int64_t
 
 from .buffers cimport floats_in, longs_in
 from .core cimport require
+from .cpu cimport kernels_for
 from .kernels cimport (
     FE_FLOAT32,
     fe_kernels,
@@ -14,7 +15,6 @@ from .kernels cimport (
     fe_selection,
     fe_shortlist,
     fe_sums,
-    kernels_for,
 )
 
 

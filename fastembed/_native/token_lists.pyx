@@ -6,18 +6,21 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc, qsort
 
 from .buffers cimport bytes_in, ids_in, longs_in
-from .core cimport FE_NO_MEMORY, FE_OK, check, fe_span, fe_splitter, require
+from .core cimport (
+    FE_NO_MEMORY,
+    FE_OK,
+    check,
+    fe_count_byte,
+    fe_encoded,
+    fe_span,
+    fe_splitter,
+    require,
+)
 
 import numpy as np
 
 
 cdef extern from "corpus/split.h" nogil:
-    ctypedef struct fe_encoded:
-        int32_t *ids
-        int64_t *ends
-        int64_t n_ids
-        int64_t n_ends
-
     ctypedef struct fe_scanner:
         pass
 
@@ -28,10 +31,6 @@ cdef extern from "corpus/split.h" nogil:
     int fe_next_words(
         const fe_scanner *, const uint8_t **, const uint8_t *, fe_span *, fe_encoded *
     )
-
-
-cdef extern from "corpus/lines.h" nogil:
-    int64_t fe_count_byte(fe_span, uint8_t)
 
 
 cdef object empty = np.empty, int32 = np.dtype(np.int32), int64 = np.dtype(np.int64)

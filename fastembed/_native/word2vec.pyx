@@ -11,6 +11,7 @@ from .core cimport (
     fe_status,
     require,
 )
+from .cpu cimport kernels_for
 from .kernels cimport (
     FE_CONCAT,
     FE_EACH,
@@ -31,7 +32,6 @@ from .kernels cimport (
     fe_word2vec,
     fe_word_lists,
     fe_word_use,
-    kernels_for,
 )
 
 RUN, SPAN = ORDER_RUN, FE_SPAN
