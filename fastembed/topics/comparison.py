@@ -36,7 +36,7 @@ class TopicCountTable(Table):
         """Draws each score against the number of topics, and returns the list of axes.
 
         Args:
-            axes: matplotlib axes to draw on, one for each score. By default, new ones are made.
+            axes: The matplotlib axes to draw on, one for each score. By default, new ones are made.
         """
         scores = {title: self[name] for name, title in _TITLES.items() if name in self.columns}
         return plot_scores(self["n_topics"], "number of topics", scores, axes)
@@ -54,15 +54,15 @@ def compare_topic_counts(
     """Fits a topic model with each of several numbers of topics, and scores each fit.
 
     Args:
-        X: the documents.
-        n_topics: the numbers of topics to try, such as `[10, 20, 40]`.
-        model: the model whose other options are used, by default `LDA()`. It is not changed. It can
+        X: The documents.
+        n_topics: The numbers of topics to try, such as `[10, 20, 40]`.
+        model: The model whose other options are used, by default `LDA()`. It is not changed. It can
             be any topic model but `LSI` and `LabeledLDA`.
-        held_out: the share of the documents that are set aside at random, to measure perplexity.
-        stability_runs: if given, each number is fitted with this many seeds, and the column
+        held_out: The share of the documents that are set aside at random, to measure perplexity.
+        stability_runs: If given, each number is fitted with this many seeds, and the column
             `stability` has the mean stability of their topics. The other columns describe the first
             run.
-        **fit_arguments: passed on to `fit`, as in `times="year"`.
+        **fit_arguments: Passed on to `fit`, as in `times="year"`.
 
     Returns:
         A `Table` with the columns `n_topics`, `perplexity`, `npmi`, `diversity` and `seconds`,
@@ -76,15 +76,20 @@ def compare_topic_counts(
     real(0, 1, above=True).check("held_out", held_out)
     RUNS.or_none().check("stability_runs", stability_runs)
     model = LDA() if model is None else model
-    if not isinstance(model, MixtureModel) or not isinstance(n_topics, Iterable):
-        raise InputTypeError("pass a list of topic counts, and a model that has a perplexity")
+    if not isinstance(n_topics, Iterable):
+        raise InputTypeError(f"n_topics must be a list, such as [10, 20, 40], not {n_topics!r}")
+    if not isinstance(model, MixtureModel):
+        raise InputTypeError(
+            "model must be a topic model that has a perplexity, such as LDA(), but is of type "
+            f"{type(model).__name__}"
+        )
     if "n_topics" not in {option.name for option in options_of(model)}:
         raise InputError(f"{type(model).__name__} has no option n_topics to compare")
     require_no_checkpoint(model)
     require_fit_keywords(model, fit_arguments, compare_topic_counts)
     models = [replace(model, n_topics=count) for count in n_topics]
     if not models:
-        raise InputError("n_topics names no number of topics to try")
+        raise InputError("n_topics is empty; list the numbers of topics to try")
     for candidate in models:
         checked_rules(candidate)
     corpus, fit_arguments = _with_arguments_as_columns(read_training(model, X), fit_arguments)

@@ -18,7 +18,7 @@ from .priors import DEFAULT_ETA, Priors
 
 _PRIOR = real(MIN_PRIOR, MAX_PRIOR)
 _ALPHA = Rule(
-    f"{_PRIOR.expects}, or a list of them",
+    f"{_PRIOR.expects}, or a list with one for each topic",
     (Real, list, tuple, np.ndarray),
     lambda alpha: all(
         isinstance(a, Real) and _PRIOR.allows(a) for a in np.array(alpha, object, ndmin=1)
@@ -36,9 +36,9 @@ class DirichletModel(MixtureModel[_Learned]):
     alpha: float | Sequence[float] | Doubles | None = option(
         None,
         _ALPHA.or_none(),
-        "The Dirichlet prior of each topic in a document (not their sum): one number for all "
-        "topics, or one for each. A lower value gives a document fewer topics. None means 0.1, or "
-        "10 divided by the number of topics if that is less.",
+        "The Dirichlet prior of each topic in a document (not their sum). A lower value gives a "
+        "document fewer topics. By default it is 0.1, or 10 divided by the number of topics if "
+        "that is less.",
     )
     eta: float = option(
         DEFAULT_ETA,

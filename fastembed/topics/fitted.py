@@ -1,12 +1,13 @@
 """The result of fitting a topic model, and its place in the model file."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
-from ..basics.arrays import Doubles, Floats, Longs, row_runs
+from ..basics.arrays import Doubles, Floats, Longs, row_runs, slices
 from ..basics.errors import InputError
 from ..basics.lazy import lazy
 from ..basics.sparse import transposed
@@ -17,6 +18,8 @@ from ..runtime.machine import require_memory
 from ..storage import Contents
 from .priors import Priors, dirichlet_columns
 from .topics import Topics
+
+_RUN_SHARES = 2**20
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +86,11 @@ class FittedTopics:
         """p(topic | document): the mean of the posterior of these documents' shares."""
         shapes = self._posterior(documents)
         return np.asarray(shapes / shapes.sum(axis=1, keepdims=True), np.float32)
+
+    def shares_in_runs(self) -> Iterator[tuple[slice, Floats]]:
+        """A few documents at a time with their shares, where all of `doc_topic` might not fit."""
+        for documents in slices(len(self.corpus), _RUN_SHARES // self.n_features):
+            yield documents, self.shares_of(documents)
 
     def draw_shares(self, documents: slice, generator: np.random.Generator) -> Doubles:
         """One draw from that posterior."""

@@ -22,6 +22,7 @@ from ..training.history import Epoch
 from .analysis import study
 from .analysis.effects import Clusters, effects_table
 from .analysis.effects_plot import plot_effects
+from .analysis.names import Labels, topic_labels
 from .analysis.outcomes import Outcomes, TopicChoice
 from .analysis.prevalence_plot import largest_topics, plot_prevalence
 from .analysis.topic_table import topic_table
@@ -72,7 +73,8 @@ class MixtureModel(TopicModel[_Learned]):
         """
         if (stability := self._fitted().learned.stability) is None:
             raise NotLearnedError(
-                "stability_ takes several runs; use topic_stability(model, documents).model"
+                "stability_ comes from comparing several runs, so only the model that "
+                "topic_stability(model, documents) returns has it"
             )
         return read_only(stability)
 
@@ -104,9 +106,9 @@ class MixtureModel(TopicModel[_Learned]):
         """Returns a topic's top words as (word, probability) pairs, the best first.
 
         Args:
-            topic: the topic's number, from 0.
-            topn: how many words to return.
-            relevance: how to rank the words. 1 ranks them by their probability in the topic, and 0
+            topic: The topic's number, from 0.
+            topn: How many words to return.
+            relevance: How to rank the words. 1 ranks them by their probability in the topic, and 0
                 by how much more the topic uses them than the corpus does. About 0.6 is often the
                 easiest to read.
         """
@@ -117,8 +119,8 @@ class MixtureModel(TopicModel[_Learned]):
         """Returns the training documents that have the highest share of a topic.
 
         Args:
-            topic: the topic's number, from 0.
-            topn: how many documents to return. There are fewer if fewer have a token of the topic.
+            topic: The topic's number, from 0.
+            topn: How many documents to return. There are fewer if fewer have a token of the topic.
 
         Returns:
             Pairs of a document's position in the training corpus and its share of the topic.
@@ -127,7 +129,7 @@ class MixtureModel(TopicModel[_Learned]):
         check_query(learned, topic, topn)
         return with_documents(learned).top_documents(topic, topn)
 
-    def topic_table(self, topn: int = 10, *, labels: study.Labels = None) -> Table:
+    def topic_table(self, topn: int = 10, *, labels: Labels = None) -> Table:
         """Returns a `Table` that describes each topic in a row.
 
         `prevalence` is the topic's mean share of the training documents. `words` are its most
@@ -137,8 +139,8 @@ class MixtureModel(TopicModel[_Learned]):
         them alike. If the topics have names, a column `label` follows `topic`.
 
         Args:
-            topn: how many words to list. Coherence always uses at least two.
-            labels: names for the topics, as a list with one for each, or a dict from topic numbers
+            topn: How many words to list. Coherence always uses at least two.
+            labels: Names for the topics, as a list with one for each, or a dict from topic numbers
                 to names.
         """
         return topic_table(self._fitted().learned, topn, labels, self._n_threads())
@@ -148,19 +150,19 @@ class MixtureModel(TopicModel[_Learned]):
         X: Source | None = None,
         *,
         ids: Iterable[Any] | None = None,
-        labels: study.Labels = None,
+        labels: Labels = None,
     ) -> Table:
         """Returns a `Table` with each document's id, metadata, top topic and topic shares.
 
         Args:
-            X: new documents to describe, instead of the training documents.
-            ids: an id for each document. By default these are the corpus's ids, or else positions.
-            labels: names for the topics, as a list with one for each, or a dict from topic numbers
+            X: New documents to describe, instead of the training documents.
+            ids: An id for each document. By default these are the corpus's ids, or else positions.
+            labels: Names for the topics, as a list with one for each, or a dict from topic numbers
                 to names.
         """
         fitted = self._fitted()
         corpus, shares = self._documents_and_shares(X, fitted)
-        names = study.topic_labels(fitted.learned, labels)
+        names = topic_labels(fitted.learned, labels)
         ids = corpus.ids if ids is None else objects_for(corpus, ids, "ids").values
         return study.document_table(shares, ids, origin_of(corpus).metadata, names)
 
@@ -170,25 +172,25 @@ class MixtureModel(TopicModel[_Learned]):
         X: Source | None = None,
         *,
         period: str | None = None,
-        labels: study.Labels = None,
+        labels: Labels = None,
     ) -> Table:
         """Returns a `Table` with the size and the mean topic shares of each group of documents.
 
         Every document has the same weight. Those whose group is missing form a last group, None.
 
         Args:
-            groups: the name of a column of metadata, or a value for each document.
-            X: new documents to describe, instead of the training documents.
+            groups: The name of a column of metadata, or a value for each document.
+            X: New documents to describe, instead of the training documents.
             period: `"year"`, `"quarter"`, `"month"`, `"week"` (ISO) or `"day"`, to group dates by.
                 `groups` must then hold dates, pandas periods or text such as `2024-03-01`. Text
                 such as `2024-03`, and years as integers, work if each lies within one period.
-            labels: names for the topics, as a list with one for each, or a dict from topic numbers
+            labels: Names for the topics, as a list with one for each, or a dict from topic numbers
                 to names.
         """
         one_of(*study.PERIODS).or_none().check("period", period)
         fitted = self._fitted()
         corpus, shares = self._documents_and_shares(X, fitted)
-        names = study.topic_labels(fitted.learned, labels)
+        names = topic_labels(fitted.learned, labels)
         find = column_for if isinstance(groups, str) else objects_for
         return study.prevalence_table(shares, find(corpus, groups, "groups"), period, names)
 
@@ -200,7 +202,7 @@ class MixtureModel(TopicModel[_Learned]):
         level: float = 0.95,
         *,
         topics: TopicChoice = None,
-        labels: study.Labels = None,
+        labels: Labels = None,
     ) -> Table:
         """Estimates how each topic's share of the training documents varies with their metadata.
 
@@ -209,18 +211,18 @@ class MixtureModel(TopicModel[_Learned]):
         method.
 
         Args:
-            formula: the terms in R's notation, such as `"party + bs(year, df=5)"`. Its names are
+            formula: The terms in R's notation, such as `"party + bs(year, df=5)"`. Its names are
                 columns of the corpus's metadata or of `data`.
-            data: more columns, which replace any of the same name. Give a dict, or a table of
+            data: More columns, which replace any of the same name. Give a dict, or a table of
                 pandas, Polars, Arrow or fastembed, with a row for each document. For passages it
                 may instead have a row for each document that was split.
-            cluster: the unit whose documents are not independent of each other, such as the author.
+            cluster: The unit whose documents are not independent of each other, such as the author.
                 Give a column's name or a value for each document, or None if all are independent.
                 The default groups passages by the document that they were split from.
-            level: the confidence level of the intervals.
-            topics: the topics to test, by number or name, as in `[3, 7]`; or a dict of topics whose
+            level: The confidence level of the intervals.
+            topics: The topics to test, by number or name, as in `[3, 7]`; or a dict of topics whose
                 shares are added up, as in `{"war": [3, 7]}`. By default all are tested.
-            labels: names for the topics, as a list with one for each, or a dict from topic numbers
+            labels: Names for the topics, as a list with one for each, or a dict from topic numbers
                 to names.
 
         Returns:
@@ -241,10 +243,10 @@ class MixtureModel(TopicModel[_Learned]):
         the largest effects are shown. This needs the extra `plot`.
 
         Args:
-            effects: the table that `effects` returned.
-            term: the term to draw. Leave it out if there is only one besides the intercept and
+            effects: The table that `effects` returned.
+            term: The term to draw. Leave it out if there is only one besides the intercept and
                 curves.
-            ax: the matplotlib axes to draw on. By default, new ones are made.
+            ax: The matplotlib axes to draw on. By default, new ones are made.
         """
         return plot_effects(self._fitted().learned, effects, term, ax)
 
@@ -256,7 +258,7 @@ class MixtureModel(TopicModel[_Learned]):
         df: int = 6,
         cluster: Clusters = "document",
         level: float = 0.95,
-        labels: study.Labels = None,
+        labels: Labels = None,
         ax: Any = None,
     ) -> Any:
         """Draws topics' mean shares over time or by group, with intervals, and returns the axes.
@@ -265,14 +267,14 @@ class MixtureModel(TopicModel[_Learned]):
         group. This needs the extras `plot` and `formula`.
 
         Args:
-            by: the name of a column of metadata, or a value for each document.
-            topics: the topics to draw or to merge, as for `effects`. By default, the five largest.
-            df: the degrees of freedom of the curve. With more, it can bend more.
-            cluster: the unit whose documents are not independent of each other, as for `effects`.
-            level: the confidence level of the intervals.
-            labels: names for the topics, as a list with one for each, or a dict from topic numbers
+            by: The name of a column of metadata, or a value for each document.
+            topics: The topics to draw or to merge, as for `effects`. By default, the five largest.
+            df: The degrees of freedom of the curve. With more, it can bend more.
+            cluster: The unit whose documents are not independent of each other, as for `effects`.
+            level: The confidence level of the intervals.
+            labels: Names for the topics, as a list with one for each, or a dict from topic numbers
                 to names.
-            ax: the matplotlib axes to draw on. By default, new ones are made.
+            ax: The matplotlib axes to draw on. By default, new ones are made.
         """
         learned = self._for_effects(self._fitted())
         outcomes = Outcomes.of(
@@ -285,7 +287,7 @@ class MixtureModel(TopicModel[_Learned]):
         path: str | os.PathLike[str] | None = None,
         *,
         texts: Texts | None = None,
-        labels: study.Labels = None,
+        labels: Labels = None,
     ) -> Report:
         """Builds a web page on which to read, search and name the topics.
 
@@ -293,11 +295,11 @@ class MixtureModel(TopicModel[_Learned]):
         the training documents, so read docs/how-to/report.md before you share it.
 
         Args:
-            path: the file to write the page to, if any.
-            texts: the original wording to quote, instead of the kept tokens. Give a text for each
+            path: The file to write the page to, if any.
+            texts: The original wording to quote, instead of the kept tokens. Give a text for each
                 training document, or the texts that those were split or selected from, or the path
                 of the file that the corpus was read from.
-            labels: names for the topics, as a list with one for each, or a dict from topic numbers
+            labels: Names for the topics, as a list with one for each, or a dict from topic numbers
                 to names.
 
         Returns:

@@ -1,4 +1,4 @@
-"""What counts say of the Dirichlet prior behind them: its likelihood, and a likelier prior."""
+"""The Dirichlet-multinomial (Pólya) likelihood of counts, and a prior that raises it."""
 
 import math
 from collections.abc import Callable, Sequence

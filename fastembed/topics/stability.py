@@ -33,8 +33,8 @@ class TopicStability(Generic[_Model]):
     """What `topic_stability` returns.
 
     Attributes:
-        table: a `Table` with the columns `topic` and `stability`, for the topics of `model`.
-        model: the fitted run that is most like the others.
+        table: A `Table` with the columns `topic` and `stability`, for the topics of `model`.
+        model: The fitted run that is most like the others.
     """
 
     table: Table
@@ -53,11 +53,11 @@ def topic_stability(
     docs/how-to/topics.md says how to read it. All the runs stay in memory until one is chosen.
 
     Args:
-        model: any topic model but `LSI`. Copies of it are fitted with its seed and the following
+        model: Any topic model but `LSI`. Copies of it are fitted with its seed and the following
             ones, and the model itself is not changed.
-        X: the documents, which are read once.
-        runs: how many copies to fit.
-        **fit_arguments: passed on to `fit`, as in `times="year"`.
+        X: The documents, which are read once.
+        runs: How many copies to fit.
+        **fit_arguments: Passed on to `fit`, as in `times="year"`.
 
     Returns:
         A result whose `model` is the most typical run, and whose `table` has the columns `topic`
@@ -124,7 +124,9 @@ def with_seeds(model: _Model, runs: int) -> list[_Model]:
 
 def require_no_checkpoint(model: MixtureModel[Any]) -> None:
     if model.checkpoint:
-        raise InputError("a checkpoint holds one run, and this makes several; set it to None")
+        raise InputError(
+            "this call fits several models, but a checkpoint holds only one; set checkpoint=None"
+        )
 
 
 def require_fit_keywords(

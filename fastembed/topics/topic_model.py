@@ -9,7 +9,7 @@ import numpy as np
 
 from ..basics.arrays import Array, Doubles, Floats, Longs
 from ..basics.errors import InputError, InputTypeError, NotLearnedError, warn
-from ..basics.options import SWITCH, integer, one_of, option
+from ..basics.options import SWITCH, integer, option
 from ..basics.sparse import is_sparse
 from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.corpus import encoded_of
@@ -20,10 +20,11 @@ from ..corpus.vocabulary import counts_of, find_keys, keys_at
 from ..files.table import Table
 from ..models.fitted import FittedState, Learned
 from ..models.model import Model
-from .analysis.coherence import WINDOWS, checked_window, coherence
+from .analysis.coherence import are_absent, check_measure, checked_window, coherence
 from .training_words import WordFilter, unnamed_columns
 
 MAX_TOPICS = 65_535
+ITERATIONS = integer(1, 10**9)
 
 
 class LearnedTopics(Learned, Protocol):
@@ -52,15 +53,13 @@ class TopicModel(Model[_Learned, Floats]):
     min_df: float = option(
         1,
         DOCUMENT_BOUND,
-        "Leave out words that occur in fewer documents than this. An integer, such as `5`, is a "
-        "number of documents, and a float, such as `0.01`, is a share of them.",
+        "Leave out words that occur in fewer documents than this, such as `5` or `0.01`.",
     )
     max_df: float = option(
         1.0,
         DOCUMENT_BOUND,
-        "Leave out words that occur in more documents than this. An integer, such as `500`, is a "
-        "number of documents, and a float, such as `0.5`, is a share of them. So `1.0` keeps "
-        "every word, and `1` keeps hardly any.",
+        "Leave out words that occur in more documents than this, such as `500` or `0.5`. Note "
+        "that `1.0` means all the documents, and `1` means a single one.",
     )
 
     _TAKES_WEIGHTS: ClassVar[bool] = True
@@ -83,7 +82,7 @@ class TopicModel(Model[_Learned, Floats]):
         other.
 
         Args:
-            topn: how many top words to take from each topic.
+            topn: How many top words to take from each topic.
         """
         learned = self._fitted().learned
         words = _all_top_words(learned, topn)[self._are_in_use(learned)]
@@ -123,17 +122,16 @@ class TopicModel(Model[_Learned, Floats]):
         docs/methods/topic-scores.md defines the measures.
 
         Args:
-            X: the documents to count in. By default these are the training documents, with only the
+            X: The documents to count in. By default these are the training documents, with only the
                 words that the model kept.
             measure: `"npmi"` or `"uci"`, which count in windows of 10 tokens; `"c_v"`, in windows
                 of 110; or `"u_mass"`, in whole documents. A matrix of counts has no word order, so
                 it needs `"u_mass"`.
-            topn: how many top words to take from each topic.
-            window: the number of tokens in a window, in place of the measure's own.
-            per_topic: whether to return an array with each topic's score, instead of their mean.
+            topn: How many top words to take from each topic.
+            window: The number of tokens in a window, in place of the measure's own.
+            per_topic: Whether to return an array with each topic's score, instead of their mean.
         """
-        one_of(*WINDOWS).check("measure", measure)
-        integer(2, 2**62).or_none().check("window", window)
+        check_measure(measure, window)
         SWITCH.check("per_topic", per_topic)
         fitted = self._fitted()
         learned = fitted.learned
@@ -141,12 +139,13 @@ class TopicModel(Model[_Learned, Floats]):
         corpus = with_documents(learned).corpus if X is None else self._read_new(X, fitted)
         if words.shape[1] < 2 or not corpus.n_tokens:
             raise InputError(
-                "coherence needs topn of 2 or more, two words, and documents with tokens"
+                "coherence needs two top words or more for each topic, and documents with "
+                "tokens; check topn, the model's vocabulary and the documents"
             )
         window = checked_window(corpus, measure, window)
         keys = keys_at(learned.vocabulary, words.ravel())
         ids = find_keys(corpus.vocabulary, keys).reshape(words.shape)
-        _warn_if_absent(learned, words, (ids < 0) | (counts_of(corpus.vocabulary)[ids] == 0))
+        _warn_if_absent(learned, words, are_absent(corpus, ids))
         scores = coherence(encoded_of(corpus), ids, measure, window, self._n_threads())
         are_in_use = self._are_in_use(learned)
         return (
@@ -206,8 +205,8 @@ class TopicModel(Model[_Learned, Floats]):
 def with_documents(learned: _Learned) -> _Learned:
     if not len(learned.corpus):
         raise NotLearnedError(
-            "the training documents stayed on the cluster, or the topics were given; pass "
-            "documents where the call takes them, or fit with gather=True"
+            "the model has no training documents, since they stayed on the cluster or its topics "
+            "were given; pass documents if the call takes them, or fit with gather=True"
         )
     return learned
 

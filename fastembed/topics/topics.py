@@ -164,8 +164,8 @@ class Topics:
         sums = self.held_out_sums(documents, threads)
         if not (n_scored := math.fsum(n for _, n in sums)):
             raise InputError(
-                "no document has two known words, or weights that sum to more than 1: "
-                "the first to learn from and the rest to score"
+                "no document has two known words (or weights that sum to more than 1), but a "
+                "held-out score needs some to infer the topics from and others to score"
             )
         return math.fsum(total for total, _ in sums) / n_scored
 

@@ -7,10 +7,11 @@ from scipy.special import digamma
 
 import fastembed as fe
 from fastembed.basics.arrays import padded_vector
+from fastembed.topics.em.alpha import likeliest_alpha
 from fastembed.topics.em.expectation import Factors
 from fastembed.topics.em.plsi_job import PlsiJob
 from fastembed.topics.em.variational_jobs import BatchJob
-from fastembed.topics.priors import Priors, likeliest_alpha
+from fastembed.topics.priors import Priors
 from fastembed.training.loop import train
 from tests.twins import em as twin
 

@@ -83,7 +83,7 @@ def test_rare_categories_are_pooled_and_ids_are_left_out():
 def test_means_do_not_depend_on_how_many_rows_are_taken_at_a_time(monkeypatch):
     corpus = fe.Corpus(planted_documents(n_documents=50), metadata={"n": np.arange(50) % 6})
     model = fe.LDA(n_topics=3, iterations=5).fit(corpus)
-    monkeypatch.setattr(prevalence, "_RUN_SHARES", 20)
+    monkeypatch.setattr("fastembed.topics.fitted._RUN_SHARES", 20)
     shown = prevalence.prevalence_data(fitted_of(model).learned)
     expected = [model.prevalence("n")[f"topic_{topic}"] for topic in range(3)]
     means = np.array(shown["columns"][0]["means"]) * shown["unit"]

@@ -1,1 +1,1 @@
-"""Questions about fitted topics: coherence, and tables of documents and groups."""
+"""Questions about fitted topics: their scores, tables, effects and plots."""

@@ -7,13 +7,16 @@ import numpy as np
 from ..._native.cooccurrence import count_windows
 from ...basics.arrays import Array, Doubles, Longs, offsets_of
 from ...basics.errors import InputError
+from ...basics.options import integer, one_of
 from ...corpus import Corpus
 from ...corpus.corpus import origin_of
 from ...corpus.encoding import Encoded
 from ...corpus.selection import document_runs
+from ...corpus.vocabulary import counts_of
 from ...runtime.threads import Workers
 
-WINDOWS = {"npmi": 10, "uci": 10, "c_v": 110, "u_mass": 2**62}
+_WHOLE_DOCUMENT = 2**62
+WINDOWS = {"npmi": 10, "uci": 10, "c_v": 110, "u_mass": _WHOLE_DOCUMENT}
 
 _EPSILON = 1e-12  # gensim's, so that figures can be compared
 
@@ -34,7 +37,7 @@ class _Shares:
         return np.asarray(np.log((self.joint + _EPSILON) / np.where(apart, apart, 1)))
 
     def npmi(self, like_gensim: bool) -> Doubles:
-        """So it gets -1. A pair that is in every window gets 1, where gensim's formula gives -1."""
+        """A pair that is in every window gets 1, where gensim's formula gives -1."""
         npmi = self.pmi() / -np.log(self.joint + _EPSILON)
         return np.asarray(npmi if like_gensim else np.where(self.joint == 1, 1, npmi))
 
@@ -72,6 +75,16 @@ def confirmations(
         lengths = np.linalg.norm(words, axis=2) * np.linalg.norm(topic, axis=2)
         scores = (words * topic).sum(axis=2) / np.where(lengths, lengths, 1)
     return np.asarray(scores)
+
+
+def check_measure(measure: str, window: int | None) -> None:
+    one_of(*WINDOWS).check("measure", measure)
+    integer(2, _WHOLE_DOCUMENT).or_none().check("window", window)
+
+
+def are_absent(corpus: Corpus, ids: Array) -> Array:
+    """Whether each of these ids, or -1, is of a word that the corpus has no token of."""
+    return np.asarray((ids < 0) | (counts_of(corpus.vocabulary)[ids] == 0))
 
 
 def checked_window(corpus: Corpus, measure: str, window: int | None) -> int:

@@ -14,7 +14,7 @@ from ...basics.columns import one_each
 from ...basics.errors import InputError
 from ...basics.options import integer
 from ..fitted import FittedTopics
-from .study import Labels, topic_labels
+from .names import Labels, topic_labels
 
 _Topics = int | str | Iterable[int | str]
 TopicChoice = _Topics | Mapping[str, _Topics] | None

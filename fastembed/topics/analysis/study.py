@@ -4,7 +4,7 @@ import datetime
 import numbers
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -15,9 +15,6 @@ from ...basics.columns import is_missing, one_each
 from ...basics.errors import InputError, InputTypeError
 from ...corpus.metadata import Column, Metadata
 from ...files.table import Table
-from ..fitted import FittedTopics
-
-Labels = Sequence[str] | Mapping[int, str] | None
 
 PERIODS: dict[str, Callable[[datetime.date], str]] = {
     "year": lambda date: f"{date.year:04}",
@@ -26,18 +23,6 @@ PERIODS: dict[str, Callable[[datetime.date], str]] = {
     "week": lambda date: "{:04}-W{:02}".format(*date.isocalendar()),
     "day": lambda date: date.isoformat()[:10],
 }
-
-
-def topic_labels(learned: FittedTopics, labels: Labels) -> dict[int, str]:
-    """By topic, the names that the user gave, or else any that the model has."""
-    own, n_topics = dict(enumerate(learned.topic_names or ())), learned.n_features
-    if labels is None:
-        return own
-    if not isinstance(labels, Mapping):
-        labels = dict(enumerate(one_each("labels", labels, n_topics, "topics")))
-    for topic in labels.keys() - range(n_topics):
-        raise InputError(f"labels names topic {topic!r}, but they run from 0 to {n_topics - 1}")
-    return own | {int(topic): str(label) for topic, label in labels.items()}
 
 
 def document_table(

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...basics.arrays import Doubles, Longs, slices
+from ...basics.arrays import Doubles, Longs
 from ...basics.errors import warn
 from ...basics.options import integer
 from ...basics.sparse import column_sums
@@ -15,9 +15,7 @@ from ...files.table import Table
 from ..fitted import FittedTopics
 from .coherence import WINDOWS, coherence
 from .frex import Exclusivity
-from .study import Labels, topic_labels
-
-_RUN_SHARES = 2**20  # held at a time, where all of doc_topic_ might not fit
+from .names import Labels, topic_labels
 
 
 def topic_table(learned: FittedTopics, topn: int, labels: Labels, threads: int) -> Table:
@@ -26,10 +24,9 @@ def topic_table(learned: FittedTopics, topn: int, labels: Labels, threads: int) 
     names = topic_labels(learned, labels)
     if not len(learned.corpus):
         warn(
-            "the topics were given, or their training documents stayed on the cluster, "
-            "so prevalence is a share of the tokens "
-            "and coherence is missing; call coherence(documents, per_topic=True), or fit with "
-            "gather=True"
+            "the topics were given, or their training documents stayed on the cluster, so "
+            "prevalence is a share of the tokens and coherence is missing; call "
+            "coherence(documents, per_topic=True), or fit with gather=True"
         )
     # Coherence needs a pair of words, even if only one is shown.
     words = np.array([learned.top_word_ids(topic, max(2, topn)) for topic in topics])
@@ -63,8 +60,8 @@ def _prevalence(learned: FittedTopics) -> Doubles:
         tokens = column_sums(learned.topics.word_counts)
         return np.asarray(tokens / tokens.sum())
     sums = np.zeros(learned.n_features)
-    for documents in slices(len(learned.corpus), _RUN_SHARES // learned.n_features):
-        sums += learned.shares_of(documents).sum(axis=0, dtype=np.float64)
+    for _, shares in learned.shares_in_runs():
+        sums += shares.sum(axis=0, dtype=np.float64)
     return sums / len(learned.corpus)
 
 

@@ -5,15 +5,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ...basics.arrays import Array
 from ...basics.errors import InputError, InputTypeError, warn
-from ...basics.options import SWITCH, THREADS, integer, is_word_list, one_of
+from ...basics.options import SWITCH, THREADS, is_word_list
 from ...corpus import Corpus, Key, Source
 from ...corpus.corpus import encoded_of
-from ...corpus.vocabulary import counts_of, find_keys
+from ...corpus.vocabulary import find_keys
 from ...files.table import Table
 from ...runtime.machine import usable_cpus
-from .coherence import WINDOWS, checked_window, confirmations
+from .coherence import are_absent, check_measure, checked_window, confirmations
 
 
 def topic_coherence(
@@ -31,12 +30,12 @@ def topic_coherence(
     measures.
 
     Args:
-        topics: for each topic, a list of two words or more, the most important first.
-        X: the documents in which to count how often the words occur together.
+        topics: For each topic, a list of two words or more, the most important first.
+        X: The documents in which to count how often the words occur together.
         measure: `"npmi"`, `"uci"`, `"c_v"` or `"u_mass"`.
-        window: the number of tokens in a window, in place of the measure's own.
-        like_gensim: whether to count windows as gensim 4.4 does, in order to get its figures.
-        threads: the most threads to use. By default, the CPUs that this process may use.
+        window: The number of tokens in a window, in place of the measure's own.
+        like_gensim: Whether to count windows as gensim 4.4 does, in order to get its figures.
+        threads: The most threads to use. By default, the CPUs that this process may use.
 
     Returns:
         A `Table` with a row for each `topic`. Its `coherence` is the mean score of the topic's
@@ -47,8 +46,7 @@ def topic_coherence(
     >>> table["coherence"].round(1).tolist()
     [1.0, -0.9]
     """
-    one_of(*WINDOWS).check("measure", measure)
-    integer(2, 2**62).or_none().check("window", window)
+    check_measure(measure, window)
     SWITCH.check("like_gensim", like_gensim)
     THREADS.check("threads", threads)
     lists = [_checked(words) for words in topics]
@@ -66,7 +64,7 @@ def topic_coherence(
         n_threads = int(threads or usable_cpus())
         scores = confirmations(encoded_of(corpus), ids, measure, window, n_threads, like_gensim)
         if measure == "c_v":  # absent words agree with each other, which would be the best score
-            scores[_are_absent(corpus, ids)] = -1
+            scores[are_absent(corpus, ids)] = -1
         for topic, row in zip(alike, scores, strict=True):  # alone, so no other list rounds it
             means[topic], deviations[topic] = row.mean(), row.std()
     return Table({"topic": np.arange(len(lists)), "coherence": means, "std": deviations})
@@ -81,14 +79,11 @@ def _checked(given: Iterable[Key]) -> list[Key]:
     return words
 
 
-def _are_absent(corpus: Corpus, ids: Array) -> Array:
-    return np.asarray((ids < 0) | (counts_of(corpus.vocabulary)[ids] == 0))
-
-
 def _warn_if_absent(corpus: Corpus, lists: list[list[Key]]) -> None:
     words = list(dict.fromkeys(word for words in lists for word in words))
-    if len(absent := np.flatnonzero(_are_absent(corpus, find_keys(corpus.vocabulary, words)))):
+    if len(absent := np.flatnonzero(are_absent(corpus, find_keys(corpus.vocabulary, words)))):
         warn(
             "words that do not occur in the reference documents get the lowest score: "
-            f"{reprlib.repr([words[n] for n in absent])}; prepare the documents as the topics' were"
+            f"{reprlib.repr([words[n] for n in absent])}; prepare these documents in the same "
+            "way as those that the topics came from"
         )

@@ -8,11 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...basics.arrays import (
-    Ids,
-    Longs,
-    TopicIds,
-)
+from ...basics.arrays import Ids, Longs, TopicIds
 from ...corpus.encoding import Encoded
 from ...runtime.random import random_stream
 from ...storage import Contents

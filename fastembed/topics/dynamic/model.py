@@ -7,7 +7,7 @@ from typing import Any
 
 from ...basics.arrays import Floats, checksum
 from ...basics.errors import InputError, warn
-from ...basics.options import SWITCH, integer, option, real
+from ...basics.options import SWITCH, option, real
 from ...corpus import Corpus, Key, Source
 from ...corpus.corpus import origin_of
 from ...corpus.matching import Matched
@@ -19,6 +19,7 @@ from ...training.documents import Documents, LocalDocuments
 from ..dirichlet_model import DirichletModel
 from ..formula import column_for, with_columns
 from ..mixture_model import Sweep, ranked_words
+from ..topic_model import ITERATIONS
 from ..topics import Topics
 from ..training_words import unnamed_columns
 from .fitted import FittedDynamic, TopicsInTime
@@ -48,7 +49,7 @@ class DynamicLDA(DirichletModel[FittedDynamic]):
 
     iterations: int = option(
         500,
-        integer(1, 10**9),
+        ITERATIONS,
         "The number of sweeps over the corpus, after a warm-up of 50 to 150.",
     )
     half_life: float | None = option(
@@ -56,7 +57,7 @@ class DynamicLDA(DirichletModel[FittedDynamic]):
         real(0, above=True).or_none(),
         "The distance in time at which a token's weight has fallen halfway from 1 to `backoff`; "
         "raise it for steadier topics. It is in the unit of the times, which is years for dates. "
-        "None means a twentieth of the whole span, but at least half the median gap between "
+        "By default it is a twentieth of the whole span, but at least half the median gap between "
         "times.",
     )
     backoff: float = option(
@@ -90,9 +91,9 @@ class DynamicLDA(DirichletModel[FittedDynamic]):
         """Learns the topics, and their words at each time.
 
         Args:
-            X: the documents.
-            y: ignored.
-            times: the name of a column of metadata, or a time for each document. Times are numbers,
+            X: The documents.
+            y: Ignored.
+            times: The name of a column of metadata, or a time for each document. Times are numbers,
                 dates, months, quarters or ordered categories. Given as values, they become the
                 column `time` of `metadata_`.
         """
@@ -111,8 +112,8 @@ class DynamicLDA(DirichletModel[FittedDynamic]):
         """Returns the topic shares of new documents, by the topics' words at their times.
 
         Args:
-            X: the documents.
-            times: as for `fit`. By default, they come from the column that `fit` used. If `X` lacks
+            X: The documents.
+            times: As for `fit`. By default, they come from the column that `fit` used. If `X` lacks
                 it, the model warns, and uses the topics of all times together.
         """
         return self._infer(*self._topics_and_documents(X, self._fitted(), times))
@@ -134,12 +135,12 @@ class DynamicLDA(DirichletModel[FittedDynamic]):
         """Returns a topic's top words as (word, probability) pairs, the best first.
 
         Args:
-            topic: the topic's number, from 0.
-            topn: how many words to return.
-            relevance: how to rank the words. 1 ranks them by their probability in the topic, and 0
+            topic: The topic's number, from 0.
+            topn: How many words to return.
+            relevance: How to rank the words. 1 ranks them by their probability in the topic, and 0
                 by how much more the topic uses them than the corpus does. About 0.6 is often the
                 easiest to read.
-            time: the time to describe, such as 1950. The nearest of the model's times is used. By
+            time: The time to describe, such as 1950. The nearest of the model's times is used. By
                 default, all times are taken together.
         """
         learned = self._fitted().learned

@@ -25,10 +25,10 @@ class TopicCounts(NamedTuple):
     """The expected counts of topics that `infer_topics` returns.
 
     Attributes:
-        documents: how many tokens each document has of each topic, as an array of documents by
+        documents: How many tokens each document has of each topic, as an array of documents by
             topics. Adding alpha gives the parameters of each document's posterior.
-        word_ids: the ids of the words that occur, in rising order. None without `count_words`.
-        words: the counts of those words, as an array of words by topics. None without
+        word_ids: The ids of the words that occur, in rising order. None without `count_words`.
+        words: The counts of those words, as an array of words by topics. None without
             `count_words`.
     """
 
@@ -55,19 +55,19 @@ def infer_topics(
     fitted model, use its `transform`.
 
     Args:
-        documents: a sparse matrix of documents by words, or for each document a list of (word id,
+        documents: A sparse matrix of documents by words, or for each document a list of (word id,
             count) pairs.
-        topic_word: an array of topics by words that holds p(word | topic), or exp E[log p]. It is
+        topic_word: An array of topics by words that holds p(word | topic), or exp E[log p]. It is
             read in place.
-        alpha: the prior of each topic in a document, or one number for all.
-        iterations: the most rounds to spend on a document.
-        tolerance: a document is done after a round that changes its counts by less than this on
+        alpha: The prior of each topic in a document, or one number for all.
+        iterations: The most rounds to spend on a document.
+        tolerance: A document is done after a round that changes its counts by less than this on
             average.
-        start: the counts to start from, as an array of documents by topics. By default all are 1.
-        background: a token's weight for belonging to no topic. Words that are far less likely than
+        start: The counts to start from, as an array of documents by topics. By default all are 1.
+        background: A token's weight for belonging to no topic. Words that are far less likely than
             this in every topic drop out.
-        count_words: whether to count each word's topics too, as a step of training needs.
-        threads: the most threads to use. By default, the CPUs that this process may use.
+        count_words: Whether to count each word's topics too, as a step of training needs.
+        threads: The most threads to use. By default, the CPUs that this process may use.
 
     Returns:
         A named tuple. Its `documents` has the expected counts, as an array of documents by topics.

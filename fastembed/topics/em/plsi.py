@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._native.em import LEAST_WEIGHT
 from ...basics.arrays import Floats
-from ...basics.options import integer, option
+from ...basics.options import option
 from ...corpus.corpus import encoded_of
 from ...corpus.counts import count_matrix, count_rows, without_empty_columns
 from ...corpus.encoding import Encoded
@@ -19,6 +19,7 @@ from ..fitted import FittedTopics
 from ..mixture_model import MixtureModel, Sweep
 from ..polya import MIN_PRIOR
 from ..priors import Priors
+from ..topic_model import ITERATIONS
 from ..topics import Topics
 from ..training_words import require_rank, unnamed_columns
 from .expectation import Factor, Factors, to_sparse
@@ -59,7 +60,7 @@ class PLSI(MixtureModel[FittedTopics]):
     ['bolt', 'nut']
     """
 
-    iterations: int = option(100, integer(1, 10**9), "The number of passes over the corpus.")
+    iterations: int = option(100, ITERATIONS, "The number of passes over the corpus.")
 
     _KIND = "plsi"
     _RECORD = Sweep

@@ -15,12 +15,11 @@ from ...training.documents import Documents, LocalDocuments
 from ...training.history import Epoch
 from ..dirichlet_model import DirichletModel
 from ..given import given_topics, no_documents
+from ..topic_model import ITERATIONS
 from ..topics import Topics
 from ..training_words import require_rank, unnamed_columns
 from .expectation import to_sparse
-from .variational_jobs import (
-    Schedule,
-)
+from .variational_jobs import Schedule
 from .variational_plans import FittedVariational, VariationalPlan
 
 _STREAM_BATCH_SIZE = 2048
@@ -50,7 +49,7 @@ class VariationalLDA(DirichletModel[FittedVariational]):
     """
 
     iterations: int = option(
-        20, integer(1, 10**9), "The number of passes that `fit` makes over the corpus."
+        20, ITERATIONS, "The number of passes that `fit` makes over the corpus."
     )
     learn_priors: bool = option(
         True, SWITCH, "Whether to fit an `alpha` for each topic to the data. `eta` stays as given."
@@ -58,7 +57,7 @@ class VariationalLDA(DirichletModel[FittedVariational]):
     batch_size: int | None = option(
         None,
         integer(1).or_none(),
-        "Train online, and update the topics after about this many documents. With None, `fit` "
+        "Train online, and update the topics after about this many documents. By default, `fit` "
         "updates them once in each pass, and `partial_fit` uses 2,048.",
     )
     learning_offset: float = option(
@@ -76,8 +75,8 @@ class VariationalLDA(DirichletModel[FittedVariational]):
     total_documents: int | None = option(
         None,
         integer(1, 10**12).or_none(),
-        "In online training, the number of documents in the whole stream. None means the number "
-        "seen so far.",
+        "In online training, the number of documents in the whole stream. By default it is the "
+        "number seen so far.",
     )
 
     _KIND = "variational-lda"
@@ -108,11 +107,11 @@ class VariationalLDA(DirichletModel[FittedVariational]):
         """Makes this a fitted model of topics that were learned elsewhere, and returns it.
 
         Args:
-            counts: the expected count of each word in each topic, without `eta`, as an array of
+            counts: The expected count of each word in each topic, without `eta`, as an array of
                 topics by words.
-            vocabulary: the word of each column.
-            n_documents: how many documents the topics were learned from, for `partial_fit`.
-            n_updates: how many online updates they have had, which sets the learning rate of
+            vocabulary: The word of each column.
+            n_documents: How many documents the topics were learned from, for `partial_fit`.
+            n_updates: How many online updates they have had, which sets the learning rate of
                 `partial_fit`.
         """
         self._check_options()

@@ -12,7 +12,8 @@ from ...runtime.random import random_stream
 from ...runtime.threads import Workers
 from ...storage import Contents
 from ...training.run import Job, Stage
-from ..priors import Priors, expected_log_shares, likeliest_alpha
+from ..priors import Priors
+from .alpha import expected_log_shares, likeliest_alpha
 from .expectation import Factors, Step
 
 START_STREAM, SAMPLE_STREAM, _ORDER_STREAM = 0, 1, 2

@@ -89,10 +89,10 @@ class CovariateLDA(GibbsModel):
         """Learns the topics, and how their priors depend on the metadata.
 
         Args:
-            X: the documents.
-            y: taken as `data` if it is a table, so that scikit-learn's cross-validation can pass
+            X: The documents.
+            y: Taken as `data` if it is a table, so that scikit-learn's cross-validation can pass
                 one. Anything else is ignored.
-            data: a dict or data frame with the formula's columns, and a row for each document. By
+            data: A dict or data frame with the formula's columns, and a row for each document. By
                 default, they come from the metadata of `X`. The model keeps those columns in
                 `metadata_`.
         """
@@ -113,8 +113,8 @@ class CovariateLDA(GibbsModel):
         A document with no known word gets the shares that its metadata predicts.
 
         Args:
-            X: the documents.
-            data: a dict or data frame with the formula's columns, and a row for each document. By
+            X: The documents.
+            data: A dict or data frame with the formula's columns, and a row for each document. By
                 default, they come from the metadata of `X`. Every category must have occurred in
                 training.
         """

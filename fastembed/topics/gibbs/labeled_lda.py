@@ -11,6 +11,7 @@ from ...basics.errors import InputError
 from ...basics.options import integer, option, real
 from ...corpus import Source
 from ...corpus.metadata import Column
+from ...models.classes import Label
 from ...models.locks import training_lock
 from ...models.scikit_learn import follows_set_output
 from ...runtime.machine import require_memory
@@ -22,7 +23,7 @@ from ..priors import Priors
 from ..topic_model import MAX_TOPICS
 from ..topics import Topics
 from .label_priors import LabelPriors
-from .labels import Label, Labelling, require_no_indicators
+from .labels import Labelling, require_no_indicators
 from .model import GibbsModel
 from .plan import FittedGibbs, GibbsPlan
 
@@ -76,8 +77,8 @@ class LabeledLDA(GibbsModel):
         """Learns a topic for each label.
 
         Args:
-            X: the documents.
-            labels: the name of a column of metadata, or for each document a label or a list or set
+            X: The documents.
+            labels: The name of a column of metadata, or for each document a label or a list or set
                 of labels. A label is text or a number. A document with an empty list uses only the
                 latent topics.
         """

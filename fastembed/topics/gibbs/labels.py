@@ -13,10 +13,9 @@ from ...basics.errors import InputError, InputTypeError
 from ...basics.lazy import lazy
 from ...basics.sparse import is_sparse
 from ...corpus.metadata import Column
+from ...models.classes import Label
 from ...storage import Contents
 from ..topic_model import MAX_TOPICS
-
-Label = str | int | float
 
 # The time that the sampler of labels takes for each, and for having latent topics at all, as so
 # many topics of the dense sampler.

@@ -18,7 +18,7 @@ from .word_parts import WordParts
 BEGIN, END, FIRST_DOCUMENT, PART = range(4)
 """The columns of an array of blocks."""
 
-_TILE_BYTES = 2**20
+_TILE_BYTES = 2**20  # other sizes, from 256 KiB to 4 MiB, were no faster
 # A word's counts are fetched once for each tile, which a small one does not repay.
 _MIN_TILE_TOKENS, _MAX_TILE_TOKENS = 2**17, 2**22
 _BLOCK_COST = 2**28  # tokens times topics, for the sake of Ctrl-C

@@ -42,8 +42,7 @@ class LDA(GibbsModel):
     seed_words: SeedWords = option(
         None,
         SEED_WORDS,
-        "Words that steer topics towards subjects of your choice. In Python, give a list of words "
-        "for each of the first topics, or a dict from topic numbers to lists. In the shell, put "
+        "Words that steer the first topics towards subjects of your choice. In the shell, put "
         "semicolons between the topics, as in `'tea cake; bolt nut'`.",
     )
     seed_weight: float = option(
@@ -62,9 +61,9 @@ class LDA(GibbsModel):
         This also works after `load`. On a model that is not fitted yet, it is the same as `fit`.
 
         Args:
-            X: documents to add to the training documents first. Their new words join the vocabulary
+            X: Documents to add to the training documents first. Their new words join the vocabulary
                 if they pass the word filters within `X`.
-            y: ignored.
+            y: Ignored.
         """
         self._partial_fit(X)
         return self

@@ -12,7 +12,7 @@ from .word_parts import WordParts
 
 @dataclass(frozen=True)
 class SufficientStatistics:
-    """The evidence of both sides, and of the seed words' counts, which belong to the prior."""
+    """Those of the documents, of the words, and of the seed words' counts in the prior."""
 
     documents: CountStatistics
     words: CountStatistics

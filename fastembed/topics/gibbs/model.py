@@ -11,7 +11,7 @@ from ...training.documents import Documents
 from ..dirichlet_model import DirichletModel
 from ..mixture_model import Sweep
 from ..priors import Priors
-from ..topic_model import with_documents
+from ..topic_model import ITERATIONS, with_documents
 from ..training_words import unnamed_columns
 from .plan import FittedGibbs, GibbsPlan
 from .seeds import Seeds
@@ -24,7 +24,7 @@ class GibbsModel(DirichletModel[FittedGibbs]):
 
     iterations: int = option(
         500,
-        integer(1, 10**9),
+        ITERATIONS,
         "The number of sweeps over the corpus. A sweep draws a new topic for every token.",
     )
     learn_priors: bool = option(
@@ -50,7 +50,8 @@ class GibbsModel(DirichletModel[FittedGibbs]):
         integer(1, MAX_PARTITIONS).or_none(),
         "The number of parts into which the documents and the words are split, so that threads "
         "can sample side by side. Set it to get the same result on any number of threads; at most "
-        "this many are then used. None means one for each thread, or fewer for a small corpus.",
+        "this many are then used. By default there is one for each thread, or fewer for a small "
+        "corpus.",
     )
 
     _RECORD = Sweep

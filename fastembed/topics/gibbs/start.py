@@ -9,6 +9,7 @@ from ...corpus.encoding import Encoded
 from ...runtime.threads import Workers
 from ..priors import Priors
 
+# Of all tokens: warming up on a sample gives a better likelihood, but much lower coherence.
 WARM_UP_SWEEPS = 15
 
 _TOPICS_IN_DOCUMENT = 3

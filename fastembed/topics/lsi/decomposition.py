@@ -10,7 +10,7 @@ from ...basics.errors import InputError
 from ...basics.options import SEED, THREADS, integer
 from ...basics.sparse import require_well_formed
 from ...runtime.machine import require_memory, usable_cpus
-from .svd import LEAST_SINGULAR_SHARE, singular_vectors
+from .svd import singular_vectors
 
 
 def truncated_svd(
@@ -21,11 +21,11 @@ def truncated_svd(
     This is the solver of `LSI` alone. It keeps a sparse matrix sparse.
 
     Args:
-        matrix: a sparse or dense matrix. Its entries may be negative.
-        rank: how many singular values to compute. Fewer are returned if the matrix has a lower
+        matrix: A sparse or dense matrix. Its entries may be negative.
+        rank: How many singular values to compute. Fewer are returned if the matrix has a lower
             rank.
-        seed: the seed of the solver's random start.
-        threads: the most threads to use. By default, the CPUs that this process may use.
+        seed: The seed of the solver's random start.
+        threads: The most threads to use. By default, the CPUs that this process may use.
 
     Returns:
         The singular values in falling order, and an array with their vectors as rows. Both are
@@ -46,7 +46,6 @@ def truncated_svd(
     except (TypeError, ValueError) as error:
         raise InputError(f"truncated_svd needs a matrix of numbers: {error}") from None
     require_well_formed(matrix)
-    # The solver's test of convergence is absolute for values near zero.
     if not math.isfinite(scale := float(np.linalg.norm(matrix.data))):
         raise InputError("the matrix holds NaN, infinity or numbers that are too large")
     if not scale:
@@ -55,5 +54,4 @@ def truncated_svd(
     rank, threads = min(int(rank), *matrix.shape), int(threads or usable_cpus())
     require_memory(32 * rank * sum(matrix.shape), f"{rank:,} singular vectors", "lower the rank")
     values, axes = singular_vectors(matrix, rank, int(seed), threads, lambda: None)
-    found = np.count_nonzero(values > LEAST_SINGULAR_SHARE * values[0])
-    return scale * values[:found], axes.T[:found]
+    return scale * values, axes.T

@@ -101,13 +101,16 @@ class LSI(TopicModel[FittedSpace]):
         The model must have `weighting="none"`, so weight your documents before `transform`.
 
         Args:
-            axes: the right singular vectors, as an array of topics by words.
-            vocabulary: the word of each column.
-            singular_values: the singular value of each topic.
+            axes: The right singular vectors, as an array of topics by words.
+            vocabulary: The word of each column.
+            singular_values: The singular value of each topic.
         """
         self._check_options()
         if self.weighting != "none":
-            raise InputError("given axes have no idf; use LSI(weighting='none') and weigh first")
+            raise InputError(
+                "set_topics needs LSI(weighting='none'), since given axes come without idf "
+                "weights; weight the documents yourself before transform"
+            )
         axes, corpus = given_topics(axes, vocabulary, self.n_topics, are_counts=False)
         values = np.array(singular_values, np.float64)
         if values.shape != (self.n_topics,):

@@ -15,7 +15,7 @@ from ...storage import Contents
 from ...training.plan import Plan, Threads
 from ...training.run import Advance, Run, SavePoint
 from .space import FittedSpace, Space, weighted
-from .svd import LEAST_SINGULAR_SHARE, singular_vectors
+from .svd import singular_vectors
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -46,14 +46,13 @@ class _Decomposition(Run):
         plan, documents = self._plan, self._plan.documents
         idf = smoothed_idf(documents.frequencies(), len(documents)) if plan.has_idf else None
         matrix = weighted(count_matrix(self._corpus, np.float64), idf)
-        # The solver's test of convergence is absolute for values near zero.
         scale = math.sqrt(np.square(matrix.data).sum())
         matrix.data /= scale
         after_product = partial(advance, len(self._corpus.tokens))
         values, axes = singular_vectors(
             matrix, plan.n_topics, plan.seed, self._threads, after_product
         )
-        if (rank := np.count_nonzero(values > LEAST_SINGULAR_SHARE * values[0])) < plan.n_topics:
+        if (rank := len(values)) < plan.n_topics:
             raise InputError(
                 f"n_topics={plan.n_topics:,}, but the documents span only {rank:,} dimensions; "
                 "ask for no more than that"

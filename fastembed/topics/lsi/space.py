@@ -12,7 +12,7 @@ from ...corpus.counts import count_rows
 from ...corpus.encoding import Encoded
 from ...corpus.selection import document_runs
 from ...runtime.machine import require_result_memory
-from ...runtime.threads import Workers, threads_for
+from ...runtime.threads import map_runs
 from ...storage import Contents
 
 
@@ -32,9 +32,7 @@ class Space:
             weights = weighted(count_rows(documents, run), self.idf)
             rows[run] = weights.astype(np.float32) @ self.axes
 
-        runs = list(document_runs(documents.offsets))
-        with Workers(threads_for(runs, threads)) as workers:
-            workers.each(project_run, runs)
+        map_runs(project_run, document_runs(documents.offsets), threads)
         return rows
 
     def store(self, contents: Contents) -> None:
@@ -79,7 +77,7 @@ class FittedSpace:
 
 
 def weighted(counts: Any, idf: Doubles | None) -> Any:
-    """Counts times idf, in rows of length one. This spoils `counts`."""
+    """Counts times idf, in rows of length one. This may overwrite `counts`."""
     matrix = counts.astype(np.float64, copy=False)
     if idf is not None:
         for run in document_runs(matrix.indptr):

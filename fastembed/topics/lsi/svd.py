@@ -12,8 +12,7 @@ from ...corpus.selection import document_runs
 from ...runtime.threads import Workers
 from .lanczos import Product, largest_eigenpairs
 
-LEAST_SINGULAR_SHARE = 1e-6  # of the largest; its square is near the solver's rounding
-
+_LEAST_SINGULAR_SHARE = 1e-6  # of the largest; its square is near the solver's rounding
 _THREAD_ENTRIES = 2**17  # fewer are multiplied sooner than a thread wakes
 _MAX_BLOCK_ENTRIES, _MAX_COLUMNS = 2**21, 8  # in one product, for the sake of Ctrl-C
 _TOLERANCE = 1e-10  # of the squared singular values
@@ -39,7 +38,8 @@ def singular_vectors(
 ) -> tuple[Doubles, Doubles]:
     """The largest singular values of a CSR matrix, and their right vectors as columns.
 
-    Each vector's largest entry is positive. Where a value is zero, its vector is arbitrary.
+    Each vector's largest entry is positive. A matrix of lower rank gives fewer. The matrix should
+    have a norm of 1, since the test of convergence is absolute for values near zero.
     """
     is_wide = matrix.shape[0] < matrix.shape[1]
     with Workers(threads) as workers:
@@ -63,7 +63,8 @@ def singular_vectors(
         sizes = np.abs(axis)
         # Of entries that are equal but for rounding, the first decides.
         axis *= -1 if axis[(sizes >= (1 - 1e-6) * sizes.max()).argmax()] < 0 else 1
-    return values, axes.T
+    n_found = np.count_nonzero(values > _LEAST_SINGULAR_SHARE * values[0])
+    return values[:n_found], axes[:n_found].T
 
 
 def _leading_eigenpairs(

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...corpus.vocabulary import counts_of
 from ...corpus.wording import Texts
-from ..analysis.study import Labels, topic_labels
+from ..analysis.names import Labels, topic_labels
 from ..fitted import FittedTopics
 from .places import places_of
 from .prevalence import prevalence_data

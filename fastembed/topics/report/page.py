@@ -8,7 +8,7 @@ from string import Template
 
 from ...corpus.wording import Texts
 from ...files.atomic import replacing
-from ..analysis.study import Labels
+from ..analysis.names import Labels
 from ..fitted import FittedTopics
 from .data import report_data
 
@@ -24,7 +24,7 @@ class Report:
     """The web page that a topic model's `report` builds. A notebook shows it inline.
 
     Attributes:
-        html: the whole page, as a string.
+        html: The whole page, as a string.
     """
 
     def __init__(self, page: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...basics.arrays import Doubles, slices
+from ...basics.arrays import Doubles
 from ...corpus.corpus import origin_of
 from ...corpus.lineage import Lineage
 from ...corpus.metadata import Column
@@ -14,7 +14,6 @@ from ..fitted import FittedTopics
 from .groups import Groups, categories_of, groups_of
 
 _UNIT = 1e-5  # means are whole multiples of it, which are short in JSON
-_RUN_SHARES = 2**20
 _LEAST_COLUMNS, _COLUMNS_TIMES_TOPICS = 20, 6000
 
 
@@ -63,13 +62,13 @@ def _column_data(groups: Groups, sums: Doubles, passages: Lineage | None) -> dic
 
 
 def _sums(fit: FittedTopics, groupings: list[Groups]) -> list[Doubles]:
-    """For each grouping, groups by topics. The shares come a few rows at a time."""
+    """For each grouping, the sums of the shares, as groups by topics."""
     from scipy import sparse
 
     n_topics = fit.topics.n_topics
     sums = [np.zeros((groups.codes.max() + 1, n_topics)) for groups in groupings]
-    for rows in slices(len(fit.corpus) if groupings else 0, _RUN_SHARES // n_topics):
-        shares = fit.shares_of(rows).astype(np.float64)
+    for rows, run_shares in fit.shares_in_runs() if groupings else ():
+        shares = run_shares.astype(np.float64)
         ones, documents = np.ones(len(shares)), np.arange(len(shares))
         for groups, total in zip(groupings, sums, strict=True):
             shape = len(total), len(shares)

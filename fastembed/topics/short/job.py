@@ -46,7 +46,7 @@ class ClusterJob(Job):
     def __init__(self, matrix: Any, priors: Priors, annealing: Annealing, seed: int) -> None:
         """`matrix` has the documents' counts of words."""
         n_topics, width = len(priors.alpha), padded_width(len(priors.alpha))
-        require_memory(4 * matrix.shape[1] * width, f"{n_topics:,} topics", "use fewer")
+        require_memory(4 * matrix.shape[1] * width, f"{n_topics:,} topics", "use fewer topics")
         self.tokens_per_epoch = int(matrix.sum(dtype=np.int64))
         self._matrix, self._priors, self._annealing, self._seed = matrix, priors, annealing, seed
         self._offsets = matrix.indptr.astype(np.int64)

@@ -1,13 +1,14 @@
 """A mixture of multinomials for texts too short to mix topics (Yin and Wang 2014)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ...basics.arrays import Array
+from ...basics.arrays import Array, Doubles
 from ...basics.errors import InputError
-from ...basics.options import integer, option, with_default
+from ...basics.options import option, with_default
 from ...corpus import Key
 from ...corpus.corpus import encoded_of
 from ...corpus.counts import count_matrix
@@ -19,6 +20,7 @@ from ..fitted import FittedTopics
 from ..gibbs.chain import MAX_TABLE_COUNT
 from ..mixture_model import Sweep, ranked_words
 from ..priors import Priors
+from ..topic_model import ITERATIONS
 from ..topics import Topics
 from ..training_words import unnamed_columns
 from .fitted import FittedClusters
@@ -52,21 +54,39 @@ class ShortTextTopics(DirichletModel[FittedClusters]):
     `transform` holds the probability that the text has each topic, and not shares of the text. For
     texts of more than a few dozen words, use `LDA`.
 
-    `n_topics` is an upper limit: a topic that no text needs stays empty. Training uses one thread.
-    See docs/how-to/structure.md.
+    Training uses one thread. See docs/how-to/structure.md.
 
     >>> model = ShortTextTopics(n_topics=2).fit(["tea cake tea", "bolt nut bolt"] * 10)
     >>> [word for word, _ in model.top_words(int(model.transform(["nut"]).argmax()), topn=2)]
     ['bolt', 'nut']
     """
 
+    n_topics: int = with_default(
+        DirichletModel,
+        "n_topics",
+        20,
+        help="The most topics to use. A topic that no text needs stays empty.",
+    )
+    alpha: float | Sequence[float] | Doubles | None = with_default(
+        DirichletModel,
+        "alpha",
+        None,
+        help="The Dirichlet prior of each topic's share of the texts. By default it is 0.1, or 10 "
+        "divided by the number of topics if that is less.",
+    )
     iterations: int = option(
         500,
-        integer(1, 10**9),
+        ITERATIONS,
         "The number of sweeps over the texts. The results are averaged over the last fifth of "
         "them.",
     )
-    eta: float = with_default(DirichletModel, "eta", 0.07)
+    eta: float = with_default(
+        DirichletModel,
+        "eta",
+        0.07,
+        help="The Dirichlet prior of each word in a topic. A lower value keeps more topics in "
+        "use, and a higher one fewer.",
+    )
 
     _KIND = "short-text-topics"
     _RECORD = Sweep
