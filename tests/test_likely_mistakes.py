@@ -34,7 +34,7 @@ def fitted(request):
     [
         ([text.upper() for text in TEXTS], "none of the 3,000 tokens.*the case differs"),
         ([*map(str.upper, TEXTS), "g0w0"], "only 1 of the 3,001 tokens.*the case differs"),
-        ([text.replace(" ", ",") for text in TEXTS], "none of the 150 tokens.*split otherwise"),
+        ([text.replace(" ", ",") for text in TEXTS], "none of the 150 tokens.*split differ"),
         (["the fern", "the moss", "the ivy"], "none of the 3 tokens.*prepared as the training"),
     ],
     ids=["capitals", "nearly all capitals", "unsplit", "other words"],

@@ -2,9 +2,9 @@
 
 from .alias import AliasTable
 from .corpus import Corpus
+from .english_stop_words import ENGLISH_STOP_WORDS
 from .graphs import random_walks
 from .readers.sources import Source
-from .stop_words import ENGLISH_STOP_WORDS
 from .vocabulary import Key, Vocabulary
 
 __all__ = [

@@ -1,10 +1,7 @@
 """Baskets from a table that has a row for each item of each basket."""
 
-import os
 import re
 import reprlib
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,16 +9,11 @@ import numpy as np
 from ..basics.arrays import Array, Longs, offsets_of
 from ..basics.columns import is_missing
 from ..basics.errors import InputError, InputTypeError, warn
-from ..files.reading import Location
 from .encoding import Encoded
 from .metadata import Column
 from .origin import Origin
-from .readers.files import Files
-from .readers.options import FileOptions, Name
-from .readers.peeking import peeked
-from .readers.tables.columns import Columns, place_of_column
-from .readers.tables.frames import is_table, table_parts
-from .readers.tables.json_files import json_records, starts_json
+from .readers.named_columns import read_named_columns
+from .readers.options import Name
 from .tokenizers import PLAIN
 from .vocabulary import Vocabulary
 
@@ -35,7 +27,7 @@ def read_basket_table(
     """`names` has the item's column, and then those that together name the basket."""
     if len(names) < 2 or len(set(map(str, names))) < len(names):
         raise InputError("basket= and item= must name different columns")
-    columns = _read_columns(source, FileOptions(column=names[0], metadata=names, **options))
+    columns = read_named_columns(source, names, **options)
     labelled = [_labels_of(column, name) for column, name in zip(columns, names, strict=True)]
     filled = _filled_rows([codes < 0 for _, codes in labelled], names)
     (keys, items), *parts = ((labels, codes[filled]) for labels, codes in labelled)
@@ -57,7 +49,7 @@ def _labels_of(column: Column, name: Name) -> tuple[list[Any], Longs]:
                 f"the column {name!r} holds {reprlib.repr(value)} where one id is expected; if "
                 f"each row is a whole basket, use Corpus(table, column={name!r})"
             )
-    present = {n: _unless_whole(v) for n, v in enumerate(values) if not is_missing(v)}
+    present = {n: _int_if_whole(v) for n, v in enumerate(values) if not is_missing(v)}
     are_numbers = all(type(v) is int and abs(v) < 2**63 for v in present.values())
     labels: dict[Any, int] = {}
     places = np.full(len(values), -1)
@@ -71,7 +63,7 @@ def _labels_of(column: Column, name: Name) -> tuple[list[Any], Longs]:
     return list(labels), places[codes]
 
 
-def _unless_whole(value: Any) -> Any:
+def _int_if_whole(value: Any) -> Any:
     """One missing value makes pandas hold and write a column of integers as floats."""
     is_whole = type(value) is float and value.is_integer() and abs(value) <= _EXACT_FLOATS
     return int(value) if is_whole else value
@@ -90,64 +82,9 @@ def _filled_rows(gaps: list[Array], names: list[Name]) -> Array:
 
 
 def _numbered_in_order(columns: list[Longs]) -> tuple[Longs, Longs]:
-    """A number for each row, the same for equal rows and rising as new ones come; and those."""
+    """Numbers the distinct rows as they first appear. Also gives where each first appears."""
     numbers = np.zeros(len(columns[0]), np.int64)
     for codes in columns:
         both = numbers * (codes.max(initial=0) + 1) + codes
         _, first_rows, numbers = np.unique(both, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first_rows))[numbers], np.sort(first_rows)
-
-
-# The table readers give a column of text, and gather others as metadata with their types. Here all
-# columns are wanted in the second way, and the "text" is passed over.
-
-
-def _read_columns(source: Any, options: FileOptions) -> list[Column]:
-    columns = _OnlyMetadata(options)
-    if isinstance(source, str | os.PathLike):
-        parts = _TableFiles([source], columns, options).table_parts()
-    elif is_table(source, columns):
-        parts = table_parts(source, columns)
-    elif isinstance(source, Iterable):
-        head, rows = peeked(source)
-        if head and all(isinstance(row, os.PathLike) for row in head):
-            parts = _TableFiles(rows, columns, options).table_parts()
-        else:
-            records = ((f"row {number}", row) for number, row in enumerate(rows))
-            parts = iter([columns.add_rows(_values_in(records, columns))])
-    else:
-        raise InputTypeError(f"cannot read a table from {type(source).__name__}")
-    for part in parts:
-        deque(part, maxlen=0)
-    read = columns.metadata()
-    read.require_length(len(read.columns[str(options.column)].values))
-    return list(read.columns.values())
-
-
-class _OnlyMetadata(Columns):
-    def add_whole(self, columns: Sequence[Any]) -> Any:
-        super().add_whole(columns)
-        return ()
-
-
-class _TableFiles(Files):
-    def __init__(self, paths: Iterable[Location], columns: Columns, options: FileOptions) -> None:
-        super().__init__(paths, options)
-        self.columns = columns
-
-    def text_rows(self, file: Location, lines: Iterator[str]) -> tuple[Iterator[list[Any]], bool]:
-        """JSON's reader would refuse a number as the text."""
-        head, lines = peeked(lines)
-        if self.options.delimiter or not starts_json(head):
-            return super().text_rows(file, lines)
-        return _values_in(json_records(file, lines, self.options.column), self.columns), False
-
-
-def _values_in(records: Iterable[tuple[str, Any]], columns: Columns) -> Iterator[list[Any]]:
-    for where, record in records:
-        if isinstance(record, str) or not isinstance(record, Iterable):
-            raise InputTypeError(f"{where}: {reprlib.repr(record)} is not a row of a table")
-        values = list(record.values() if isinstance(record, Mapping) else record)
-        header = record if isinstance(record, Mapping) else getattr(record, "_fields", None)
-        names = list(header or range(len(values)))
-        yield [values[place_of_column(where, names, name)] for name in columns.names]

@@ -91,4 +91,4 @@ def with_tokens(encoded: Encoded, kept: Array) -> Encoded:
 
 def _by_frequency(encoded: Encoded) -> Encoded:
     """With a vocabulary of the items that occur, counted afresh."""
-    return select_documents(encoded, np.arange(len(encoded.offsets) - 1), keep_columns=False)
+    return select_documents(encoded, np.arange(encoded.n_documents), keep_columns=False)

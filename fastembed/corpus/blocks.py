@@ -21,13 +21,12 @@ from .._native.lines import with_marks
 from ..basics.arrays import Array, Ids, Longs, slices
 from ..basics.errors import InputError, InputTypeError
 from ..files.reading import to_utf8
-from .splitters import Splitter
+from .splitters import END_OF_STRING, Splitter
 
 TEXT_BLOCK_SIZE = 2**20
 TOKEN_BLOCK_SIZE = 2**16
 
 _FEW_WORDS = 256
-_END_OF_STRING = b"\xff"  # never occurs in UTF-8, so strings may hold any character
 _SPACE = re.compile(b" ")
 
 Text = bytes | Callable[[], bytes]
@@ -109,7 +108,7 @@ def blocks_of_lines(parts: Callable[[int], Iterable[Text]], splitter: Splitter) 
 
 def blocks_of_strings(documents: Iterable[str], splitter: Splitter) -> Iterator[Block]:
     def block(texts: list[bytes]) -> TextBlock:
-        return TextBlock(_END_OF_STRING.join(texts), _END_OF_STRING, splitter)
+        return TextBlock(END_OF_STRING.join(texts), END_OF_STRING, splitter)
 
     texts: list[bytes] = []
     size = 0
@@ -137,8 +136,8 @@ def blocks_of_packed_strings(utf8: Array, offsets: Longs, splitter: Splitter) ->
         if stop > limit + TEXT_BLOCK_SIZE and (space := _SPACE.search(utf8.data, limit, stop)):
             complete, stop = complete - 1, space.start()  # a long one is shared out
         ends = offsets[done + 1 : complete + 1] - start
-        text = partial(with_marks, utf8[start:stop], ends, ord(_END_OF_STRING))
-        yield TextBlock(text, _END_OF_STRING, splitter)
+        text = partial(with_marks, utf8[start:stop], ends, ord(END_OF_STRING))
+        yield TextBlock(text, END_OF_STRING, splitter)
         start, done = stop, complete
 
 
@@ -199,11 +198,9 @@ def _is_key(token: Any, key_type: type | None) -> bool:
 
 
 def _not_a_token(position: int, token: object) -> InputTypeError:
-    remedy = "if each document is a row of a table, name the text's position with column="
+    remedy = "if each document is a row of a table, give the position of the text as column="
     if isinstance(token, tuple):
-        remedy = (
-            "read bags of words with Corpus.from_counts, and give other words without their tags"
-        )
+        remedy = "read bags of words with Corpus.from_counts; from (word, tag) pairs, drop the tags"
     return InputTypeError(
         f"document {position} holds the token {reprlib.repr(token)}, but tokens must be all str or "
         f"all 64-bit int; {remedy}"

@@ -3,14 +3,13 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..basics.arrays import Array, Ids, Longs, read_only
-from ..basics.errors import InputError, InputTypeError, NotLearnedError, PositionError, warn
+from ..basics.errors import InputError, NotLearnedError, PositionError
 from ..basics.options import LOCATION, integer
 from ..basics.sparse import is_sparse
 from ..files.reading import Decoding, Location
@@ -20,20 +19,20 @@ from ..storage.pickles import other_attributes, reduce_to_file
 from .baskets import read_baskets
 from .counts import count_matrix
 from .encoding import Encoded
-from .filtering import Filter
-from .metadata import are_values
+from .filtering import Filter, filter_words
+from .metadata import are_values, names_in
 from .origin import Origin
 from .passages import split_documents
 from .readers.count_files import read_counts
 from .readers.options import FileOptions, Name
-from .readers.sources import Source, labels_need_files
-from .reading import read_arrays, read_matrix, read_source
+from .readers.sources import Source
+from .reading import read_again, read_arrays, read_matrix, read_source, refuse_columns_and_labels
 from .requests import Request, read_request
-from .selection import select_documents, warn_if_inapplicable, without_words
+from .selection import select_documents, selected_positions
 from .stop_lists import StopWords
 from .storing import restore_documents, store_documents
 from .summary import Summary, summarise
-from .symptoms import unspaced_script, warn_of
+from .symptoms import unspaced_script, warn_of, warn_of_idle_stop_words
 from .tokenizers import PLAIN, TextRules, Tokenizer
 from .vocabulary import Key, Vocabulary, keys_at
 
@@ -90,19 +89,16 @@ class Corpus:
         threads: int | None = None,
         progress: bool | None = None,
     ) -> None:
-        names: Any = None if are_values(metadata) else metadata
-        names = names.tolist() if hasattr(names, "tolist") else names
-        if names and (isinstance(source, Corpus) or is_sparse(source)):
-            raise InputError("this source has no columns; give metadata a dict of names and values")
+        names = names_in(metadata)
+        if isinstance(source, Corpus) or is_sparse(source):
+            refuse_columns_and_labels(names, label_prefix)
         options = FileOptions(
             encoding, errors, document, column, id_column, delimiter, names, sheet, label_prefix
         )
-        if label_prefix and (isinstance(source, Corpus) or is_sparse(source)):
-            raise labels_need_files()
         integer(-(2**63)).or_none().check("padding", padding)
         rules = TextRules.of(tokenizer, stop_words)
         if isinstance(source, Corpus):
-            read = _with_further_rules(source, rules, options)
+            read = read_again(source._encoded, source._origin, rules, options)
         else:
             read = read_source(source, rules, options, padding, threads, progress)
         self._encoded, self._origin = read
@@ -287,10 +283,7 @@ class Corpus:
             vocabulary=vocabulary,
             max_words=max_words,
         )
-        more = TextRules.of("whitespace", stop_words)
-        origin = replace(self._origin, rules=self._origin.rules.with_stop_words(more.stop_words))
-        _warn_of_idle_stop_words(self.vocabulary, origin, more)
-        return corpus_of(tests.apply(self._encoded, origin), origin)
+        return corpus_of(*filter_words(self._encoded, self._origin, tests, stop_words))
 
     def summary(self) -> Summary:
         """Sizes, lengths, the commonest words, duplicates, and what looks wrong. Print it."""
@@ -305,7 +298,7 @@ class Corpus:
         write_contents(path, self._to_contents())
 
     def __len__(self) -> int:
-        return len(self._encoded.offsets) - 1
+        return self._encoded.n_documents
 
     def __iter__(self) -> Iterator[list[Key]]:
         return (self[position] for position in range(len(self)))
@@ -324,22 +317,9 @@ class Corpus:
             position = int(selection) % count
             start, stop = self._encoded.offsets[position : position + 2].tolist()
             return keys_at(self.vocabulary, self._encoded.tokens[start:stop])
-        positions = self._positions(selection)
+        positions = selected_positions(selection, len(self))
         part = select_documents(self._encoded, positions, self._origin.form == "counts")
         return corpus_of(part, self._origin.take(positions, self._encoded))
-
-    def _positions(self, selection: Any) -> Longs:
-        if isinstance(selection, slice):
-            return np.arange(*selection.indices(len(self)))
-        if np.ma.is_masked(selection):
-            raise InputError("the selection has masked entries; fill them in, as with .filled()")
-        index = np.asarray(selection)
-        if index.ndim != 1 or (index.size and index.dtype.kind not in "iub"):
-            raise InputTypeError("documents are selected by a position, positions or a mask")
-        try:
-            return np.arange(len(self))[index if index.size else []]
-        except IndexError as error:
-            raise PositionError(f"the corpus has {len(self):,} documents: {error}") from None
 
     def _to_contents(self) -> Contents:
         contents = Contents(CORPUS_KIND)
@@ -374,7 +354,7 @@ def corpus_of_request(request: Request, rules: TextRules) -> Corpus:
 
 def warn_of_misreading(corpus: Corpus, rules: TextRules) -> None:
     """Of rules that do not suit the documents which were just read with them."""
-    _warn_of_idle_stop_words(corpus.vocabulary, corpus._origin, rules)
+    warn_of_idle_stop_words(corpus.vocabulary, corpus._origin, rules)
     warn_of((unspaced_script,), corpus._encoded, corpus._origin)
 
 
@@ -404,26 +384,7 @@ def restore_corpus(contents: Contents, tokenizer: Tokenizer | None = None) -> Co
     return corpus_of(*restore_documents(contents, tokenizer))
 
 
-def _warn_of_idle_stop_words(vocabulary: Vocabulary, origin: Origin, given: TextRules) -> None:
-    """The origin's rules have the given stop words already."""
-    warn_if_inapplicable(given.stop_words, vocabulary)
-    if origin.form == "text":
-        origin.rules.warn_if_never_tokens(given.own_stop_words)
-
-
 def _new(kind: type[Corpus], encoded: Encoded, origin: Origin) -> Corpus:
     corpus = kind.__new__(kind)
     corpus._encoded, corpus._origin = encoded, origin
     return corpus
-
-
-def _with_further_rules(
-    source: Corpus, rules: TextRules, options: FileOptions
-) -> tuple[Encoded, Origin]:
-    if rules.tokenizer not in ("whitespace", source.tokenizer) or options != FileOptions():
-        warn(
-            "a corpus has been read and split already, so the tokenizer and the options for files "
-            "and tables have no effect; pass them where it is made from the text"
-        )
-    both = source._origin.rules.with_stop_words(rules.stop_words)
-    return without_words(source._encoded, both.stop_words), replace(source._origin, rules=both)

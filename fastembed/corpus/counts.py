@@ -17,7 +17,7 @@ from .selection import document_runs
 from .spool import Spool, unload
 from .vocabulary import Key, Vocabulary, packed_vocabulary, with_counts
 
-MIN_WEIGHT, MAX_WEIGHT = 1e-30, 1e20  # float32 must hold their sums and ratios
+_MIN_WEIGHT, MAX_WEIGHT = 1e-30, 1e20  # float32 must hold their sums and ratios
 _SORTING_COST = 16  # of an entry, in columns that could be looked through instead
 
 
@@ -45,7 +45,7 @@ def encode_weights(weights: Any, keys: Iterable[Key] | None) -> Encoded:
     matrix = _checked_matrix(weights)
     unfit = ~((matrix.data >= 0) & (matrix.data <= MAX_WEIGHT))
     _refuse_entries(matrix, unfit, f"weights must be numbers from 0 to {MAX_WEIGHT:g}")
-    matrix.data[matrix.data < MIN_WEIGHT] = 0
+    matrix.data[matrix.data < _MIN_WEIGHT] = 0
     matrix.eliminate_zeros()
     tokens, offsets = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int64)
     return Encoded(tokens, offsets, _columns(matrix, keys), matrix.data)

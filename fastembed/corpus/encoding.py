@@ -34,6 +34,10 @@ class Encoded:
     weights: Doubles | None = None
     """How much each token counts for, if not for one. No document then has a word twice."""
 
+    @property
+    def n_documents(self) -> int:
+        return len(self.offsets) - 1
+
 
 class Numbered(Protocol):
     """Documents whose tokens are numbers, as in `Encoded`, whatever those stand for."""

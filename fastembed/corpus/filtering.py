@@ -16,6 +16,8 @@ from .document_bounds import DOCUMENT_BOUND, in_enough_documents
 from .encoding import Encoded
 from .origin import SOURCE_COLUMN, Origin
 from .selection import keep_words, not_among, select_documents, with_only_columns
+from .stop_lists import StopWords
+from .symptoms import warn_of_idle_stop_words
 from .tokenizers import TextRules
 from .vocabulary import Key, counts_of, key_type_of, keys_at
 
@@ -59,7 +61,7 @@ class Filter:
 
     def apply(self, encoded: Encoded, origin: Origin) -> Encoded:
         """Without the origin's stop words, too."""
-        counts, n_documents = counts_of(encoded.vocabulary), len(encoded.offsets) - 1
+        counts, n_documents = counts_of(encoded.vocabulary), encoded.n_documents
         low = self.min_count if self.min_count > 1 else 0  # a matrix may have empty columns
         words = np.flatnonzero((counts >= low) & (counts <= (self.max_count or np.inf)))
         frequencies = partial(document_frequencies, encoded)
@@ -68,7 +70,7 @@ class Filter:
             by_source = _by_source(encoded, origin, self.source_column)
             words = words[document_frequencies(by_source)[words] >= self.min_sources]
         words = not_among(origin.rules.stop_words, encoded.vocabulary, words)
-        words = self._spelt_well(encoded, origin.rules, words)
+        words = self._by_spelling(encoded, origin.rules, words)
         if self.max_words:
             words = np.sort(words[np.argsort(-counts[words], kind="stable")[: self.max_words]])
         if counts.any() and not counts[words].any():
@@ -79,7 +81,7 @@ class Filter:
         is_unnamed = origin.form == "counts" and key_type_of(encoded.vocabulary) is int
         return (with_only_columns if is_unnamed else keep_words)(encoded, words)
 
-    def _spelt_well(self, encoded: Encoded, rules: TextRules, words: Longs) -> Longs:
+    def _by_spelling(self, encoded: Encoded, rules: TextRules, words: Longs) -> Longs:
         tests: list[Callable[[Any], object]] = []
         if self.min_length or self.max_length:
             lengths = range(self.min_length, (self.max_length or 2**62) + 1)
@@ -98,6 +100,16 @@ class Filter:
         for test in tests:
             words = words[[bool(test(word)) for word in keys_at(encoded.vocabulary, words)]]
         return words
+
+
+def filter_words(
+    encoded: Encoded, origin: Origin, tests: Filter, stop_words: StopWords
+) -> tuple[Encoded, Origin]:
+    """The stop words join the corpus's own, so that models leave them out of later text too."""
+    more = TextRules.of("whitespace", stop_words)
+    origin = replace(origin, rules=origin.rules.with_stop_words(more.stop_words))
+    warn_of_idle_stop_words(encoded.vocabulary, origin, more)
+    return tests.apply(encoded, origin), origin
 
 
 def _has_digit(word: str) -> bool:

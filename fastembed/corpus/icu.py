@@ -8,14 +8,13 @@ import re
 import unicodedata
 from itertools import pairwise
 
-import numpy as np
-
-from .._native.lexicon import LETTER, SEPARATOR, Fields
+from .._native.lexicon import Fields
 from ..basics.arrays import Array
 from ..files.reading import from_utf8, to_utf8
 from . import words
+from .roles import ascii_roles
 
-_ROLES = np.array([LETTER if code > ord(" ") else SEPARATOR for code in range(128)], np.uint8)
+_ROLES = ascii_roles(bytes(range(ord(" ") + 1)))
 
 # ICU would join a return to the line feed after it, and a narrow space or an emoji's mark to a
 # word. It cannot take a lone surrogate.
@@ -29,7 +28,7 @@ def normalise(text: str) -> str:
     return words.normalise(text).replace("\u0e4d\u0e32", "\N{THAI CHARACTER SARA AM}")
 
 
-def ready(utf8: bytes) -> tuple[Array, Array]:
+def ready(utf8: bytes) -> tuple[Array, bytes]:
     fields = Fields(utf8, punctuated=True)
     return fields.respell(to_utf8(_with_breaks(from_utf8(fields.distinct())))), _ROLES
 

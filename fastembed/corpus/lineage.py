@@ -27,7 +27,7 @@ class Lineage:
     @classmethod
     def of_whole(cls, encoded: Encoded) -> "Lineage":
         """Each document is its own source."""
-        count = len(encoded.offsets) - 1
+        count = encoded.n_documents
         spans = np.broadcast_to(np.array([0, 1], np.float32), (count, 2))
         return cls(np.arange(count), spans, count, _fingerprint(encoded))
 

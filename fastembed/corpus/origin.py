@@ -61,7 +61,7 @@ class Origin:
         given.require_length(n_documents)
         if self.passages and SOURCE_COLUMN in given.columns:
             raise InputError(
-                f"the metadata's column {SOURCE_COLUMN!r} belongs to split; rename yours"
+                f"the metadata's column {SOURCE_COLUMN!r} was added by split; rename yours"
             )
         return replace(self, own_metadata=Metadata({**self.own_metadata.columns, **given.columns}))
 
@@ -78,7 +78,7 @@ class Origin:
 
     def followed_by(self, other: "Origin", own: Encoded, others: Encoded) -> "Origin":
         """Of this corpus's documents and then another's."""
-        n_own, n_others = len(own.offsets) - 1, len(others.offsets) - 1
+        n_own, n_others = own.n_documents, others.n_documents
 
         def joined(first: Lineage | None, second: Lineage | None) -> Lineage | None:
             if not (first or second):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..basics.arrays import Array, offsets_of
-from ..basics.errors import InputError, InputTypeError
+from ..basics.errors import InputError, InputTypeError, warn
 from ..basics.options import SWITCH, THREADS
 from ..basics.sparse import is_sparse
 from ..runtime.machine import usable_cpus
@@ -23,8 +23,8 @@ from .readers.bags import are_bags, matrix_of_bags
 from .readers.large_files import locating_bad_bytes
 from .readers.options import FileOptions
 from .readers.peeking import peeked
-from .readers.sources import Reader, Source
-from .selection import with_empty_columns
+from .readers.sources import Reader, Source, labels_need_files
+from .selection import with_empty_columns, without_words
 from .tokenizers import PLAIN, TextRules
 
 _PROGRESS = SWITCH.or_none()
@@ -45,14 +45,37 @@ def read_source(
     with locating_bad_bytes():
         encoded = _encode(reader.blocks(source), rules, threads, progress)
     if reader.counts is not None:
-        if len(encoded.offsets) > 1:
-            raise InputError("some files hold bags of words and others do not; read them apart")
+        if encoded.n_documents:
+            raise InputError(
+                "some files hold bags of words and others do not; read them separately"
+            )
         are_whole = (reader.counts.data == reader.counts.data.round()).all()
         counts = (encode_counts if are_whole else encode_weights)(reader.counts, None)
         encoded = with_empty_columns(counts, rules.stop_words)
     origin = reader.origin()
-    origin.require_length(len(encoded.offsets) - 1)
+    origin.require_length(encoded.n_documents)
     return encoded, origin
+
+
+def read_again(
+    encoded: Encoded, origin: Origin, rules: TextRules, options: FileOptions
+) -> tuple[Encoded, Origin]:
+    """A corpus as the source of another. Only further stop words can still be applied."""
+    if rules.tokenizer not in ("whitespace", origin.rules.tokenizer) or options != FileOptions():
+        warn(
+            "a corpus has been read and split already, so the tokenizer and the options for files "
+            "and tables have no effect; pass them where it is made from the text"
+        )
+    both = origin.rules.with_stop_words(rules.stop_words)
+    return without_words(encoded, both.stop_words), replace(origin, rules=both)
+
+
+def refuse_columns_and_labels(names: object, label_prefix: str | None) -> None:
+    """For a corpus or a matrix, which no `Reader` sees."""
+    if names:
+        raise InputError("this source has no columns; give metadata a dict of names and values")
+    if label_prefix:
+        raise labels_need_files()
 
 
 def read_arrays(

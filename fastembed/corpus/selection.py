@@ -1,11 +1,12 @@
 """Parts of an encoded corpus: some of its documents, or some of its words."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from ..basics.arrays import Array, Ids, Longs, offsets_of, positions_of, runs_of
-from ..basics.errors import InputError, warn
+from ..basics.errors import InputError, InputTypeError, PositionError, warn
 from .encoding import Encoded, Numbered, count_words, rank_by_count
 from .spool import Spool
 from .vocabulary import Key, Vocabulary, counts_of, key_type_of, keys_at, take_keys, with_counts
@@ -16,6 +17,21 @@ RUN_TOKENS = 2**18
 def document_runs(offsets: Longs, size: int = RUN_TOKENS) -> Iterator[slice]:
     """Consecutive documents, about `size` tokens at a time, to bound temporary memory."""
     return runs_of(offsets, size)
+
+
+def selected_positions(selection: Any, n_documents: int) -> Longs:
+    """Those that a caller's slice, positions or mask stand for."""
+    if isinstance(selection, slice):
+        return np.arange(*selection.indices(n_documents))
+    if np.ma.is_masked(selection):
+        raise InputError("the selection has masked entries; fill them in, as with .filled()")
+    index = np.asarray(selection)
+    if index.ndim != 1 or (index.size and index.dtype.kind not in "iub"):
+        raise InputTypeError("documents are selected by a position, positions or a mask")
+    try:
+        return np.arange(n_documents)[index if index.size else []]
+    except IndexError as error:
+        raise PositionError(f"the corpus has {n_documents:,} documents: {error}") from None
 
 
 def select_documents(encoded: Encoded, positions: Longs, keep_columns: bool) -> Encoded:

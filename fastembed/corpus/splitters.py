@@ -2,24 +2,21 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
-from .._native.lexicon import LETTER, SEPARATOR
 from .._native.token_lists import split_text
 from ..basics.arrays import Array, Longs
 from ..basics.errors import InputError, require_extra
 from ..basics.options import integer
 from ..files.reading import to_utf8
 from . import icu, words
+from .roles import ascii_roles, whitespace_roles
 
 REVISION = 2
 """Rises when the same options come to give other tokens. What was saved keeps to its own."""
 
-_LAST_SPACE = 0x3000
+END_OF_STRING = b"\xff"  # never occurs in UTF-8, so strings may hold any character
 
 
 @dataclass(frozen=True)
@@ -31,8 +28,8 @@ class Splitter:
 
     def tokens_of(self, texts: Iterable[str]) -> tuple[list[Any], Longs]:
         """The tokens of a few short texts, end to end, and the offsets that cut them."""
-        utf8 = b"\xff".join([*map(to_utf8, texts), b""])
-        return split_text(*self.ready(utf8), 0xFF)
+        utf8 = END_OF_STRING.join([*map(to_utf8, texts), b""])
+        return split_text(*self.ready(utf8), ord(END_OF_STRING))
 
     def split(self, texts: Iterable[str]) -> list[list[str]]:
         """The same as a list for each text."""
@@ -40,16 +37,10 @@ class Splitter:
         return [tokens[start:stop] for start, stop in pairwise(offsets)]
 
 
-@cache
-def _whitespace_roles() -> bytes:
-    spaces = [chr(code).isspace() for code in range(_LAST_SPACE + 1)]
-    return np.where(spaces, SEPARATOR, LETTER).astype(np.uint8).tobytes()
-
-
-_FASTTEXT_ROLES = bytes(SEPARATOR if code in b" \n\r\t\v\f\0" else LETTER for code in range(128))
+_FASTTEXT_ROLES = ascii_roles(b" \n\r\t\v\f\0")
 
 SPLITTERS = {
-    "whitespace": Splitter(None, lambda utf8: (utf8, _whitespace_roles())),
+    "whitespace": Splitter(None, lambda utf8: (utf8, whitespace_roles())),
     "words": Splitter(words.normalise, words.ready),
     "icu": Splitter(icu.normalise, icu.ready),
     "fasttext": Splitter(None, lambda utf8: (utf8, _FASTTEXT_ROLES)),

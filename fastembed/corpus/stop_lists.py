@@ -9,7 +9,7 @@ from typing import Any
 from ..basics.errors import InputError, warn
 from ..basics.options import Rule, is_word_list
 from ..files.reading import Decoding
-from .stop_words import ENGLISH_STOP_WORDS
+from .english_stop_words import ENGLISH_STOP_WORDS
 from .vocabulary import Key
 
 StopWords = str | os.PathLike[str] | Collection[Key] | None

@@ -88,7 +88,7 @@ def _odd_documents(lengths: Longs, n_duplicates: int) -> Iterator[str]:
         return
     if n_empty > _NOTABLE_SHARE * len(lengths):
         yield (
-            f"{n_empty / len(lengths):.0%} of the documents are empty; if blank lines part the "
+            f"{n_empty / len(lengths):.0%} of the documents are empty; if blank lines separate the "
             "paragraphs of one text, pass document='file' and call split"
         )
     if n_duplicates > _NOTABLE_SHARE * len(lengths):

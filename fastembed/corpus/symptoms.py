@@ -15,7 +15,9 @@ from ..basics.errors import warn
 from ..basics.lazy import lazy
 from .encoding import Encoded
 from .origin import Origin
-from .vocabulary import key_type_of, keys_at
+from .selection import warn_if_inapplicable
+from .tokenizers import TextRules
+from .vocabulary import Vocabulary, key_type_of, keys_at
 
 _SAMPLE_TOKENS = 2000
 _FEWEST_DOCUMENTS = 20  # to judge their lengths by
@@ -79,6 +81,13 @@ def warn_of(checks: tuple[Check, ...], encoded: Encoded, origin: Origin) -> None
         warn(message)
 
 
+def warn_of_idle_stop_words(vocabulary: Vocabulary, origin: Origin, given: TextRules) -> None:
+    """Of given stop words that can match no token. The origin's rules have them already."""
+    warn_if_inapplicable(given.stop_words, vocabulary)
+    if origin.form == "text":
+        origin.rules.warn_if_never_tokens(given.own_stop_words)
+
+
 def unspaced_script(sample: Sample) -> str | None:
     if sample.origin.form != "text" or sample.origin.rules.tokenizer == "icu":
         return None
@@ -123,7 +132,7 @@ def _sentences(sample: Sample) -> str | None:
         return None
     return (example := sample.example(is_sentence, 0.3)) and (
         f"tokens such as {example} look like unsplit sentences, and lists of tokens are never "
-        "split; pass one string for each document, and any tags or labels apart from those"
+        "split; pass one string for each document, and pass any tags or labels separately"
     )
 
 

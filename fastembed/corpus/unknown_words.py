@@ -65,9 +65,9 @@ def _visible_cause(unknown: list[Key], known: Vocabulary) -> str | None:
     recased = sum(any(w in known for w in (t.lower(), t.upper(), t.title())) for t in texts)
     resplit = sum(any(w in known for w in pieces) for pieces in SPLITTERS["words"].split(texts))
     if recased > len(unknown) / 10:
-        return "the case differs, so write it as for fit, or fit with tokenizer='words'"
+        return "the case differs, so match that of the training text, or fit with tokenizer='words'"
     if resplit > len(unknown) / 10:
-        return "they seem to be split otherwise, so use the tokenizer that split the training text"
+        return "they seem to be split differently, so use the tokenizer of the training text"
     return None
 
 

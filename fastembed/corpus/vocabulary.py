@@ -110,7 +110,9 @@ class Vocabulary(Sequence[Key]):
         if isinstance(position, slice):
             return list(self._packed[position].tolist())
         if not isinstance(position, int | np.integer):
-            raise InputTypeError(f"{position!r} is no position; vocabulary.index(key) finds a key")
+            raise InputTypeError(
+                f"{position!r} is not a position; vocabulary.index(key) finds a key"
+            )
         if not -len(self) <= position < len(self):
             raise PositionError(f"there is no position {position} among {len(self):,} keys")
         packed, position = self._packed, int(position)

@@ -1,16 +1,14 @@
-"""The tokenizer "words": one spelling for each word, and a table of roles for the C splitter."""
+"""The tokenizer "words": one spelling for each word, which the C splitter then cuts out."""
 
 import re
-import sys
 import unicodedata
 from collections.abc import Callable
 from functools import cache
 
-import numpy as np
-
-from .._native.lexicon import JOINER, LETTER, SEPARATOR, Fields
+from .._native.lexicon import Fields
 from ..basics.arrays import Array
 from ..files.reading import from_utf8, to_utf8
+from .roles import UnicodeRoles
 
 EMOJI_MARKS = "\ufe0e\ufe0f\u20e3"  # invisible, and part of the symbol before them
 JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
@@ -67,7 +65,7 @@ def _straighten(text: str) -> str:
 
 def ready(utf8: bytes) -> _Ready:
     if len(utf8) < _SHORT_BYTES and utf8.isascii():
-        return utf8.lower(), _ascii_roles()
+        return utf8.lower(), _roles_of_ascii()
     return _ready(utf8, normalise, _roles("'" + JOINERS))
 
 
@@ -75,41 +73,19 @@ def ready_in_revision_1(utf8: bytes) -> _Ready:
     return _ready(utf8, normalise_in_revision_1, _roles("'"))
 
 
-def _ready(utf8: bytes, respell: Callable[[str], str], roles: "_Roles") -> _Ready:
+def _ready(utf8: bytes, respell: Callable[[str], str], roles: UnicodeRoles) -> _Ready:
     fields = Fields(utf8)
     spellings = respell(from_utf8(fields.distinct()))
     return fields.respell(to_utf8(spellings)), roles.covering(spellings)
 
 
-class _Roles:
-    """Looks up a character when it is first met, since a corpus uses few of the million.
-
-    Threads may share it: they would write the same, and a role is written before it is known.
-    """
-
-    def __init__(self, joiners: str) -> None:
-        self._roles = np.zeros(sys.maxunicode + 1, np.uint8)
-        self._is_known = np.zeros(sys.maxunicode + 1, bool)
-        self._look_up(list(range(128)))
-        self._roles[list(map(ord, joiners))] = JOINER
-        self._is_known[list(map(ord, joiners + EMOJI_MARKS))] = True  # the marks stay separators
-
-    def covering(self, text: str) -> Array:
-        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-        self._look_up(list(set(codes[~self._is_known.take(codes)].tolist())))
-        return self._roles
-
-    def _look_up(self, codes: list[int]) -> None:
-        kinds = map(unicodedata.category, map(chr, codes))
-        self._roles[codes] = [LETTER if c[0] in "LM" or c == "Nd" else SEPARATOR for c in kinds]
-        self._is_known[codes] = True
-
-
-_roles = cache(_Roles)
+@cache
+def _roles(joiners: str) -> UnicodeRoles:
+    return UnicodeRoles(joiners, separators=EMOJI_MARKS)
 
 
 @cache
-def _ascii_roles() -> bytes:
+def _roles_of_ascii() -> bytes:
     return _roles("'" + JOINERS).covering("")[:128].tobytes()
 
 

@@ -180,7 +180,7 @@ class Decoding:
     def lines(self, location: Location, *, keys: bool = False) -> Iterator[str]:
         """The lines, without their ends."""
         for run in cut_after(self.pieces(location, keys=keys), b"\n"):
-            yield from from_utf8(run).removesuffix("\n").split("\n")
+            yield from lines_in(run)
 
     def _checked(self, raw: Iterator[bytes], location: Location, size: int) -> Iterator[bytes]:
         """The same pieces, once the first of them have shown that they can be text."""
@@ -223,6 +223,14 @@ def cut_after(pieces: Iterable[bytes], marks: bytes, size: int = 0) -> Iterator[
         run.append(piece)
     if length:
         yield b"".join(run)
+
+
+def lines_in(utf8: bytes) -> list[str]:
+    """The lines without their line feeds. The last need not have one."""
+    lines = from_utf8(utf8).split("\n")
+    if not lines[-1]:
+        lines.pop()
+    return lines
 
 
 def to_utf8(text: str) -> bytes:

@@ -178,3 +178,8 @@ def test_metadata_that_does_not_fit_is_refused(corpus):
             fe.Corpus(source, metadata=metadata)
     with refused(ValueError, "'decade'", "'year', 'party'"):
         fe.LDA(n_topics=2, iterations=1).fit(corpus).prevalence("decade")
+
+
+def test_a_frames_column_may_have_the_name_of_an_arrow_tables_attribute():
+    frame = pd.DataFrame({"column_names": ["a", "b", "c"], "year": [1, 2, 3]})
+    assert fe.Corpus(TEXTS, metadata=frame).metadata.columns == ["column_names", "year"]

@@ -19,7 +19,8 @@ from hypothesis import strategies as st
 import fastembed as fe
 from fastembed._native.lexicon import JOINER, LETTER, SEPARATOR, Fields, Lexicon
 from fastembed.corpus.encoding import rank_by_count
-from fastembed.corpus.splitters import _whitespace_roles, splitter_named
+from fastembed.corpus.roles import whitespace_roles
+from fastembed.corpus.splitters import splitter_named
 from fastembed.corpus.words import normalise
 
 SPACES = "".join(chr(code) for code in range(sys.maxunicode + 1) if chr(code).isspace())
@@ -190,7 +191,7 @@ def test_a_vocabulary_that_outgrows_its_table_many_times():
 
 @pytest.mark.parametrize("broken", [b"\x8a", b"\xc3", b"\xe8\x8c", b"\xf0\x9f\x98"])
 def test_a_broken_character_hides_no_line_end(broken):
-    ids, ends = Lexicon().add_text(b"a" + broken + b"\nb\n", _whitespace_roles(), ord("\n"))
+    ids, ends = Lexicon().add_text(b"a" + broken + b"\nb\n", whitespace_roles(), ord("\n"))
     assert (ids.tolist(), ends.tolist()) == ([0, 1], [1, 2])
 
 

@@ -213,6 +213,7 @@ def test_columns_and_encodings_of_files(write):
         ("1,2\n3,\n", "edge 1, counting from 0, lacks a node"),
         ("1 2 0,5\n2 3 1,5\n", "from 1 to 2 has the weight '0,5'"),
         ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 1\n", "scipy.io.mmread"),
+        ("\n%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 1\n", "scipy.io.mmread"),
     ],
 )
 def test_unclear_files_name_the_cause(text, mention, write):

@@ -13,13 +13,13 @@ import numpy as np
 from ...basics.arrays import Longs, concatenated
 from ...basics.errors import InputError, warn
 from ...files.compression import plain_suffix
-from ...files.reading import Decoding, Location, cut_after, from_utf8
+from ...files.reading import Decoding, Location, cut_after, lines_in
+from ..readers.count_files import is_matrix_market
+from ..readers.files import TYPED_TABLE_SUFFIXES
 from ..readers.options import FileOptions, Name
-from ..readers.tables.arrow_files import ARROW_SUFFIXES
 from ..readers.tables.columns import Columns
 from ..readers.tables.delimited import delimited_rows
-from ..readers.tables.excel import EXCEL_SUFFIXES
-from ..readers.tables.header import HEAD_LINES, Row
+from ..readers.tables.header import HEAD_LINES, extent_of
 from .columns import edge_columns, usual_node_columns
 from .edges import Edges, Values, edges_of_columns
 
@@ -48,10 +48,10 @@ class _Layout:
 def read_edge_file(
     path: Location, columns: Sequence[Name] | None, decoding: Decoding, threads: int
 ) -> Edges:
-    if plain_suffix(path) in (*ARROW_SUFFIXES, *EXCEL_SUFFIXES, ".json", ".jsonl", ".ndjson"):
-        raise InputError(f"{path}: is no text file of edges; read it into a data frame first")
+    if plain_suffix(path) in TYPED_TABLE_SUFFIXES:
+        raise InputError(f"{path}: only text files of edges are read; load this into a data frame")
     runs = list(cut_after(decoding.pieces(path), b"\n", _RUN_BYTES))
-    if runs and runs[0][:14].lower() == b"%%matrixmarket":
+    if runs and is_matrix_market(runs[0]):
         raise InputError(f"{path}: is a Matrix Market file; pass scipy.io.mmread(path)")
     layout = _find_layout(path, runs, columns)
     values = _read_numbers(runs, layout)
@@ -68,7 +68,7 @@ def read_edge_file(
 
 def _lines(runs: list[bytes]) -> Iterator[str]:
     """Comments become empty lines, so that errors have the right numbers."""
-    lines = (line for run in runs for line in from_utf8(run).removesuffix("\n").split("\n"))
+    lines = (line for run in runs for line in lines_in(run))
     return ("" if _COMMENT.match(line) else line for line in lines)
 
 
@@ -84,7 +84,7 @@ def _find_layout(path: Location, runs: list[bytes], columns: Sequence[Name] | No
         if names.issubset(cells) if names else _is_usual_header(top, rows):
             return _Layout(delimiter, top, cells, edge_columns(path, cells, columns))
     top, *below = _without_titles(rows)
-    width = max(map(_extent, (rows[number] for number in [top, *below[:1]])))
+    width = max(map(extent_of, (rows[number] for number in [top, *below[:1]])))
     cells = rows[top][:width]
     is_header = names or (
         _stands_out(cells, [rows[number] for number in below]) and not _comes_again(top, rows)
@@ -112,13 +112,9 @@ def _tidied(line: str, delimiter: str) -> str:
     return line.replace("\t", " ").strip() if delimiter == _BLANKS else line
 
 
-def _extent(cells: list[str]) -> int:
-    return Row(0, cells).extent
-
-
 def _is_usual_header(line: int, rows: dict[int, list[str]]) -> bool:
     """Nodes can be called "from" and "to" as well, but then they or those above them come again."""
-    alike = (n for n in rows if n <= line and _extent(rows[n]) == _extent(rows[line]))
+    alike = (n for n in rows if n <= line and extent_of(rows[n]) == extent_of(rows[line]))
     return bool(usual_node_columns(rows[line])) and not any(_comes_again(n, rows) for n in alike)
 
 
@@ -134,7 +130,7 @@ def _without_titles(rows: dict[int, list[str]]) -> list[int]:
 
     def is_title(number: int) -> bool:
         cells = rows[number]
-        is_odd = cells[0].startswith(("#", "%")) or _extent(cells) != _extent(last)
+        is_odd = cells[0].startswith(("#", "%")) or extent_of(cells) != extent_of(last)
         return is_odd and not _NUMBER.fullmatch(cells[0])
 
     return list(dropwhile(is_title, rows) if all(map(_NUMBER.fullmatch, last[:2])) else rows)
@@ -192,7 +188,7 @@ def _integers(path: Location, cells: list[str]) -> Longs | None:
     if words and all(words) and 2 * len(others) < len(numbers):
         warn(
             f"{path}: most nodes are integers, but {reprlib.repr(words[0])} is not, so all are "
-            "read as strings; if it is no node, remove its line or start that with '# '"
+            "read as strings; if it is not a node, remove its line or start the line with '# '"
         )
     return None
 
@@ -213,6 +209,6 @@ def _require_first_edge(path: Location, layout: _Layout, values: list[Values]) -
         return
     if set(first).isdisjoint(chain(sources[1:], targets[1:])):
         raise InputError(
-            f"{path}, line {layout.top}: may be a header or an edge, since neither name comes "
+            f"{path}, line {layout.top}: may be a header or an edge, since neither name occurs "
             f"again; pass columns={first} for a header, or columns=[0, 1] for an edge"
         )

@@ -12,6 +12,7 @@ from ...basics.errors import InputError, InputTypeError, warn
 from ...basics.sparse import is_sparse, require_well_formed
 from ...files.reading import Decoding
 from ...runtime.machine import require_memory
+from ..metadata import header_of
 from ..readers.options import Name
 from ..vocabulary import packed_vocabulary
 from .columns import edge_columns
@@ -80,7 +81,7 @@ def _of_matrix(matrix: Any) -> Edges:
 
 def _of_frame(frame: Any, columns: Sequence[Name] | None) -> list[Values]:
     frame = frame.collect() if hasattr(type(frame), "collect") else frame
-    header = list(frame.column_names if hasattr(type(frame), "column_names") else frame.columns)
+    header = header_of(frame)
     places = edge_columns("the table", header, columns)
     if hasattr(type(frame), "iloc"):
         return [np.asarray(frame.iloc[:, place]) for place in places]

@@ -15,11 +15,24 @@ def are_values(metadata: object) -> bool:
     return isinstance(metadata, Mapping) or hasattr(type(metadata), "columns")
 
 
+def names_in(metadata: Any) -> Any:
+    """The names of the source's own columns that `metadata=` asks for, or None."""
+    if are_values(metadata):
+        return None
+    return metadata.tolist() if hasattr(metadata, "tolist") else metadata
+
+
+def header_of(table: Any) -> list[Any]:
+    """It asks the class, since pandas makes each column an attribute of the frame."""
+    if isinstance(table, Mapping):
+        return list(table)
+    return list(table.column_names if hasattr(type(table), "column_names") else table.columns)
+
+
 def given_metadata(table: Any, index: Sequence[Any] | None) -> Metadata:
     """`index` is the documents' own, if they came from pandas."""
-    names = table if isinstance(table, Mapping) else getattr(table, "column_names", table.columns)
     columns = {}
-    for name in names:
+    for name in header_of(table):
         values = table[name]
         if isinstance(values, str | bytes | Mapping | set) or not hasattr(values, "__iter__"):
             raise InputTypeError(
@@ -36,6 +49,6 @@ def given_metadata(table: Any, index: Sequence[Any] | None) -> Metadata:
 def _require_same_order(name: object, own: list[Any], of_documents: list[Any]) -> None:
     if own != of_documents and set(own) == set(of_documents):
         raise InputError(
-            f"metadata's column {name!r} has the documents' index in another order; put it in "
-            "theirs first, as with column.reindex(texts.index)"
+            f"metadata's column {name!r} has the documents' index in another order; reorder it "
+            "first, as with column.reindex(texts.index)"
         )

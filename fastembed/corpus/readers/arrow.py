@@ -45,7 +45,7 @@ def _checked_arrays(arrays: Iterable[Any], source: object) -> Iterator[Any]:
                 _values_of(part).validate(full=True)  # C trusts the offsets, and the UTF-8
                 part = _in_plain_type(part, source)
             except ArrowInvalid as error:
-                raise InputError(f"{source}: the column is not sound text ({error})") from error
+                raise InputError(f"{source}: the column is not valid text ({error})") from error
             _refuse_missing(part, first + run.start, source)
             yield part
         first += len(array)

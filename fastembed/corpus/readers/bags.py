@@ -48,7 +48,7 @@ def read_bags(bags: Iterable[Any], n_words: int | None) -> Bags:
         entry = are_unfit.argmax()
         raise InputError(
             f"document {np.searchsorted(offsets, entry, side='right') - 1} has the id "
-            f"{ids[entry]:g}, but ids run from 0 to {limit - 1:,}; give bags of words the "
-            "dictionary that made them"
+            f"{ids[entry]:g}, but ids run from 0 to {limit - 1:,}; pass the dictionary "
+            "with which the bags of words were made"
         )
     return Bags(np.array(offsets, np.int64), ids.astype(np.int32), counts)

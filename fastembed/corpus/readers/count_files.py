@@ -23,6 +23,7 @@ _COUNT = rb"[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?"
 _UCI_HEADER = re.compile(rb"\s*" + (rb"(%b)[ \t]*\n\s*" % _COUNT) * 3)
 _UCI_ROW = re.compile(rb"\s*(?:\d+\s+\d+\s+%b\s*)?" % _COUNT)
 _LDAC_ROW = re.compile(rb"\s*(\d{1,18})((?:\s+\d{1,18}:%b)*)\s*" % _COUNT)
+_MARKET_BANNER = re.compile(rb"\s*%%MatrixMarket\s", re.IGNORECASE)
 _MARKET_SIZES = re.compile(rb"^[ \t]*[^%\s].*", re.MULTILINE)  # the first line that is no comment
 _MARKET_INTEGERS = re.compile(rb"(?:unsigned-)?integer", re.IGNORECASE)
 _MARKET_NUMBER = rb"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -39,7 +40,7 @@ def read_counts(
     words = None if vocabulary is None else _words_of(vocabulary, decoding)
     text = b"".join(decoding.pieces(path)).rstrip() + b"\n"
     try:
-        if text.lstrip()[:14].lower() == b"%%matrixmarket":
+        if is_matrix_market(text):
             counts = _matrix_market(text.lstrip())
         elif b":" in text:
             counts = _lda_c(text, len(words or ()))
@@ -51,6 +52,10 @@ def read_counts(
         return encode_counts(counts, words)
     except (ValueError, OverflowError) as error:  # ours, and SciPy's
         raise InputError(f"{path}: {error}") from error
+
+
+def is_matrix_market(head: bytes) -> bool:
+    return bool(_MARKET_BANNER.match(head))
 
 
 def _words_of(vocabulary: Location | Iterable[Key], decoding: Decoding) -> _Words:

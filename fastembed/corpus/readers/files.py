@@ -10,13 +10,14 @@ from typing import Any
 from ...basics.errors import InputError, warn
 from ...files.compression import plain_suffix
 from ...files.finding import files_at
-from ...files.reading import Decoding, Location, cut_after, from_utf8
+from ...files.reading import Decoding, Location, cut_after, lines_in
 from ..metadata import Metadata
 from .arrow import checked, is_arrow
 from .large_files import LargeFile, is_large
 from .line_labels import LABEL_COLUMN, LineLabels
 from .mistakes import warn_unless_prose
 from .options import FileOptions
+from .peeking import peeked
 from .tables.arrow_files import ARROW_SUFFIXES, arrow_batches, is_stored_parquet
 from .tables.columns import Columns, as_list
 from .tables.delimited import delimited_rows
@@ -24,9 +25,10 @@ from .tables.excel import EXCEL_SUFFIXES, excel_rows
 from .tables.header import HEADER_LINES
 from .tables.json_files import json_records, record_rows, starts_json, starts_json_lines
 
-_NO_LINES_SUFFIXES = (*ARROW_SUFFIXES, *EXCEL_SUFFIXES, ".json")
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
-_TABLE_SUFFIXES = (*_NO_LINES_SUFFIXES, *JSON_LINES_SUFFIXES, ".csv", ".tsv")
+_NO_LINES_SUFFIXES = (*ARROW_SUFFIXES, *EXCEL_SUFFIXES, ".json")
+TYPED_TABLE_SUFFIXES = (*_NO_LINES_SUFFIXES, *JSON_LINES_SUFFIXES)
+_TABLE_SUFFIXES = (*TYPED_TABLE_SUFFIXES, ".csv", ".tsv")
 _ABOUT_TABLES = re.compile(r"(readme|licen[cs]e)(\.(md|txt|rst))?|citation\.cff", re.IGNORECASE)
 # What Hugging Face keeps beside a dataset's tables.
 _ABOUT_DATASET = re.compile(r"(dataset_(info|infos|dict)|state)\.json|cache-\w+\.arrow")
@@ -36,7 +38,7 @@ class Files:
     """All are found before any is read. Ids and a table's metadata collect in `columns`."""
 
     def __init__(self, locations: Iterable[Location], options: FileOptions) -> None:
-        self.options, self._decoding = options, Decoding(options.encoding, options.errors)
+        self.options, self.decoding = options, Decoding(options.encoding, options.errors)
         self.paths = [file for location in locations for file in files_at(location)]
         self.columns = Columns(options)
         tables = _without_descriptions(self.paths)
@@ -69,14 +71,14 @@ class Files:
             parts = self.table_parts()
             return chain.from_iterable(p.to_pylist() if is_arrow(p) else p for p in parts)
         if self.options.document == "file":
-            return map(self._decoding.text, self.paths)
-        return chain.from_iterable(map(self._decoding.lines, self.paths))
+            return map(self.decoding.text, self.paths)
+        return chain.from_iterable(map(self.decoding.lines, self.paths))
 
     def _unlabelled_lines(self, labels: LineLabels, keep: bool) -> Iterator[str]:
         for file in self.paths:
-            for run in cut_after(_as_whole_lines(self._decoding.pieces(file)), b"\n"):
+            for run in cut_after(_as_whole_lines(self.decoding.pieces(file)), b"\n"):
                 text = labels.take_later(run)() if keep else labels.drop(run)
-                yield from from_utf8(text).split("\n")[:-1]
+                yield from lines_in(text)
 
     def metadata(self) -> Metadata:
         """Of the documents that have been read."""
@@ -113,7 +115,7 @@ class Files:
                 yield self._column_of_text(file, keep_json_lines)
 
     def _column_of_text(self, file: Location, keep_json_lines: bool) -> Iterator[Any]:
-        head, lines = _with_head(self._decoding.lines(file))
+        head, lines = peeked(self.decoding.lines(file), HEADER_LINES)
         if keep_json_lines and self.columns.names[0] is None and starts_json_lines(head):
             return lines
         return self.columns.add_rows(*self.text_rows(file, lines))
@@ -130,7 +132,7 @@ class Files:
     def text_rows(self, file: Location, lines: Iterator[str]) -> tuple[Iterator[list[Any]], bool]:
         """Each row's values in the named columns, and whether those are cells without a type."""
         columns, delimiter = self.columns, self.options.delimiter
-        head, lines = _with_head(lines)
+        head, lines = peeked(lines, HEADER_LINES)
         if columns.names[0] is None or (delimiter is None and starts_json(head)):
             return record_rows(file, json_records(file, lines, columns.names[0]), columns), False
         return delimited_rows(file, lines, columns, delimiter), True
@@ -164,21 +166,21 @@ class Files:
 
     def _parts(self, size: int) -> Iterator[bytes | Callable[[], bytes]]:
         is_whole = self.options.document == "file"
-        can_share = self._decoding.is_strict_utf8 and not is_whole
+        can_share = self.decoding.is_strict_utf8 and not is_whole
         read = _as_one_line if is_whole else _as_whole_lines
         for shared, files in groupby(self.paths, lambda file: can_share and is_large(file, size)):
             if shared:
                 for file in files:
                     if not self.has_warned:
                         next(self._prose(file), None)
-                    yield from LargeFile(file, self._decoding).parts(size)
+                    yield from LargeFile(file, self.decoding).parts(size)
             else:
                 pieces = chain.from_iterable(read(self._prose(file)) for file in files)
                 yield from cut_after(pieces, b" \n", size)
 
     def _prose(self, file: Location) -> Iterator[bytes]:
         """The file's pieces, after a look at the first."""
-        pieces = self._decoding.pieces(file)
+        pieces = self.decoding.pieces(file)
         for first in islice(pieces, 1):
             self.has_warned = self.has_warned or warn_unless_prose(file, first)
             yield first
@@ -187,11 +189,6 @@ class Files:
 
 def _is_arrow_file(file: Location) -> bool:
     return plain_suffix(file) in ARROW_SUFFIXES or is_stored_parquet(file)
-
-
-def _with_head(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
-    head = list(islice(lines, HEADER_LINES))
-    return head, chain(head, lines)
 
 
 def _without_descriptions(files: list[Location]) -> list[Location]:

@@ -10,13 +10,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..._native.lexicon import LETTER, SEPARATOR, Lexicon
+from ..._native.lexicon import Lexicon
 from ..._native.lines import part_labels, with_marks
 from ...basics.arrays import Array, Ids, Longs, offsets_of
 from ...basics.errors import warn
 from ...files.reading import from_utf8, to_utf8
 from ..blocks import Text
 from ..metadata import Column
+from ..roles import ascii_roles
 
 FASTTEXT_PREFIX = "__label__"
 LABEL_COLUMN = "label"
@@ -25,12 +26,8 @@ _LINE_FEED = ord("\n")
 _OTHER_SPACE = re.compile(r"[^\S\n]")
 
 
-def _roles(separators: bytes) -> Array:
-    return np.array([SEPARATOR if code in separators else LETTER for code in range(128)], np.uint8)
-
-
 # At first all the labels of a line are one token, so that each distinct set is split only once.
-_WHOLE_LINES, _FIELDS = _roles(b"\n"), _roles(b" \n")
+_WHOLE_LINES, _FIELDS = ascii_roles(b"\n"), ascii_roles(b" \n")
 
 
 @dataclass
@@ -129,7 +126,7 @@ def _names_in(labels: Lexicon) -> Array:
         name = names[text.count("\n", 0, space.start())]
         warn(
             f"the label {reprlib.repr(name)} holds the character U+{ord(space[0]):04X}, which does "
-            "not end a label; if text follows it, put a plain space or a tab in its place"
+            "not end a label; if text follows it, replace it with a plain space or a tab"
         )
     return np.array(names, object)
 

@@ -12,13 +12,13 @@ import numpy as np
 from ...basics.errors import InputError, warn
 from ...files.reading import Location
 from ..symptoms import is_sentence
+from .count_files import is_matrix_market
 
 _FILE_NAME = re.compile(r"[^\n\0]{1,250}\.[A-Za-z*][\w*]{0,7}|[^\s\0]{1,250}/[^\s\0]*")
 _MOST_NAME_WORDS = 6
 _MOST_CELLS = 30  # of a row that is taken for a list of tokens
 
 _HEAD_BYTES = 2**10
-_MATRIX_MARKET = re.compile(rb"\s*%%MatrixMarket\s", re.IGNORECASE)
 _LDA_C = rb"\d+(?: \d+:\d+){9}|(?:\d+(?: \d+:\d+)+ ?(?:\n|[\d: ]*\Z)){2}"
 _UCI = rb"(?:\d+ *\n){3}1 \d+ \d+\n(?:\d+ \d+ \d+\n)*[\d ]*\Z"
 _NOT_PROSE = {
@@ -74,7 +74,7 @@ def check_token_lists(head: Sequence[Any]) -> None:
         warn(
             f"{reprlib.repr(head[0])} is read as a document of {width} tokens, but looks like a "
             f"row with an unsplit text in it; pass column={spaced.index(True)} to Corpus, or pass "
-            "the texts alone and any tags or labels apart from them"
+            "the texts alone, and any tags or labels separately"
         )
 
 
@@ -99,7 +99,7 @@ def _is_text(cell: str) -> bool:
 def warn_unless_prose(path: Location, head: bytes) -> bool:
     """Judges a file that is to be read as plain text by its first bytes. Says whether it warned."""
     head = head[:_HEAD_BYTES]
-    if _MATRIX_MARKET.match(head):
+    if is_matrix_market(head):
         raise InputError(
             f"{path}: holds counts in the Matrix Market format, not text; read it with "
             "fastembed.Corpus.read_counts(path, vocabulary)"

@@ -74,7 +74,7 @@ class FileOptions:
             )
         if self.label_prefix is not None and self.document == "file":
             raise InputError(
-                "label_prefix= reads the labels of each line; leave it out, or document='file'"
+                "label_prefix= reads the labels of each line, so it cannot go with document='file'"
             )
 
     @property

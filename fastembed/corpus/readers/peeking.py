@@ -9,10 +9,10 @@ import numpy as np
 PEEK = 8
 
 
-def peeked(documents: Iterable[Any]) -> tuple[list[Any], Iterator[Any]]:
+def peeked(documents: Iterable[Any], count: int = PEEK) -> tuple[list[Any], Iterator[Any]]:
     """The first of them, and all of them."""
     items = iter(documents)
-    head = [_snapshot(item) for item in islice(items, PEEK)]
+    head = [_snapshot(item) for item in islice(items, count)]
     return head, chain(head, items)
 
 

@@ -191,7 +191,7 @@ class Reader:
 def labels_need_files() -> InputError:
     return InputError(
         "label_prefix= applies only to files of lines; give other documents without their labels, "
-        "and those apart, as in metadata={'label': labels}"
+        "and pass the labels separately, as in metadata={'label': labels}"
     )
 
 

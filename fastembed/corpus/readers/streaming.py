@@ -14,7 +14,7 @@ from ...basics.columns import is_missing
 from ...basics.errors import InputTypeError, warn
 from ...files.compression import plain_suffix
 from ...files.pipes import Run, is_pipe, runs_of_lines
-from ...files.reading import Decoding, Location, from_utf8, to_utf8
+from ...files.reading import Location, from_utf8, lines_in, to_utf8
 from ..blocks import not_a_document
 from .files import JSON_LINES_SUFFIXES, Files
 from .line_labels import FASTTEXT_PREFIX
@@ -44,9 +44,8 @@ def stream(files: Files, size: int, missing_is_empty: bool = False) -> Iterator[
 
     Lines of text lose their labels, by default those that start with fastText's prefix.
     """
-    options = files.options
     files.columns.missing_is_empty = missing_is_empty
-    if options.document == "file":
+    if files.options.document == "file":
         yield from _of_rows(zip(files.texts(), files.columns.ids, strict=True), size)
         return
     if not files.are_tables:
@@ -54,7 +53,7 @@ def stream(files: Files, size: int, missing_is_empty: bool = False) -> Iterator[
     for file in files.paths:
         if is_pipe(file):
             yield None
-        runs = runs_of_lines(file, Decoding(options.encoding, options.errors), size)
+        runs = runs_of_lines(file, files.decoding, size)
         if not files.are_tables:
             yield from _of_lines(file, runs, files)
         elif (rows := files.binary_rows(file)) is not None:
@@ -74,10 +73,6 @@ def _of_runs(runs: Iterable[Run], parse: Callable[[bytes, int], Batch]) -> Itera
             yield None
 
 
-def _split(lines: bytes) -> list[str]:
-    return from_utf8(lines).split("\n")[:-1]
-
-
 def _of_lines(file: Location, runs: Iterable[Run], files: Files) -> Iterator[Pending | None]:
     prefix = to_utf8(files.options.label_prefix or FASTTEXT_PREFIX)
 
@@ -85,9 +80,9 @@ def _of_lines(file: Location, runs: Iterable[Run], files: Files) -> Iterator[Pen
         if number == 1 and not files.has_warned:
             files.has_warned = warn_unless_prose(file, lines)
         unlabelled = part_labels(lines, prefix)[0]
-        texts = _split(unlabelled)
+        texts = lines_in(unlabelled)
         is_same = len(unlabelled) == len(lines)
-        return Batch(texts, lines=lambda: texts if is_same else _split(lines))
+        return Batch(texts, lines=lambda: texts if is_same else lines_in(lines))
 
     return _of_runs(runs, parse)
 
@@ -125,7 +120,7 @@ def _starts_with_record(file: Location, lines: bytes, columns: Columns) -> bool:
 
 
 def _parse_json_lines(file: Location, columns: Columns, utf8: bytes, number: int) -> Batch:
-    lines, optional = _split(utf8), columns.names[columns.n_required :]
+    lines, optional = lines_in(utf8), columns.names[columns.n_required :]
     try:
         records = list(map(json.loads, lines))
         texts = list(map(dict.get, records, repeat(columns.names[0])))
@@ -136,7 +131,7 @@ def _parse_json_lines(file: Location, columns: Columns, utf8: bytes, number: int
     except _JSON_FAULTS:
         is_plain = False
     if not is_plain:
-        return _parse_with_care(file, columns, lines, number)
+        return _parse_line_by_line(file, columns, lines, number)
     if number == 1:
         _warn_of_absent_fields(file, records, columns)
     metadata = [[record.get(name) for record in records] for name in optional]
@@ -151,7 +146,7 @@ def _warn_of_absent_fields(file: Location, records: list[Any], columns: Columns)
             warn(f"{file}: its first records have no {name!r}; check the name in {option}=")
 
 
-def _parse_with_care(file: Location, columns: Columns, lines: list[str], first: int) -> Batch:
+def _parse_line_by_line(file: Location, columns: Columns, lines: list[str], first: int) -> Batch:
     """For lines that may be blank, faulty, or hold several records or lists of tokens."""
     records: list[Record] = []
     originals: list[str] = []
@@ -174,7 +169,7 @@ class _Lines:
 
     def __iter__(self) -> Iterator[str]:
         for run in self._runs:
-            lines, self.are_due = _split(run.lines), False
+            lines, self.are_due = lines_in(run.lines), False
             yield from lines[:-1]
             self.are_due = run.is_due
             yield from lines[-1:]

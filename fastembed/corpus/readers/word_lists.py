@@ -51,7 +51,7 @@ def _two_columns(path: Location, lines: list[str]) -> Vocabulary | dict[int, str
             return None
     warn(
         f"{path}: each whole line is read as a word, such as {reprlib.repr(lines[-1])}, since it "
-        "is not plain what its columns are; to name the words yourself, pass a list of them, or "
+        "is not clear what its columns are; to name the words yourself, pass a list of them, or "
         "a dictionary of ids to words"
     )
     return None

@@ -31,7 +31,7 @@ def read_lists(texts: Iterable[str]) -> Iterator[list[Key]]:
         except (ValueError, SyntaxError):
             raise InputError(
                 f"the first documents are lists of tokens written as text, but document {position} "
-                f"is {reprlib.repr(text)}; mend it, or pass tokenizer=str.split to read all as text"
+                f"is {reprlib.repr(text)}; fix it, or pass tokenizer=str.split to read all as text"
             ) from None
         yield tokens
 

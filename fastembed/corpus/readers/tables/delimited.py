@@ -10,7 +10,7 @@ from typing import Any
 from ....basics.errors import InputError
 from ....files.reading import Location
 from .columns import Columns, position_in
-from .header import HEAD_LINES, Row, find_header
+from .header import HEAD_LINES, Row, extent_of, find_header
 
 _DELIMITERS = "\t,;|"
 _NO_DELIMITER = "\x1f"  # for a single column, in which a comma is text
@@ -79,7 +79,7 @@ def _quoted_rows(path: Location, lines: Iterable[str], first: int, mark: str) ->
     except csv.Error as error:
         raise InputError(
             f"{path}, line {number}: the row's quotes do not pair up ({error}); a cell that holds "
-            'a quote stands in quotes, with its own doubled: "a ""b"" c"'
+            'a quote must be quoted, with each inner quote doubled: "a ""b"" c"'
         ) from error
 
 
@@ -114,8 +114,7 @@ def _continuation(line: str, lines: Iterator[str]) -> Iterator[str]:
 
 def _whole_rows(path: Location, rows: Iterable[_Row], header: Sequence[Any]) -> Iterator[list[str]]:
     """Without the blank lines and the empty last rows that editors and spreadsheets leave."""
-    width, n_empty = len(header), 0
-    named_width = max(place for place, name in enumerate(header, start=1) if name != "")
+    width, named_width, n_empty = len(header), extent_of(header), 0
     for number, cells in rows:
         if not "".join(cells).strip() and (width > 1 or not cells):
             n_empty += len(cells) >= width or width == 1
@@ -125,7 +124,7 @@ def _whole_rows(path: Location, rows: Iterable[_Row], header: Sequence[Any]) -> 
         if len(cells) < named_width or any(cells[width:]):
             raise InputError(
                 f"{path}, line {number}: the row has {len(cells)} cells, but the table has "
-                f"{width}; a cell that holds the delimiter or a line break must stand in quotes"
+                f"{width}; a cell that holds the delimiter or a line break must be in quotes"
             )
         yield from ([""] * width for _ in range(n_empty))
         yield cells

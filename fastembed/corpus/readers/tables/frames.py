@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from ....basics.errors import InputError, InputTypeError, require_extra
+from ...metadata import header_of
 from ..options import FileOptions
 from .columns import Columns, place_of_column
 
@@ -51,10 +52,10 @@ def table_parts(table: Any, columns: Columns) -> Iterator[Any]:
         return _stream_parts(table, columns)
     if isinstance(table, Mapping) and any(map(_is_dataset, table.values())):
         raise InputTypeError(f"choose one of the splits {list(table)}, as in dataset['train']")
-    header = list(table if isinstance(table, Mapping) else table.columns)
+    header = header_of(table)
     whole = [table[header[place]] for place in columns.places(_TABLE, header)]
     if isinstance(whole[0], str):
-        raise InputTypeError("a dict is one record or a table of columns; put a record in a list")
+        raise InputTypeError("a dict is read as a table of columns; put a single record in a list")
     return column_parts(columns.add_whole(whole))
 
 

@@ -1,7 +1,7 @@
 """Finds a table's header among its first rows, under any titles and comments."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -38,8 +38,7 @@ class Row:
 
     @property
     def extent(self) -> int:
-        """The cells up to the last that is filled."""
-        return max((place for place, cell in enumerate(self.cells, start=1) if cell), default=0)
+        return extent_of(self.cells)
 
     @property
     def has_only_names(self) -> bool:
@@ -50,11 +49,16 @@ Readings = Mapping[str, list[Row]]
 """The first rows, as each of the possible delimiters would give them."""
 
 
+def extent_of(cells: Sequence[object]) -> int:
+    """The number of cells up to the last that is filled."""
+    return max((place for place, cell in enumerate(cells, start=1) if cell != ""), default=0)
+
+
 def find_header(
     source: object, readings: Readings, name: Name | None
 ) -> tuple[Row, list[str] | list[int]]:
     """The header and its names; or, for a position, an empty row above the table and positions."""
-    if header := named_header(source, readings, name):
+    if header := _named_header(source, readings, name):
         return header, header.cells
     top, position = _top_row(readings), position_in(name)
     if position is None:
@@ -64,7 +68,7 @@ def find_header(
     return Row(top.line - 1, [], top.mark), list(range(len(top.cells)))
 
 
-def named_header(source: object, readings: Readings, name: Name | None) -> Row | None:
+def _named_header(source: object, readings: Readings, name: Name | None) -> Row | None:
     """The header, if a row has the name."""
     rows = sorted((row for rows in readings.values() for row in rows), key=lambda row: row.line)
     first = next((row for row in rows if name in row.cells and row.line <= HEADER_LINES), None)
@@ -136,7 +140,7 @@ def _check_not_a_row(source: object, readings: Readings, row: Row, name: Name | 
         has_number = any(map(_NUMBER.fullmatch, row.cells))
         if has_number and top.has_only_names:
             raise InputError(
-                f"{source}: has no column {name!r}, which stands only in the data on line "
+                f"{source}: has no column {name!r}, which occurs only in the data on line "
                 f"{row.line}; the table starts on line {top.line}, with {top.cells[:30]}"
             )
         if has_number or (top.has_only_names and (row.extent > 1 or " " not in "".join(top.cells))):
