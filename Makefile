@@ -4,7 +4,7 @@ BIN := .venv/bin
 C_FILES := $(shell find csrc tests bench -name '*.[ch]' -o -name '*.inc')
 NATIVE := $(filter csrc/%,$(C_FILES)) $(wildcard fastembed/_native/*.p[yx][xd]) setup.py
 
-.PHONY: demo test gensim-tests lint format fuzz bench-tools clean
+.PHONY: demo test gensim-tests lint format docs wheels fuzz bench bench-tools clean
 
 demo: .venv/built
 	$(BIN)/fastembed demo
@@ -34,6 +34,15 @@ format: .venv/has-lint
 	$(BIN)/ruff format
 	$(BIN)/clang-format -i $(C_FILES)
 
+# Writes docs/reference/ from the code, and builds the site in build/site.
+docs: .venv/built .venv/has-docs
+	$(BIN)/python -m tools.reference
+	$(BIN)/mkdocs build --strict
+
+# Needs micromamba. TARGETS="x86_64-3.14 aarch64-3.11" builds only those.
+wheels:
+	tools/wheels $(TARGETS)
+
 # Needs clang with libFuzzer. Each parser runs for SECONDS.
 SECONDS ?= 120
 fuzz:
@@ -42,6 +51,10 @@ fuzz:
 	    clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Icsrc \
 	        tests/fuzz/$$parser.c csrc/corpus/*.c csrc/vectors/*.c -o build/fuzz/$$parser && \
 	    (cd build/fuzz && ./$$parser -max_total_time=$(SECONDS) -max_len=600) || exit 1; done
+
+# Measures every headline figure, and rewrites the tables and the chart. DATA is the data's folder.
+bench: bench-tools
+	$(BIN)/python -m bench $(DATA) $(ARGS)
 
 bench-tools: .venv/built .venv/has-bench
 
