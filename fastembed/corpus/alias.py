@@ -12,7 +12,12 @@ from ..runtime.random import random_stream
 
 
 class AliasTable:
-    """Draws positions in proportion to their weights, by the table that the kernels use.
+    """Draws random positions in proportion to their weights, in constant time for each draw.
+
+    It is the table from which word2vec draws its negative samples.
+
+    Args:
+        weights: A 1-D array of finite numbers of 0 or more, not all zero. They need not sum to 1.
 
     >>> AliasTable([0, 2.5, 0]).sample(3, seed=0).tolist()
     [1, 1, 1]
@@ -34,7 +39,12 @@ class AliasTable:
         return len(self._columns)
 
     def sample(self, size: int, *, seed: int = 0) -> Longs:
-        """Independent draws, the same for the same seed."""
+        """Returns an int64 array of independent draws, each a position in the weights.
+
+        Args:
+            size: How many to draw.
+            seed: The same seed gives the same draws, so pass another for each new batch.
+        """
         integer(0).check("size", size)
         SEED.check("seed", seed)
         require_memory(8 * int(size), f"{size:,} draws", "draw fewer at a time")

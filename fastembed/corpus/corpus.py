@@ -1,4 +1,4 @@
-"""Documents, read once into integer ids."""
+"""The interface of `Corpus`. The work of each method is in a module of its own."""
 
 import os
 import re
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..basics.arrays import Array, Ids, Longs, read_only
+from ..basics.docstrings import with_options
 from ..basics.errors import InputError, NotLearnedError, PositionError
 from ..basics.options import LOCATION, integer
 from ..basics.sparse import is_sparse
@@ -21,6 +22,7 @@ from .counts import count_matrix
 from .encoding import Encoded
 from .filtering import Filter, filter_words
 from .metadata import are_values, names_in
+from .options import RunOptions, TextOptions
 from .origin import Origin
 from .passages import split_documents
 from .readers.count_files import read_counts
@@ -39,32 +41,29 @@ from .vocabulary import Key, Vocabulary, keys_at
 CORPUS_KIND = "corpus"
 
 
+@with_options(TextOptions, FileOptions, RunOptions)
 class Corpus:
-    """Documents as integer ids: read and split once, then reusable by every model.
+    """Documents that are read and split into tokens once, and can then be given to any model.
+
+    `len(corpus)` is the number of documents, `corpus[i]` is one document's list of tokens, and a
+    loop gives each such list. A slice, a list of positions or a boolean mask gives a new `Corpus`
+    of those documents. A corpus never changes. See docs/how-to/corpus.md.
 
     Args:
-        source: a file, folder, archive or pattern (a `str` or `Path`, or a list of `Path`); a
-            table, such as a data frame; an iterable of strings, of token lists or of bags of
-            words; a 2-D array of integers; or a SciPy sparse matrix of counts.
-        tokenizer: "whitespace", which equals `str.split()`; "words", for lower-cased runs of
-            letters, marks and digits; "icu", which also finds words in Chinese, Japanese and
-            Thai; or a function from a text to its tokens.
-        stop_words: tokens to leave out: a language's name, a `Path`, or a collection.
-        encoding, errors: how files are decoded, as for `open`.
-        document: whether a "line" or a whole "file" is one document.
-        column, id_column: a table's columns for the text and its name. A position, from 0, names
-            a column of a table without a header.
-        metadata: the names of further columns to keep; or, for any source, a dict or data frame
-            with a value for each document in each column.
-        delimiter: between cells; by default, the one in the header.
-        sheet: of an Excel workbook; by default, the one that has the column.
-        label_prefix: marks the labels in the lines of a file, such as fastText's "__label__".
-            They leave the text, and become the metadata's column "label".
-        padding: the filler in a 2-D array, which is left out.
+        source: The documents. A `str` or a `Path` names a file, folder, archive, pattern or URL,
+            and a list of `Path` names several. An iterable holds a string, a list of tokens or a
+            bag of words for each document. It may also be a table such as a data frame, a 2-D
+            array of integer tokens, a SciPy sparse matrix of counts, or another `Corpus`.
+        padding: The integer that fills up the shorter rows of a 2-D array. It is left out.
 
-    >>> corpus = Corpus(["tea and cake", "", "more tea"])
-    >>> len(corpus), corpus.n_tokens, corpus[2], corpus.vocabulary[0]
-    (3, 5, ['more', 'tea'], 'tea')
+    >>> corpus = Corpus(["Tea and cake.", "", "More tea!"], tokenizer="words")
+    >>> len(corpus), corpus.n_tokens, corpus[2]
+    (3, 5, ['more', 'tea'])
+    >>> corpus[1:]
+    <Corpus of 2 documents, 2 tokens, 2 words>
+    >>> table = {"text": ["green tea", "plum cake"], "year": [1990, 2020]}
+    >>> Corpus(table, column="text", metadata=["year"]).metadata["year"].tolist()
+    [1990, 2020]
     """
 
     _encoded: Encoded
@@ -107,13 +106,24 @@ class Corpus:
         warn_of_misreading(self, rules)
 
     @classmethod
+    @with_options(RunOptions)
     def from_arrays(
         cls, tokens: ArrayLike, offsets: ArrayLike, *, threads: int | None = None
     ) -> "Corpus":
-        """Sequences of integers: document i is `tokens[offsets[i]:offsets[i + 1]]`."""
+        """Makes a corpus from sequences of integers that lie end to end in one array.
+
+        Args:
+            tokens: A 1-D array with the tokens of all documents.
+            offsets: Where each document starts, and then where the last one ends. Document i is
+                `tokens[offsets[i]:offsets[i + 1]]`.
+
+        >>> list(Corpus.from_arrays([7, 8, 9, 7], [0, 3, 4]))
+        [[7, 8, 9], [7]]
+        """
         return _new(cls, *read_arrays(tokens, offsets, threads))
 
     @classmethod
+    @with_options(FileOptions)
     def from_baskets(
         cls,
         source: Any,
@@ -126,13 +136,17 @@ class Corpus:
         delimiter: str | None = None,
         sheet: Name | None = None,
     ) -> "Corpus":
-        """Baskets that hold each item once, for `Word2Vec.for_baskets` (docs/how-to/recommending.md).
+        """Makes a corpus of baskets, such as orders, for `Word2Vec.for_baskets`.
+
+        A basket holds each of its items once. See docs/how-to/recommending.md.
 
         Args:
-            source: a table or its files, with a row for each item of a basket; a SciPy sparse
-                matrix of baskets by items; or a list of items for each basket.
-            basket, item: the table's columns. Several may name a basket together.
-            vocabulary: the items that a matrix's columns stand for; by default, their numbers.
+            source: A table or its files, with a row for each item of each basket. It may also be a
+                SciPy sparse matrix of baskets by items, or a list of items for each basket.
+            basket: The table's column that names the basket, or several that name it together.
+                These names become the corpus's `ids`.
+            item: The table's column that names the item.
+            vocabulary: The items that a matrix's columns stand for. By default, their numbers.
 
         >>> baskets = Corpus.from_baskets([(8, "tea"), (3, "jam"), (8, "egg")], basket=0, item=1)
         >>> list(baskets), baskets.ids
@@ -143,22 +157,38 @@ class Corpus:
 
     @classmethod
     def from_counts(cls, counts: Any, vocabulary: Iterable[Key] | None = None) -> "Corpus":
-        """Whole counts for the topic models: a matrix of documents by words, or bags of words.
+        """Makes a corpus from word counts. It has no word order, so it suits only topic models.
 
-        Columns keep their order. They are named by `vocabulary`, which may be gensim's
-        `Dictionary`, or else by their numbers.
+        Args:
+            counts: Whole numbers, as a sparse or dense matrix of documents by words, or as
+                gensim's bags of words: a list of (id, count) pairs for each document.
+            vocabulary: The word for each column, as a list, a dict or gensim's `Dictionary`. By
+                default, the words are the columns' numbers. The columns keep their order.
+
+        >>> Corpus.from_counts([[2, 0], [1, 1]], ["tea", "cake"])[0]
+        ['tea', 'tea']
         """
         return _new(cls, *read_matrix(counts, vocabulary, are_weights=False))
 
     @classmethod
     def from_weights(cls, weights: Any, vocabulary: Iterable[Key] | None = None) -> "Corpus":
-        """As `from_counts`, for any numbers of 0 or more, such as tf-idf. Gibbs LDA refuses it.
+        """Makes a corpus from weights, such as tf-idf, for `VariationalLDA`, `PLSI` or `LSI`.
 
-        Each entry above zero is one token, and the vocabulary's counts are sums, rounded up.
+        Each entry above zero counts as one token. A word's count in the vocabulary is the sum of
+        its weights, rounded up.
+
+        Args:
+            weights: Numbers of 0 or more, in any form that `from_counts` takes.
+            vocabulary: The word for each column, as for `from_counts`.
+
+        >>> Corpus.from_weights([[0.5, 0], [0.25, 2]], ["tea", "cake"]).to_sparse().toarray()
+        array([[0.5 , 0.  ],
+               [0.25, 2.  ]])
         """
         return _new(cls, *read_matrix(weights, vocabulary, are_weights=True))
 
     @classmethod
+    @with_options(FileOptions)
     def read_counts(
         cls,
         path: Location,
@@ -167,9 +197,14 @@ class Corpus:
         encoding: str = "utf-8",
         errors: str = "strict",
     ) -> "Corpus":
-        """Counts in the UCI, lda-c or Matrix Market format, with a row for each document.
+        """Reads a file of word counts in the UCI, lda-c or Matrix Market format.
 
-        `vocabulary` names the columns: a file with a word on each line, or the words themselves.
+        The format is recognised from the contents. See docs/how-to/formats.md.
+
+        Args:
+            path: The file, which may be compressed. In Matrix Market, each row is a document.
+            vocabulary: A file with one word on each line, or the words themselves. By default, the
+                words are the columns' numbers.
         """
         LOCATION.check("path", path)
         encoded = read_counts(path, vocabulary, Decoding(encoding, errors))
@@ -177,56 +212,72 @@ class Corpus:
 
     @property
     def vocabulary(self) -> Vocabulary:
-        """Every distinct token with its count, the most frequent first; or a matrix's columns."""
+        """The `Vocabulary` of all distinct tokens with their counts, the most frequent first.
+
+        In a corpus that was made from a matrix, it has the order of the columns.
+        """
         return self._encoded.vocabulary
 
     @property
     def n_tokens(self) -> int:
+        """The number of tokens in all documents together."""
         return len(self._encoded.tokens)
 
     @property
     def tokens(self) -> Ids:
-        """All documents end to end, as positions in the vocabulary."""
+        """A read-only int32 array of all documents end to end, as positions in `vocabulary`."""
         return read_only(self._encoded.tokens)
 
     @property
     def offsets(self) -> Longs:
-        """Document i is `tokens[offsets[i]:offsets[i + 1]]`."""
+        """A read-only int64 array, such that document i is `tokens[offsets[i]:offsets[i + 1]]`."""
         return read_only(self._encoded.offsets)
 
     @property
     def ids(self) -> tuple[Any, ...] | None:
-        """The documents' names where there are any: `id_column`, file names or a pandas index."""
+        """A tuple of the documents' names, or `None` if they have none.
+
+        They come from `id_column`, the names of whole files, a pandas index, or gensim's tags.
+        """
         return self._origin.id_tuple
 
     @property
     def metadata(self) -> Table:
-        """The columns that `metadata=` kept and `split` added, with a row for each document."""
+        """A `Table` with a row for each document, in which `metadata["year"]` is a NumPy array.
+
+        It has the columns that `metadata=` gave, and any that `label_prefix=` and `split` added.
+        """
         return self._origin.metadata.table()
 
     @property
     def tokenizer(self) -> Tokenizer:
+        """The tokenizer's name or function. A model fitted on the corpus uses it for new text."""
         return self._origin.rules.tokenizer
 
     @property
     def stop_words(self) -> frozenset[Key]:
+        """The frozenset of stop words that were left out."""
         return self._origin.rules.stop_words
 
     @property
     def shape(self) -> tuple[int, int]:
-        """Documents by words, for a corpus that was made from a matrix.
+        """The numbers of documents and words. Only a corpus that was made from a matrix has it.
 
-        scikit-learn splits what has no shape into lists of tokens, which have no weights, and
-        an order of words that a matrix lacks.
+        It is there for scikit-learn, which would turn a corpus without a shape into lists of
+        tokens, and so lose any weights.
         """
         if self._origin.form != "counts":
             raise NotLearnedError("only a corpus made from a matrix has a shape; use len(corpus)")
         return len(self), len(self.vocabulary)
 
     def split(self, tokens: int = 200) -> "Corpus":
-        """Cuts each document into equal passages of about this many tokens.
+        """Returns a new corpus in which each document is cut into passages of equal length.
 
-        A passage has its source's metadata, and in the column "document" its source's position.
+        A passage has the metadata of the document that it came from, and that document's position
+        in the new column `"document"`. A short document stays whole.
+
+        Args:
+            tokens: The length to aim for. With 200, a document of 450 becomes two passages of 225.
 
         >>> passages = Corpus(["tea", "a b c d e f g"]).split(tokens=3)
         >>> list(map(" ".join, passages)), passages.metadata["document"].tolist()
@@ -235,6 +286,7 @@ class Corpus:
         integer(1, 2**62).check("tokens", tokens)
         return corpus_of(*split_documents(self._encoded, self._origin, int(tokens)))
 
+    @with_options(Filter, TextOptions)
     def filter(
         self,
         *,
@@ -252,19 +304,10 @@ class Corpus:
         stop_words: StopWords = None,
         max_words: int | None = None,
     ) -> "Corpus":
-        """The same documents, with only the words that pass every test. Bounds are inclusive.
+        """Returns a new corpus of the same documents, with only the words that pass every test.
 
-        Args:
-            min_count, max_count: of a word's occurrences.
-            min_df, max_df: of the documents that hold it: an int is a number, a float a share.
-            min_sources: of the distinct sources that hold it. Those are the documents before
-                `split`, or the values of the metadata's `source_column`.
-            min_length, max_length: of its characters.
-            numbers: False leaves out words that have digits and no letter.
-            pattern: a regular expression that a word must match whole.
-            vocabulary: the only words to keep.
-            stop_words: words to leave out, as for `Corpus`.
-            max_words: how many to keep of those that pass, the most frequent.
+        All counts are taken before any word is removed. A document that loses all its words stays,
+        as an empty one.
 
         >>> Corpus(["in 1990 tea rose", "tea in bed"]).filter(min_length=3, numbers=False)[0]
         ['tea', 'rose']
@@ -286,15 +329,33 @@ class Corpus:
         return corpus_of(*filter_words(self._encoded, self._origin, tests, stop_words))
 
     def summary(self) -> Summary:
-        """Sizes, lengths, the commonest words, duplicates, and what looks wrong. Print it."""
+        """Returns a `Summary` of the sizes, the commonest words, and anything that looks wrong.
+
+        >>> print(Corpus(["tea and cake", "more tea"]).summary())
+        documents:  2 (0 empty)
+        duplicates: 0
+        tokens:     5
+        words:      4 (3 occur once)
+        lengths:    min 2, median 2, mean 2, max 3
+        commonest:  tea (2), and (1), cake (1), more (1)
+        """
         return summarise(self._encoded, self._origin)
 
     def to_sparse(self) -> Any:
-        """Counts of documents by words, as a SciPy CSR matrix. Columns follow the vocabulary."""
+        """Returns the counts, or the weights, as a SciPy CSR matrix of documents by words.
+
+        The columns are in the order of `vocabulary`.
+
+        >>> Corpus(["tea tea cake", "tea"]).to_sparse().toarray().tolist()
+        [[2, 1], [1, 0]]
+        """
         return count_matrix(self._encoded)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes one file, which `fastembed.load(path, mmap=True)` maps. All of it or nothing."""
+        """Writes the corpus to one file, which `fastembed.load` opens or maps into memory.
+
+        If writing fails, a file that was already at `path` stays as it was.
+        """
         write_contents(path, self._to_contents())
 
     def __len__(self) -> int:

@@ -37,24 +37,49 @@ _LIMIT = integer(1).or_none()
 class Filter:
     """A word stays if it passes every test. All counts are of the corpus before filtering."""
 
-    min_count: int = option(1, integer(0), "leave out rarer words")
-    max_count: int | None = option(None, _LIMIT, "leave out more frequent words")
-    min_df: float = option(1, DOCUMENT_BOUND, "leave out words in fewer documents (5, or 0.01)")
-    max_df: float = option(1.0, DOCUMENT_BOUND, "leave out words in more documents (500, or 0.5)")
+    min_count: int = option(1, integer(0), "Leave out words that occur fewer times than this.")
+    max_count: int | None = option(None, _LIMIT, "Leave out words that occur more times than this.")
+    min_df: float = option(
+        1,
+        DOCUMENT_BOUND,
+        "Leave out words that are in fewer documents than this: 5 is five documents, and 0.01 is "
+        "1% of them.",
+    )
+    max_df: float = option(
+        1.0,
+        DOCUMENT_BOUND,
+        "Leave out words that are in more documents than this: 500 is five hundred documents, and "
+        "0.5 is half of them.",
+    )
     min_sources: int = option(
-        1, integer(1), "leave out words in fewer of the texts that were split"
+        1,
+        integer(1),
+        "Leave out words that are in fewer sources than this. A source is a whole document, before "
+        "it was split into passages, so this removes a name that fills only one book.",
     )
     source_column: str | None = option(
-        None, TEXT.or_none(), "metadata that tells the sources apart instead, such as the author"
+        None,
+        TEXT.or_none(),
+        "A column of the metadata, such as the author. Each distinct value in it then counts as "
+        "one source for `min_sources`.",
     )
-    min_length: int = option(0, integer(0), "leave out words of fewer characters")
-    max_length: int | None = option(None, _LIMIT, "leave out words of more characters")
-    numbers: bool = option(True, SWITCH, "keep words that have digits and no letter")
+    min_length: int = option(
+        0,
+        integer(0),
+        "Leave out words with fewer characters than this. Keep it low for Chinese and Japanese, "
+        "where most words have one or two.",
+    )
+    max_length: int | None = option(None, _LIMIT, "Leave out words with more characters than this.")
+    numbers: bool = option(
+        True, SWITCH, "Keep words that have digits but no letter. `numbers=False` leaves them out."
+    )
     pattern: "str | re.Pattern[str] | None" = option(
-        None, _PATTERN, "keep only the words that this regular expression matches whole"
+        None, _PATTERN, "Keep only the words that this pattern matches from start to end."
     )
-    vocabulary: Collection[Key] | None = option(None, WORDS.or_none(), "keep only these words")
-    max_words: int | None = option(None, _LIMIT, "keep this many of the most frequent that pass")
+    vocabulary: Collection[Key] | None = option(None, WORDS.or_none(), "Keep only these words.")
+    max_words: int | None = option(
+        None, _LIMIT, "Of the words that pass the other tests, keep only this many: the commonest."
+    )
 
     def __post_init__(self) -> None:
         check_options(self)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..basics.arrays import Array, offsets_of
 from ..basics.errors import InputError, InputTypeError, warn
-from ..basics.options import SWITCH, THREADS
+from ..basics.options import THREADS
 from ..basics.sparse import is_sparse
 from ..runtime.machine import usable_cpus
 from ..runtime.progress import Bar, progress_bar
@@ -18,6 +18,7 @@ from ..storage.contents import are_offsets
 from .blocks import Block, blocks_of_arrays
 from .counts import encode_counts, encode_weights
 from .encoding import Encoded, encode
+from .options import PROGRESS
 from .origin import Origin
 from .readers.bags import are_bags, matrix_of_bags
 from .readers.large_files import locating_bad_bytes
@@ -26,8 +27,6 @@ from .readers.peeking import peeked
 from .readers.sources import Reader, Source, labels_need_files
 from .selection import with_empty_columns, without_words
 from .tokenizers import PLAIN, TextRules
-
-_PROGRESS = SWITCH.or_none()
 
 
 def read_source(
@@ -109,7 +108,7 @@ def check_settings(threads: int | None, progress: bool | None) -> None:
     if threads is not None:
         THREADS.check("threads", threads)
     if progress is not None:
-        _PROGRESS.check("progress", progress)
+        PROGRESS.check("progress", progress)
 
 
 def _encode(

@@ -2,6 +2,7 @@
 
 import os
 import re
+import reprlib
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -37,9 +38,13 @@ def _code_of(language: str) -> str | None:
 
 
 def _are_stop_words(value: Any) -> bool:
-    if isinstance(value, str):
-        return _code_of(value) is not None
-    return isinstance(value, os.PathLike) or is_word_list(value)
+    """An unknown language has an error of its own, so that the option's help need not list all."""
+    if isinstance(value, str) and _code_of(value) is None:
+        raise InputError(
+            "stop_words must be a collection of words, the pathlib.Path of a file with a word on "
+            f"each line, or a language ({', '.join(LANGUAGE_CODES)}), not {reprlib.repr(value)}"
+        )
+    return isinstance(value, str | os.PathLike) or is_word_list(value)
 
 
 def _parse(argument: str) -> str | Path:
@@ -48,8 +53,7 @@ def _parse(argument: str) -> str | Path:
 
 
 STOP_WORDS = Rule(
-    "a collection of words, the pathlib.Path of a file with a word on each line, or a language "
-    f"({', '.join(LANGUAGE_CODES)})",
+    "a collection of words, the pathlib.Path of a file, or a language",
     (Collection, os.PathLike),
     _are_stop_words,
     _parse,

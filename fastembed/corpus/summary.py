@@ -22,20 +22,30 @@ _NOTABLE_SHARE = 0.01
 
 @dataclass(frozen=True, repr=False)
 class Summary:
-    """Print it, or read its fields."""
+    """What `Corpus.summary` found. Print it, or read its fields.
+
+    Attributes:
+        documents: The number of documents.
+        tokens: The number of tokens in all of them.
+        words: The number of distinct words.
+        lengths: The `"min"`, `"median"`, `"mean"` and `"max"` of a document's number of tokens.
+        commonest: The ten most frequent words, as pairs of a word and its count.
+        singletons: The number of words that occur only once.
+        empty: The number of documents without a token.
+        duplicates: The number of documents that have the same tokens as an earlier one. Empty
+            documents are not counted.
+        metadata: The names of the metadata's columns.
+        problems: A message for each thing that looks wrong.
+    """
 
     documents: int
     tokens: int
     words: int
     lengths: dict[str, float]
-    """The "min", "median", "mean" and "max" of the documents' numbers of tokens."""
     commonest: list[tuple[Key, int]]
     singletons: int
-    """Words that occur once."""
     empty: int
-    """Documents without a token."""
     duplicates: int
-    """Documents that have the same tokens as an earlier one, and are not empty."""
     metadata: list[str]
     problems: list[str]
 

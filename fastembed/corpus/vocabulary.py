@@ -59,11 +59,21 @@ class PackedWords:
 
 
 class Vocabulary(Sequence[Key]):
-    """An immutable sequence of distinct keys, all `str` or all `int`, with optional counts.
+    """An immutable sequence of distinct keys, such as the words of a corpus or a model.
+
+    `vocabulary[i]` is the key at a position, and `vocabulary.index(key)` is the position of a key.
+    Both take constant time, as does `key in vocabulary`. Two vocabularies are equal if they have
+    the same keys in the same order, whatever their counts.
+
+    Args:
+        keys: The keys in order. They are either all `str` or all 64-bit `int`.
+        counts: How often each key occurred, if that is known.
 
     >>> vocabulary = Vocabulary(["tea", "cake"], counts=[3, 1])
     >>> vocabulary[1], vocabulary.index("tea"), "milk" in vocabulary
     ('cake', 0, False)
+    >>> vocabulary.counts.tolist()
+    [3, 1]
     """
 
     _packed: PackedWords | Longs
@@ -90,7 +100,10 @@ class Vocabulary(Sequence[Key]):
 
     @property
     def counts(self) -> Longs | None:
-        """How often each key occurred, if that is known."""
+        """A read-only int64 array of how often each key occurred, or `None` if that is not known.
+
+        Do not confuse it with `count(key)`, which every sequence has, and which gives 0 or 1.
+        """
         return None if self._counts is None else read_only(self._counts)
 
     def __len__(self) -> int:
@@ -121,7 +134,7 @@ class Vocabulary(Sequence[Key]):
         )
 
     def index(self, key: Key) -> int:  # type: ignore[override]
-        """The position of a key, or a `KeyError`."""
+        """Returns the position of a key. An unknown key raises a `KeyError`."""
         if not isinstance(key, KEY_TYPES) or (position := self._table.find(key)) < 0:
             raise UnknownKeyError(f"{reprlib.repr(key)} is not in the vocabulary")
         return position

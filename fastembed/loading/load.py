@@ -60,14 +60,29 @@ def load(
     verify: bool | None = None,
     tokenizer: Tokenizer | None = None,
 ) -> Any:
-    """Opens what a `save` method wrote. No code in the file is ever run.
+    """Opens a model, `Vectors` or a `Corpus` from the file that its `save` method wrote.
+
+    No code in the file is ever run. For other tools' files, use `Vectors.read` or
+    `TextClassifier.read`.
 
     Args:
-        mmap: map the matrices, so that opening is instant and processes share them. Replace a
-            mapped file with `save` or `mv`: writing into it, as `cp` does, kills the process.
-        verify: check the matrices against their checksums; by default, unless they are mapped.
-            Options and vocabulary are always checked.
-        tokenizer: the callable that the model was fitted with, since callables are never saved.
+        path: The file.
+        mmap: Map the matrices into memory instead of reading them, so that the file opens quickly
+            and several processes share one copy. Replace a mapped file only with `save` or `mv`.
+            Writing into it, as `cp` does, kills the processes that have it open.
+        verify: Check the matrices against their checksums. By default they are checked unless they
+            are mapped. The options and the vocabulary are always checked.
+        tokenizer: The function that split the text, if it was not a built-in tokenizer. Functions
+            are never saved.
+
+    Returns:
+        An object of the class that was saved.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     Corpus(["tea and cake", "more tea"]).save(f"{folder}/corpus.safetensors")
+    ...     load(f"{folder}/corpus.safetensors")
+    <Corpus of 2 documents, 5 tokens, 4 words>
     """
     LOCATION.check("path", path)
     TOKENIZER.or_none().check("tokenizer", tokenizer)

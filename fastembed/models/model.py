@@ -13,14 +13,22 @@ import numpy as np
 
 from ..basics.arrays import Array
 from ..basics.errors import InputError, warn
-from ..basics.options import SEED, SWITCH, THREADS, Rule, check_options, option, options_of
+from ..basics.options import (
+    SEED,
+    Rule,
+    check_options,
+    option,
+    options_of,
+    with_default,
+)
 from ..corpus import Corpus, Source, Vocabulary
 from ..corpus.corpus import encoded_of, origin_of, read_corpus
 from ..corpus.matching import Matched, read_matched
+from ..corpus.options import TOKENIZER_HELP, RunOptions, TextOptions
 from ..corpus.reading import check_settings
 from ..corpus.selection import warn_if_inapplicable
 from ..corpus.splitters import REVISION
-from ..corpus.stop_lists import STOP_WORDS, StopWords
+from ..corpus.stop_lists import StopWords
 from ..corpus.symptoms import FOR_ALL_MODELS, Check, warn_of
 from ..corpus.tokenizers import TOKENIZER, TextRules, Tokenizer
 from ..corpus.unknown_words import warn_if_unknown
@@ -60,27 +68,12 @@ class Model(Estimator, ABC, Generic[_Learned, _Output]):
     tokenizer: Tokenizer | None = option(
         None,
         TOKENIZER.or_none(),
-        'How text is split into tokens. `"whitespace"` splits at white space, `"words"` also '
-        'lower-cases and drops punctuation, and `"icu"` also finds the words of languages that are '
-        'written without spaces. By default it is that of the corpus, or else `"whitespace"`.',
+        f'{TOKENIZER_HELP} By default it is that of the corpus, or else `"whitespace"`.',
     )
-    stop_words: StopWords = option(
-        None,
-        STOP_WORDS,
-        "Words to leave out, besides those that the corpus left out. Name a language, such as "
-        '`"english"`, or give a file of words.',
-    )
-    threads: int | None = option(
-        None,
-        THREADS,
-        "How many threads to use. By default, one for each CPU that this process may use.",
-    )
+    stop_words: StopWords = with_default(TextOptions, "stop_words", None)
+    threads: int | None = with_default(RunOptions, "threads", None)
     seed: int = option(0, SEED, "The seed of all random choices.")
-    progress: bool | None = option(
-        None,
-        SWITCH.or_none(),
-        "Show a progress bar. By default, it is shown only on a terminal or in a notebook.",
-    )
+    progress: bool | None = with_default(RunOptions, "progress", None)
     checkpoint: str | os.PathLike[str] | None = option(
         None,
         _CHECKPOINT,

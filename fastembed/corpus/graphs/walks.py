@@ -8,6 +8,7 @@ import numpy as np
 from ..._native.lexicon import renumber
 from ..._native.walks import Walker, count_nodes
 from ...basics.arrays import Ids, Longs, offsets_of, row_runs, runs_of, slices
+from ...basics.docstrings import with_options
 from ...basics.errors import InputError
 from ...basics.options import SEED, SWITCH, integer, real
 from ...files.reading import Decoding
@@ -17,8 +18,9 @@ from ...runtime.random import random_stream
 from ...runtime.threads import Task, Workers
 from ..corpus import Corpus, corpus_of
 from ..encoding import Encoded, rank_by_count
+from ..options import RunOptions
 from ..origin import Origin
-from ..readers.options import Name
+from ..readers.options import FileOptions, Name
 from ..reading import check_settings
 from ..tokenizers import PLAIN
 from ..vocabulary import take_keys
@@ -34,6 +36,7 @@ _FEWEST_BATCH_WALKS = 32  # whose cache misses can overlap
 _BATCH_EDGES = 2**17
 
 
+@with_options(FileOptions, RunOptions)
 def random_walks(
     graph: Any,
     length: int = 40,
@@ -49,20 +52,32 @@ def random_walks(
     threads: int | None = None,
     progress: bool | None = None,
 ) -> Corpus:
-    """A corpus of random walks, from which `Word2Vec` learns a vector for each node.
+    """Makes a corpus of random walks on a graph, from which `Word2Vec` learns node vectors.
+
+    This is DeepWalk, or node2vec if `p` or `q` is not 1. See docs/how-to/graphs.md.
 
     Args:
-        graph: a square SciPy sparse matrix; a list, array, data frame or text file of edges, each
-            a source, a target and perhaps a weight; or a NetworkX graph. Nodes are int or str.
-        length: the nodes in a walk. It has fewer if it reaches a node that no edge leaves.
-        walks: how many start at each node.
-        p, q: node2vec's biases. The weight of the edge back is divided by p, and that of an edge
-            to a node which is no neighbour of the previous one by q.
-        directed: whether an edge leads only from its source to its target. By default it does in
-            a matrix and in a directed NetworkX graph, and not in a list of edges.
-        columns: the names or positions of the source, the target and perhaps the weight.
-        encoding, errors: how a file is decoded, as for `open`.
-        seed: the same seed gives the same walks, on any number of threads.
+        graph: A list, array, data frame or text file of edges, each a source, a target and perhaps
+            a weight. It may also be a square SciPy sparse matrix or a NetworkX graph. The nodes
+            are either all `str` or all 64-bit `int`.
+        length: The number of nodes in a walk, counting its start. A walk ends early at a node that
+            no edge leaves.
+        walks: How many walks start at each node.
+        p: node2vec's return parameter. The weight of the edge back to the previous node is divided
+            by it, so above 1 a walk turns back less often. It may be from 1e-30 to 1e30.
+        q: node2vec's in-out parameter, with the same range. The weight of an edge to a node that
+            is not a neighbour of the previous node is divided by it. Above 1, walks stay close to
+            their start, and below 1 they move away.
+        directed: Whether an edge leads only from its source to its target. By default it does in a
+            matrix and in a directed NetworkX graph, and otherwise it leads both ways.
+        columns: The names or positions of the columns with the source, the target and perhaps the
+            weight. Give only two to ignore the weights. By default, they are found by their names
+            or their order.
+        seed: The same graph, options and seed give the same walks, whatever the number of threads
+            and the order of the edges.
+
+    Returns:
+        A `Corpus` with a document for each walk, whose tokens are the nodes.
 
     >>> corpus = random_walks([("tea", "milk"), ("milk", "cow")], walks=1, directed=True)
     >>> sorted(corpus)

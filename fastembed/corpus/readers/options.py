@@ -18,7 +18,7 @@ def _is_name(name: object) -> bool:
 
 _NAME = Rule("a name, or a position from 0", (str, Integral), _is_name, str).or_none()
 _NAMES = Rule(
-    "a list of columns' names, or a dict of names and values",
+    "a list of columns' names, or a dict or data frame with a value for each document",
     (Sequence,),
     lambda names: all(map(_is_name, names)),
     lambda text: [name.strip() for name in text.split(",")],
@@ -39,20 +39,49 @@ _PREFIX = Rule(
 
 @dataclass(frozen=True)
 class FileOptions:
-    encoding: str = option("utf-8", TEXT, "of the files")
-    errors: str = option("strict", TEXT, "what to do with undecodable bytes, such as replace")
-    document: str = option("line", one_of("line", "file"), "what one document is: line or file")
-    column: Name | None = option(None, _NAME, "of a table; a position from 0 if it has no header")
-    id_column: Name | None = option(None, _NAME, "the column that names the documents", saved=False)
+    encoding: str = option(
+        "utf-8", TEXT, 'The encoding of text files, such as `"cp1252"`. It is never guessed.'
+    )
+    errors: str = option(
+        "strict",
+        TEXT,
+        'What to do with bytes that cannot be decoded. `"strict"` raises an error that names the '
+        'line, and `"replace"` reads on. The names are those of Python\'s `open`.',
+    )
+    document: str = option(
+        "line", one_of("line", "file"), "Whether each line or each whole file is one document."
+    )
+    column: Name | None = option(
+        None,
+        _NAME,
+        "The column of a table that holds the text. Use a position if the table has no header. By "
+        "default, a text file is not read as a table.",
+    )
+    id_column: Name | None = option(
+        None, _NAME, "The column of a table that holds each document's name.", saved=False
+    )
     delimiter: str | None = option(
-        None, _DELIMITER, "between cells; by default, the one in the header"
+        None,
+        _DELIMITER,
+        "What separates the cells of a CSV or TSV file. By default, it is the tab, comma, "
+        "semicolon or bar that is found in the header.",
     )
     metadata: Sequence[Name] | None = option(
-        None, _NAMES, "columns to keep beside the documents, such as year,party", saved=False
+        None,
+        _NAMES,
+        "Further columns of a table to keep with the documents, such as their year and author.",
+        saved=False,
     )
-    sheet: Name | None = option(None, _NAME, "of a workbook; by default, the one with the column")
+    sheet: Name | None = option(
+        None,
+        _NAME,
+        "The sheet of an Excel workbook to read. By default, it is the one that has the column.",
+    )
     label_prefix: str | None = option(
-        None, _PREFIX, "marks the labels in a line, such as fastText's __label__"
+        None,
+        _PREFIX,
+        "The prefix that marks labels in the lines of a text file, as in fastText's files. The "
+        'labels are taken out of the text, and become the metadata\'s column `"label"`.',
     )
 
     def __post_init__(self) -> None:
