@@ -30,6 +30,7 @@ def write_files():
     rows = [f"s{n},{1945 + n},{'AB'[n % 2]},{' '.join(lines[n::10].flat)}\n" for n in range(10)]
     Path("speeches.csv").write_text("id,year,party,text\n" + "".join(rows))
     Path("sotu.tsv.xz").write_bytes(lzma.compress(addresses().encode()))
+    Path("addresses.csv").write_text(addresses().replace("\t", ","))
     Path("questions-words.txt").write_text(": royal\nman king woman queen\n")
     Path("wordsim353.tsv").write_text("king\tqueen\t9\nman\tthe\t1\nman\twoman\t8\n")
     Path("crawl-300d.vec.gz").write_bytes(gzip.compress(b"1 2\nking 0.5 1\n"))
