@@ -49,7 +49,8 @@ fuzz:
 	mkdir -p build/fuzz
 	for parser in $(basename $(notdir $(wildcard tests/fuzz/*.c))); do \
 	    clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Icsrc \
-	        tests/fuzz/$$parser.c csrc/corpus/*.c csrc/vectors/*.c -o build/fuzz/$$parser && \
+	        tests/fuzz/$$parser.c csrc/*.c csrc/corpus/*.c csrc/vectors/*.c \
+	        -o build/fuzz/$$parser && \
 	    (cd build/fuzz && ./$$parser -max_total_time=$(SECONDS) -max_len=600) || exit 1; done
 
 # Measures every headline figure, and rewrites the tables and the chart. DATA is the data's folder.
