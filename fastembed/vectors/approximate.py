@@ -39,7 +39,7 @@ class Graph:
         cls, exact: Candidates, recall: float, threads: int, progress: bool | None
     ) -> "Graph":
         """With the least breadth that reaches the recall, on a sample of the rows."""
-        graph = cls(_linked(exact.matrix, threads, progress), 0, 0.0)
+        graph = cls(_built_index(exact.matrix, threads, progress), 0, 0.0)
         sample = np.random.default_rng(0).permutation(len(exact))[:_SAMPLE_KEYS]
         queries, own = unit_rows(exact.matrix[sample]), sample[:, None]
         _, truth = exact.nearest(queries, min(_SAMPLE_TOPN, len(exact) - 1), own)
@@ -57,7 +57,7 @@ class Graph:
         return cls(graph.data, breadth, found)
 
     def candidates(self, exact: Candidates) -> Candidates:
-        return _Proposed(exact.matrix, exact.scales, graph=self)
+        return _GraphCandidates(exact.matrix, exact.scales, graph=self)
 
     def store(self, contents: Contents) -> None:
         contents.tensors["graph"] = self.data
@@ -109,7 +109,7 @@ class Graph:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Proposed(Candidates):
+class _GraphCandidates(Candidates):
     graph: Graph
 
     def shortlists(self, queries: Floats, size: int) -> tuple[Longs, Floats]:
@@ -127,7 +127,7 @@ class _Proposed(Candidates):
         return rows, np.where(is_found, scores, np.float32(-np.inf))
 
 
-def _linked(matrix: Matrix, threads: int, progress: bool | None) -> Array:
+def _built_index(matrix: Matrix, threads: int, progress: bool | None) -> Array:
     n_rows, width = matrix.shape
     index = _index_class()(ndim=width, metric="cos", dtype="i8", expansion_add=_BUILD_BREADTH)
     require_memory(2 * n_rows * (width + _LINK_BYTES), "the index", "index a subset of the keys")

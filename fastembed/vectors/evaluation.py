@@ -53,10 +53,11 @@ class _Spellings:
     def __init__(self, keys: list[Key], ignore_case: bool) -> None:
         self._fold = str.upper if ignore_case else str
         self._rows: dict[str, int] = {}
-        self.winners = np.array(
+        self.first_rows = np.array(
             [self._rows.setdefault(self._fold(str(key)), row) for row, key in enumerate(keys)],
             np.int64,
         )
+        """For each key, the row of the first key that is the same word."""
 
     def rows(self, groups: list[tuple[str, ...]]) -> Longs:
         return np.array([[self._rows.get(self._fold(w), -1) for w in group] for group in groups])
@@ -94,9 +95,9 @@ def score_analogies(
 def _answers(given: Longs, candidates: Candidates, spellings: _Spellings, method: str) -> Longs:
     """For each row (a, b, c), the best word that is no spelling of those three."""
     triples = unit_rows(candidates.matrix[given.ravel()]).reshape(len(given), 3, -1)
-    most_spellings = int(np.bincount(spellings.winners).max())
+    most_spellings = int(np.bincount(spellings.first_rows).max())
     nearest, _ = candidates.analogies(triples, method, 3 * most_spellings - 2, given)
-    words = np.where(nearest >= 0, spellings.winners[nearest], -1)
+    words = np.where(nearest >= 0, spellings.first_rows[nearest], -1)
     words[(words[:, :, None] == given[:, None, :]).any(axis=2)] = -1
     return np.take_along_axis(words, (words >= 0).argmax(axis=1)[:, None], 1)[:, 0]
 

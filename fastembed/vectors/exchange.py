@@ -7,13 +7,8 @@ from ..basics.arrays import Floats
 from ..basics.options import LOCATION, SWITCH, integer, one_of
 from ..files.reading import Decoding, Location
 from .formats import FORMATS, Parts, read_vectors, write_vectors
-from .handover import (
-    EmbeddingTable,
-    embedding_table_of,
-    from_keyed_vectors,
-    subwords_of_keyed_vectors,
-    to_keyed_vectors,
-)
+from .gensim_vectors import from_keyed_vectors, subwords_of_keyed_vectors, to_keyed_vectors
+from .handover import EmbeddingTable, embedding_table_of
 from .keyed import KeyedMatrix
 from .search import unit_rows
 

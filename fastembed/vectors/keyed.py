@@ -1,4 +1,4 @@
-"""A matrix whose rows are labelled by keys."""
+"""What `Vectors` holds, and how a key finds its row."""
 
 import reprlib
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ _Self = TypeVar("_Self", bound="KeyedMatrix")
 
 
 class KeyedMatrix:
-    """What `Vectors` holds, and how a key finds its row."""
+    """A matrix whose rows are labelled by keys."""
 
     _matrix: Matrix
     _subwords: Subwords | None = None

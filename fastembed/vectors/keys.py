@@ -20,29 +20,29 @@ def rows_of(vocabulary: Vocabulary, keys: Iterable[Any]) -> Longs:
             rows = np.array([vocabulary.index(key) for key in keys], np.int64)
         except UnknownKeyError as error:
             raise UnknownKeyError(f"{error}{type_advice(vocabulary, keys)}") from None
-    if has_position_keys(vocabulary) and any(_names_another(vocabulary, key) for key in keys):
+    if has_position_keys(vocabulary) and any(_is_ambiguous(vocabulary, key) for key in keys):
         warn("the ids are text, so an int is a document's position; for an id, ask for str(key)")
     return rows
 
 
 def type_advice(vocabulary: Vocabulary, missed: Iterable[Any]) -> str:
     """The end of an error's message, if one of the keys is there in the other type."""
-    twin = _first_twin(vocabulary, missed)
-    return "" if twin is None else f"; {twin!r} is a key, but {_remedy(twin)}"
+    found = _first_in_other_type(vocabulary, missed)
+    return "" if found is None else f"; {found!r} is a key, but {_remedy(found)}"
 
 
 def warn_of_other_type(vocabulary: Vocabulary, missed: Iterable[Any]) -> None:
     """For calls that pass over unknown keys. It names none, so that a loop shows it only once."""
-    if (twin := _first_twin(vocabulary, missed)) is not None:
-        warn(f"a key counts as unknown only because of its type: {_remedy(twin)}")
+    if (found := _first_in_other_type(vocabulary, missed)) is not None:
+        warn(f"a key counts as unknown only because of its type: {_remedy(found)}")
 
 
-def _names_another(vocabulary: Vocabulary, key: Any) -> bool:
+def _is_ambiguous(vocabulary: Vocabulary, key: Any) -> bool:
     return str(key) in vocabulary and vocabulary.index(str(key)) != vocabulary.index(key)
 
 
-def _first_twin(vocabulary: Vocabulary, keys: Iterable[Any]) -> str | int | None:
-    return next((twin for twin in map(_in_other_type, keys) if twin in vocabulary), None)
+def _first_in_other_type(vocabulary: Vocabulary, keys: Iterable[Any]) -> str | int | None:
+    return next((found for found in map(_in_other_type, keys) if found in vocabulary), None)
 
 
 def _in_other_type(key: object) -> str | int | None:
@@ -51,8 +51,8 @@ def _in_other_type(key: object) -> str | int | None:
     return str(key) if isinstance(key, int | np.integer) else None
 
 
-def _remedy(twin: object) -> str:
-    if not isinstance(twin, str):
+def _remedy(found: object) -> str:
+    if not isinstance(found, str):
         return "the keys are integers, not text, so ask for int(key)"
     return (
         "the keys are text, as they always are in another tool's file, so ask for str(key), or "

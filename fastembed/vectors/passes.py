@@ -37,6 +37,7 @@ def shared_pass(
     unclaimed, own = iter(spans), []
 
     def shares() -> Iterator[Iterator[slice]]:
+        """Gives each worker its task, and then does the caller's own share of the work."""
         yield from [unclaimed] * (threads - 1)
         try:
             own.append(work(unclaimed))

@@ -178,7 +178,7 @@ class Queries(KeyedMatrix):
 
     def _candidates(self, among: Iterable[Key] | None) -> Candidates:
         if isinstance(among, Queries) and among._source and among._source[0] is self._identity:
-            return Candidates(among._matrix, among._scales, names=among._source[1])
+            return Candidates(among._matrix, among._scales, source_rows=among._source[1])
         rows = None if among is None else self._distinct_rows(among)
         exact = Candidates(self._matrix, self._current_scales(), rows)
         return self._graph.candidates(exact) if self._graph and among is None else exact

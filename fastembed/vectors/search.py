@@ -61,8 +61,8 @@ class Candidates:
     """The `inverse_lengths` of the matrix."""
     rows: Longs | None = None
     """Distinct and rising; None for all."""
-    names: Longs | None = None
-    """If the matrix was cut from another, the row there that each of its rows goes by."""
+    source_rows: Longs | None = None
+    """If the matrix was cut from another, the row that each of its rows has there."""
 
     def __len__(self) -> int:
         return len(self.matrix if self.rows is None else self.rows)
@@ -82,8 +82,8 @@ class Candidates:
         """
         size = min(topn + banned.shape[1], len(self))
         rows, scores = self.shortlists(queries, size)
-        if self.names is not None:
-            rows = self.names[rows]
+        if self.source_rows is not None:
+            rows = self.source_rows[rows]
         scores[_are_banned(rows, banned)] = -np.inf
         order = np.lexsort((rows, -scores))[:, : min(topn, size)]
         best = np.arange(len(order))[:, None], order

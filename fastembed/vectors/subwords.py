@@ -39,6 +39,13 @@ class NgramRule:
         return hash_ngrams(marked, bounds, self.shortest, self.longest, self.n_buckets)
 
 
+def stored_rule(shortest: int, longest: int, n_buckets: int) -> NgramRule | None:
+    """The rule of a model of fastText or gensim, or None if these settings give no n-grams."""
+    if not n_buckets or max(1, shortest) > longest:
+        return None
+    return NgramRule(max(0, int(shortest)), int(longest), int(n_buckets))
+
+
 @dataclass(frozen=True, eq=False)
 class Subwords:
     rule: NgramRule

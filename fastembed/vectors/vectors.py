@@ -1,4 +1,4 @@
-"""A matrix whose rows are labelled by keys."""
+"""The public class of vectors, and what the rest of the package needs of it."""
 
 import os
 from collections.abc import Iterable
@@ -20,10 +20,7 @@ from ..files.plots import plot_map
 from ..files.reading import Decoding, Location
 from ..runtime.machine import usable_cpus
 from ..storage import Contents, is_model_file, read_contents, write_contents
-from ..storage.pickles import (
-    other_attributes,
-    reduce_to_file,
-)
+from ..storage.pickles import other_attributes, reduce_to_file
 from .alignment import best_rotation
 from .approximate import Graph
 from .evaluation import (

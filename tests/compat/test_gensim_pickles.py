@@ -173,6 +173,8 @@ def test_other_files_get_a_clear_error(word2vec, write):
         load(write(gzip.compress(whole)))
     with refused(NotImplementedError, "gensim.models.nmf.Nmf"):
         load(datapath("nmf_model"))
+    with refused(NotImplementedError, "LdaMallet", "malletmodel2ldamodel"):
+        load(write(b"\x80\x02cgensim.models.wrappers.ldamallet\nLdaMallet\n)\x81."))
     for name in ["doc2vec_old", "word2vec_pre_kv_py3", "ft_kv_3.6.0.model.gz"]:
         with refused(NotImplementedError, name, "gensim 3"):
             load(datapath(name))

@@ -10,10 +10,12 @@ import numpy as np
 
 from ...basics.arrays import Array, offsets_of, slices
 from ...basics.errors import InputError, InputTypeError, PositionError
+from ...basics.sparse import is_sparse
 
 Bow = Sequence[tuple[int, float]]
 
 _Item = TypeVar("_Item")
+_CHUNK = 8192  # documents
 _KEPT_ENTRIES = 2**25  # of a corpus, in memory between passes
 
 
@@ -27,10 +29,10 @@ class Chunks:
     Python's pairs are slow to read, so the matrices are kept unless there are very many.
     """
 
-    def __init__(self, corpus: Any, size: int, n_words: int) -> None:
+    def __init__(self, corpus: Any, n_words: int, size: int = _CHUNK) -> None:
         self._corpus, self._size, self._n_words = corpus, int(size), n_words
         self._kept: list[Any] | None = None
-        if hasattr(corpus, "tocsr"):  # as in gensim, its columns are the documents
+        if is_sparse(corpus):  # as in gensim, its columns are the documents
             matrix = corpus.T.tocsr()
             if matrix.shape[1] != n_words:
                 raise InputError(f"a sparse corpus needs a row for each of {n_words:,} words")
@@ -52,6 +54,13 @@ class Chunks:
             else:
                 kept.clear()
         self._kept = kept if room >= 0 else None
+
+
+def corpus_matrix(corpus: Any, n_words: int) -> Any:
+    """A whole corpus as one CSR matrix of documents by words."""
+    from scipy import sparse
+
+    return sparse.vstack([as_matrix([], n_words), *Chunks(corpus, n_words)], "csr")
 
 
 def as_matrix(bags: Sequence[Bow], n_words: int) -> Any:
@@ -81,6 +90,11 @@ def as_arrays(bags: Sequence[Bow], n_words: int) -> tuple[Array, Array, Array]:
     return values.copy(), ids.astype(np.int32), offsets
 
 
+def bag_of(ids: Array, values: Array) -> list[tuple[int, float]]:
+    """Pairs of Python's numbers."""
+    return list(zip(ids.tolist(), values.tolist(), strict=True))
+
+
 def as_corpus(given: Any) -> tuple[bool, Any]:
     """Whether it is a corpus, and not one bag; and itself, whole even if it is an iterator."""
     if not isinstance(given, list):
@@ -97,6 +111,11 @@ def as_corpus(given: Any) -> tuple[bool, Any]:
             break
         return not isinstance(next(iter(first), None), Number | str), given
     return False, given
+
+
+def repeatable(corpus: Any) -> Any:
+    """The corpus, or a list of its documents if it could be read only once."""
+    return list(corpus) if isinstance(corpus, Iterator) else corpus
 
 
 def in_chunks(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ...basics.errors import InputError
+from ...basics.sparse import is_sparse
 from ._bags import in_chunks
 from ._saving import SaveLoad
 
@@ -116,7 +117,7 @@ def is_corpus(obj: Any) -> tuple[bool, Any]:
 
 def is_empty(corpus: Any) -> bool:
     """An iterator counts as not empty, since looking would use up a document."""
-    if hasattr(corpus, "nnz"):
+    if is_sparse(corpus):
         return bool(corpus.shape[1] == 0)  # a sparse matrix has a column for each document
     if isinstance(corpus, Iterator) or not isinstance(corpus, Iterable):
         return False

@@ -1,6 +1,7 @@
-"""The one error for what gensim has and this layer lacks."""
+"""The error for what gensim has and this layer lacks, and the warning for what it deprecates."""
 
 import sys
+import warnings
 from collections.abc import Callable, Mapping
 from importlib.abc import MetaPathFinder
 from typing import Any, NoReturn
@@ -21,6 +22,10 @@ class UnsupportedImportError(UnsupportedError, ImportError):
 
 def unsupported(what: str, remedy: str) -> UnsupportedError:
     return UnsupportedError(f"{what} is not supported by fastembed; {remedy}")
+
+
+def deprecate(name: str, successor: str) -> None:
+    warnings.warn(f"{name} is deprecated; use {successor}", DeprecationWarning, stacklevel=3)
 
 
 def gensim_name(name: str) -> str:

@@ -15,6 +15,7 @@ from ...basics.arrays import Array, Floats
 from ...basics.errors import InputError
 from ...basics.options import one_of
 from ...basics.sparse import is_sparse
+from ._bags import bag_of
 from ._distances import (
     hellinger,
     isbow,
@@ -105,7 +106,7 @@ def sparse2full(doc: Iterable[Any], length: int) -> Floats:
 def full2sparse(vec: ArrayLike, eps: float = 1e-9) -> _Bag:
     values = np.asarray(vec, float)
     ids = np.flatnonzero(abs(values) > eps)
-    return list(zip(ids.tolist(), values.take(ids).tolist(), strict=True))
+    return bag_of(ids, values.take(ids))
 
 
 dense2vec = full2sparse
@@ -116,7 +117,7 @@ def full2sparse_clipped(vec: ArrayLike, topn: int, eps: float = 1e-9) -> _Bag:
     values = np.asarray(vec, float)
     ids = np.flatnonzero(abs(values) > eps)
     ids = ids[argsort(abs(values[ids]), topn, reverse=True)]
-    return list(zip(ids.tolist(), values[ids].tolist(), strict=True))
+    return bag_of(ids, values[ids])
 
 
 def scipy2scipy_clipped(matrix: Any, topn: int, eps: float = 1e-9) -> Any:
@@ -171,7 +172,7 @@ class Sparse2Corpus:
             return Sparse2Corpus(matrix[:, key])
         column = range(len(self))[key]
         run = slice(matrix.indptr[column], matrix.indptr[column + 1])
-        return list(zip(matrix.indices[run].tolist(), matrix.data[run].tolist(), strict=True))
+        return bag_of(matrix.indices[run], matrix.data[run])
 
 
 class Scipy2Corpus:

@@ -11,6 +11,7 @@ from smart_open import open
 
 from ...basics.errors import InputError
 from ...files.writing import open_output
+from ._files import FilePath
 from ._saving import SaveLoad
 from ._saving.gensim_files import with_extension
 from ._streams import (
@@ -72,17 +73,15 @@ RULE_DEFAULT, RULE_DISCARD, RULE_KEEP = range(3)
 grouper, to_unicode, to_utf8 = chunkize_serial, any2unicode, any2utf8
 
 _Value = TypeVar("_Value")
-_TrimRule = Callable[[Any, int, int], int | None]
+TrimRule = Callable[[Any, int, int], int | None] | None
 
 
-def keep_vocab_item(
-    word: Any, count: int, min_count: int, trim_rule: _TrimRule | None = None
-) -> bool:
-    verdict = trim_rule(word, count, min_count) if trim_rule else RULE_DEFAULT
-    return verdict == RULE_KEEP or (verdict != RULE_DISCARD and count >= min_count)
+def keep_vocab_item(word: Any, count: int, min_count: int, trim_rule: TrimRule = None) -> bool:
+    rule = trim_rule(word, count, min_count) if trim_rule else RULE_DEFAULT
+    return rule == RULE_KEEP or (rule != RULE_DISCARD and count >= min_count)
 
 
-def prune_vocab(vocab: dict[Any, int], min_reduce: int, trim_rule: _TrimRule | None = None) -> int:
+def prune_vocab(vocab: dict[Any, int], min_reduce: int, trim_rule: TrimRule = None) -> int:
     """Removes the words that occur less than `min_reduce` times, and returns their total count."""
     rare = [
         word for word, n in vocab.items() if not keep_vocab_item(word, n, min_reduce, trim_rule)
@@ -144,14 +143,12 @@ def open_file(input: Any) -> AbstractContextManager[IO[bytes]]:
     return nullcontext(file) if file is input else file
 
 
-def smart_extension(fname: str | os.PathLike[str], ext: str) -> str:
+def smart_extension(fname: FilePath, ext: str) -> str:
     """Adds an extension, before any that names a compression: "a.gz" becomes "a.index.gz"."""
     return with_extension(os.fspath(fname), ext)
 
 
-def save_as_line_sentence(
-    corpus: Iterable[Iterable[str]], filename: str | os.PathLike[str]
-) -> None:
+def save_as_line_sentence(corpus: Iterable[Iterable[str]], filename: FilePath) -> None:
     """Writes each list of tokens as a line, as `LineSentence` and `corpus_file` read them."""
     with open_output(filename) as file:
         file.writelines(f"{' '.join(tokens)}\n".encode() for tokens in corpus)

@@ -10,7 +10,7 @@ from ...basics.errors import ClassifierFileError, InputError
 from ...corpus import Vocabulary
 from ...files.reading import Decoding, Location, raw_pieces
 from ...runtime.machine import require_memory
-from ..subwords import NgramRule, Subwords
+from ..subwords import Subwords, stored_rule
 from .binary import decode_key
 from .buckets import subwords_from_buckets
 from .fasttext_file import LINE_END, MAX_TOKENS, Header, Parser
@@ -34,7 +34,7 @@ def read_fasttext(
 def read_whole_model(path: Location, encoding: str) -> tuple[Header, Parts, Floats, Floats]:
     """Its options, its vectors, its words' own rows, and its output matrix."""
     with closing(raw_pieces(path)) as pieces:
-        parser = Parser(path, pieces, "open it on a machine with more memory")
+        parser = Parser(path, pieces)
         header = parser.header(or_unversioned=True)
         if header is None:
             raise InputError(
@@ -58,7 +58,7 @@ def read_whole_model(path: Location, encoding: str) -> tuple[Header, Parts, Floa
 def _vectors(
     path: Location, parser: Parser, header: Header, limit: int | None, decoding: Decoding
 ) -> tuple[Parts, Floats]:
-    n_buckets, shortest, longest = header.n_buckets, header.shortest, header.longest
+    n_buckets = header.n_buckets
     dictionary = parser.dictionary(n_buckets)
     spellings = dictionary.entries[: dictionary.n_words]  # a classifier's labels have no rows
     if parser.flag():
@@ -74,12 +74,12 @@ def _vectors(
     own, ngrams = matrix[: len(spellings)][:limit], matrix[len(spellings) :]
     _require_finite(parser, ngrams, "an n-gram's vector")
 
-    rule = NgramRule(max(0, shortest), longest, n_buckets)
-    subwords = Subwords(rule, ngrams, None) if n_buckets and max(1, shortest) <= longest else None
+    rule = stored_rule(header.shortest, header.longest, n_buckets)
+    subwords = Subwords(rule, ngrams, None) if rule else None
     counts: dict[str, int] = {}
     for run in slices(len(own), 2**16):
         if subwords:
-            _require_memory_for_ngrams(path, spellings[run], longest)
+            _require_memory_for_ngrams(path, spellings[run], header.longest)
         vectors = subwords.of_known(spellings[run], own[run]) if subwords else own[run]
         if LINE_END in spellings[run]:
             row = spellings[run].index(LINE_END)
@@ -91,7 +91,7 @@ def _vectors(
             counts.setdefault(key, count)
     keys, vectors = rows.finish()
     vocabulary = Vocabulary(keys, list(counts.values()))
-    return Parts(vocabulary, vectors, subwords and subwords_from_buckets(rule, ngrams)), own
+    return Parts(vocabulary, vectors, subwords_from_buckets(rule, ngrams) if rule else None), own
 
 
 def _require_finite(parser: Parser, matrix: Floats, name: str) -> None:

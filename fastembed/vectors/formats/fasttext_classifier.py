@@ -11,8 +11,8 @@ from ...basics.errors import InputError
 from ...files.reading import Location, raw_pieces
 from ...storage import starts_model_file
 from .fasttext_file import LINE_END, LOSSES, MAGIC, Dictionary, Header, Loss, Parser
+from .rows import MAX_WIDTH
 
-_MAX_WIDTH = 2**24
 _MAX_NGRAM = 1000  # in words or characters; the work for a text grows with it
 _MAX_WEIGHT = 1e15  # so that a score, which sums products of two, is finite in float32
 _MAX_EXAMPLES = 1e15  # the count by which fastText marks the unbuilt nodes of its tree of labels
@@ -44,7 +44,7 @@ def read_classifier_file(path: Location) -> ClassifierFile:
     with closing(raw_pieces(path)) as rest:
         head = next(rest, b"")
         _require_fasttext(path, head)
-        parser = Parser(path, chain([head], rest), "open it on a machine with more memory")
+        parser = Parser(path, chain([head], rest))
         header = _checked_header(path, parser)
         dictionary = _checked_dictionary(path, parser, header.n_buckets)
         kept = _kept_buckets(parser, dictionary, header.n_buckets)
@@ -106,7 +106,7 @@ def _checked_header(path: Location, parser: Parser) -> Header:
             f"{path}: is a fastText model of word vectors, not a classifier; open it with "
             "Vectors.read, or with Word2Vec.read to train it on"
         )
-    if not 0 < header.width <= _MAX_WIDTH:
+    if not 0 < header.width <= MAX_WIDTH:
         raise parser.damaged(f"its header gives {header.width:,} dimensions")
     if header.loss not in LOSSES:
         raise parser.damaged("its header gives an unknown loss")

@@ -86,7 +86,12 @@ class Dictionary:
 class Parser:
     """Takes a file's parts in order. `too_large` is the remedy if one does not fit in memory."""
 
-    def __init__(self, path: Location, pieces: Iterator[bytes], too_large: str) -> None:
+    def __init__(
+        self,
+        path: Location,
+        pieces: Iterator[bytes],
+        too_large: str = "open it on a machine with more memory",
+    ) -> None:
         self._path, self._pieces, self._too_large = path, pieces, too_large
         self._data, self._position = b"", 0
         self._is_unversioned = False

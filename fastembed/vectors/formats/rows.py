@@ -17,10 +17,10 @@ from ..subwords import Subwords
 
 FORMATS = ("word2vec-binary", "word2vec-text", "glove", "projector", "fasttext", "model2vec")
 PROJECTOR_VECTORS, PROJECTOR_KEYS = "vectors.tsv", "metadata.tsv"
+MAX_WIDTH = 2**24
 NUMBER = r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf|infinity)"
 
 _HEADER = re.compile(rb"[ \t]*(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*\n")
-_MAX_WIDTH = 2**24
 
 
 class Parts(NamedTuple):
@@ -49,10 +49,10 @@ class Rows:
     """Collects a file's rows, up to a limit. Of a repeated key the first row wins."""
 
     def __init__(self, path: Location, width: int, promised: int | None, limit: int | None) -> None:
-        if not 0 < width <= _MAX_WIDTH:
+        if not 0 < width <= MAX_WIDTH:
             raise InputError(
                 f"{path}: gives its vectors {width:,} dimensions, but they must have from 1 to "
-                f"{_MAX_WIDTH:,}; it may be damaged"
+                f"{MAX_WIDTH:,}; it may be damaged"
             )
         if promised is not None:
             size = 4 * width * min(promised, promised if limit is None else limit)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ....basics.arrays import Array
 from ....basics.errors import FileError, InputError, MissingFileError, naming_file
+from ....files.locations import is_url
 from ....storage.model_file import opened
 from .known_names import too_old
 from .numpy_values import sparse_matrix
@@ -87,7 +88,7 @@ class _SideFiles:
         """The names become parts of paths, so they must not lead to another folder."""
         names = record.pop(key, [])
         if not isinstance(names, list) or not all(str(name).isidentifier() for name in names):
-            raise InputError(f"{self._path}: the pickle is damaged ({key} is no list of names)")
+            raise InputError(f"{self._path}: the pickle is damaged ({key} must be a list of names)")
         return names
 
     def _sparse(self, stem: str) -> Any:
@@ -107,7 +108,7 @@ class _SideFiles:
                 if self._mmap:
                     mapped: Array = np.lib.format.open_memmap(path, self._mmap)
                     return mapped
-                with opened(path) if "://" in path else open(path, "rb") as file:  # noqa: PTH123
+                with opened(path) if is_url(path) else open(path, "rb") as file:  # noqa: PTH123
                     stored = np.load(file, allow_pickle=False)
                     return np.asarray(stored[member] if self._is_compressed else stored)
         except (ValueError, EOFError, LookupError, BadZipFile, ZlibError) as error:

@@ -72,6 +72,11 @@ def refusal(path: object, name: str) -> FastembedError:
         )
     if name.endswith(_BEFORE_GENSIM_4) or ".deprecated." in name or ".wrappers.fasttext" in name:
         return too_old(path)
+    if name.endswith(".LdaMallet"):
+        return unsupported(
+            f"{path}: an LdaMallet that gensim 3 saved",
+            "train it again, or convert it with gensim 3's malletmodel2ldamodel and save that",
+        )
     return unsupported(f"{path}: {name}, which the file holds,", USE_GENSIM)
 
 

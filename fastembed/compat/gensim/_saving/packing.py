@@ -197,6 +197,18 @@ _FROM_TEXT: dict[str, Callable[[str], Any]] = {
 }
 
 
+def sharing_arrays(state: dict[str, Any], arrays: list[Array]) -> dict[str, Any]:
+    """Replaces each matrix by the one of `arrays` that equals it, so that a file holds it once."""
+
+    def shared(value: Any) -> Any:
+        if not isinstance(value, np.ndarray) or value.ndim != 2:
+            return value
+        alike = (a for a in arrays if a.dtype == value.dtype and np.array_equal(a[:1], value[:1]))
+        return next((array for array in alike if np.array_equal(array, value)), value)
+
+    return {name: shared(value) for name, value in state.items()}
+
+
 def _place_of(array: Array) -> tuple[Any, ...]:
     return array.ctypes.data, array.shape, array.strides, array.dtype
 

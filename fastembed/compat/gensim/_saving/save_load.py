@@ -15,10 +15,10 @@ from ....basics.errors import FastembedError, InputError, InputTypeError
 from ....files.compression import is_packed
 from ....files.locations import append_to, is_url, pieces_of, scratch_file
 from ....files.signatures import HEAD_BYTES, is_pickle, require_unpacked
-from ....files.writing import open_output
 from ....loading.load import GENSIM_KIND, contents_of, restore
 from ....storage import Contents, starts_model_file, write_contents
 from ....storage.model_file import contents_of_file, file_pieces, opened
+from .._files import FilePath, writable
 from .._unsupported import LAYER, USE_GENSIM, unsupported
 from .gensim_files import cannot_map, read_gensim_file
 from .packing import Packer, Unpacker
@@ -30,7 +30,7 @@ GENSIM_VERSION = "4.4.0"
 logger = logging.getLogger("gensim.utils")
 
 _Self = TypeVar("_Self", bound="SaveLoad")
-_Target = str | os.PathLike[str] | IO[bytes]
+_Target = FilePath | IO[bytes]
 _EVENTS = "lifecycle_events"
 _CLASSES: dict[str, type["SaveLoad"]] = {}
 
@@ -79,18 +79,12 @@ class SaveLoad:
         """
         self.add_lifecycle_event("saving", fname_or_handle=str(fname_or_handle))
         contents = _contents(self, [ignore] if isinstance(ignore, str) else list(ignore or ()))
-        if not isinstance(fname_or_handle, str | os.PathLike):
-            fname_or_handle.writelines(file_pieces(contents))
-        elif is_url(fname_or_handle):
-            import smart_open
-
-            with smart_open.open(fname_or_handle, "wb") as file:
-                file.writelines(file_pieces(contents))
-        elif is_packed(fname_or_handle):
-            with open_output(fname_or_handle) as file:
-                file.writelines(file_pieces(contents))
+        target = fname_or_handle
+        if isinstance(target, str | os.PathLike) and not (is_url(target) or is_packed(target)):
+            write_contents(target, contents)
         else:
-            write_contents(fname_or_handle, contents)
+            with writable(target) as file:
+                file.writelines(file_pieces(contents))
 
     @classmethod
     def load(cls, fname: _Target, mmap: str | None = None) -> Any:
@@ -124,11 +118,11 @@ class SaveLoad:
 
     @classmethod
     def _from_saved(cls: type[_Self], native: Any, state: dict[str, Any]) -> _Self:
-        return _with_attributes(cls, state)
+        return with_attributes(cls, state)
 
     @classmethod
     def _from_gensim(cls: type[_Self], record: Record) -> _Self:
-        return _with_attributes(cls, {name: from_gensim(value) for name, value in record.items()})
+        return with_attributes(cls, {name: from_gensim(value) for name, value in record.items()})
 
 
 _CLASSES["SaveLoad"] = SaveLoad
@@ -144,7 +138,8 @@ def from_gensim(value: Any, asked: type[SaveLoad] = SaveLoad) -> Any:
     return value.built
 
 
-def _with_attributes(kind: type[_Self], attributes: dict[str, Any]) -> _Self:
+def with_attributes(kind: type[_Self], attributes: dict[str, Any]) -> _Self:
+    """An object with these attributes, made without calling its `__init__`."""
     made = object.__new__(kind)
     vars(made).update(attributes)
     return made

@@ -1,6 +1,5 @@
 """Words and their ids, numbered as gensim numbers them."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
@@ -11,6 +10,7 @@ from ....basics.errors import InputError, InputTypeError, UnknownKeyError
 from ....files.reading import Decoding, to_utf8
 from ....files.writing import open_output
 from .._bags import Bow
+from .._files import FilePath
 from ..interfaces import VocabTransform
 from ..utils import SaveLoad
 
@@ -178,7 +178,7 @@ class Dictionary(SaveLoad, Mapping[int, str]):
         self._renumber({old: ids[word] for word, old in self.token2id.items()})
         self.token2id = ids
 
-    def save_as_text(self, fname: str | os.PathLike[str], sort_by_word: bool = True) -> None:
+    def save_as_text(self, fname: FilePath, sort_by_word: bool = True) -> None:
         """Writes `num_docs`, then each id, word and `dfs` with tabs, by word or else by `dfs`."""
         entries = [(n, word, self.dfs.get(n, 0)) for word, n in self.token2id.items()]
         if sort_by_word:
@@ -194,7 +194,7 @@ class Dictionary(SaveLoad, Mapping[int, str]):
             file.writelines(to_utf8(f"{n}\t{word}\t{count}\n") for n, word, count in entries)
 
     @staticmethod
-    def load_from_text(fname: str | os.PathLike[str]) -> "Dictionary":
+    def load_from_text(fname: FilePath) -> "Dictionary":
         """Reads what `save_as_text` wrote. The first line, of documents, may be missing."""
         result, lines = Dictionary(), list(Decoding().lines(fname))
         if not any(map(str.strip, lines)):

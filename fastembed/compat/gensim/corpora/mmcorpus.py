@@ -3,7 +3,6 @@
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +11,18 @@ import numpy as np
 from .... import Corpus
 from ....basics.arrays import Array
 from ....basics.errors import InputError, PositionError
+from ....basics.lazy import lazy
 from ....files.locations import scratch_file
 from ....files.reading import Decoding, cut_after
 from ....files.writing import open_output
-from .._bags import Bow
+from .._bags import Bow, bag_of
+from .._files import FilePath
 from .._saving import Record
 from .._unsupported import unsupported
 from ..interfaces import CorpusABC
 
 __all__ = ["MmCorpus"]
 
-_Path = str | os.PathLike[str]
 _BANNER = "%%MatrixMarket matrix coordinate real general"
 _ENTRY = np.dtype([("document", np.int64), ("word", np.int64), ("value", np.float64)])
 _LEAST_VALUE = 1e-12
@@ -35,7 +35,7 @@ class MmCorpus(CorpusABC):
         num_docs, num_terms, num_nnz: the numbers of documents, words and entries.
     """
 
-    def __init__(self, fname: _Path) -> None:
+    def __init__(self, fname: FilePath) -> None:
         if hasattr(fname, "read"):
             raise unsupported("MmCorpus of an open file", "pass its path, even if it is compressed")
         self.input = os.fspath(fname)
@@ -67,7 +67,7 @@ class MmCorpus(CorpusABC):
                 while position < document:
                     yield bag
                     position, bag = position + 1, []
-                bag += _bag_of(part)
+                bag += _as_bag(part)
         for _ in range(position, self.num_docs + 1):
             yield bag
             bag = []
@@ -82,14 +82,14 @@ class MmCorpus(CorpusABC):
             raise PositionError(f"{self.input} has {len(self):,} documents, so none at {docno}")
         entries, offsets = self._in_memory
         position = docno % len(self)
-        return _bag_of(entries[offsets[position] : offsets[position + 1]])
+        return _as_bag(entries[offsets[position] : offsets[position + 1]])
 
     @staticmethod
     def serialize(
-        fname: _Path,
+        fname: FilePath,
         corpus: Iterable[Bow],
         id2word: Mapping[int, str] | None = None,
-        index_fname: _Path | None = None,
+        index_fname: FilePath | None = None,
         progress_cnt: int | None = None,
         labels: Any = None,
         metadata: bool = False,
@@ -116,7 +116,7 @@ class MmCorpus(CorpusABC):
 
     @staticmethod
     def save_corpus(
-        fname: _Path,
+        fname: FilePath,
         corpus: Iterable[Bow],
         id2word: Mapping[int, str] | None = None,
         progress_cnt: int = 1000,
@@ -147,7 +147,7 @@ class MmCorpus(CorpusABC):
     def _from_gensim(cls, record: Record) -> "MmCorpus":
         return cls(record["input"])
 
-    @cached_property
+    @lazy
     def _in_memory(self) -> tuple[Array, Array]:
         entries = np.concatenate([np.zeros(0, _ENTRY), *self._blocks()])
         return entries, np.searchsorted(entries["document"], np.arange(self.num_docs + 1) + 1)
@@ -195,5 +195,5 @@ def _has_data(line: str) -> bool:
     return line.lstrip()[:1] not in "%"
 
 
-def _bag_of(entries: Array) -> list[tuple[int, float]]:
-    return list(zip((entries["word"] - 1).tolist(), entries["value"].tolist(), strict=True))
+def _as_bag(entries: Array) -> list[tuple[int, float]]:
+    return bag_of(entries["word"] - 1, entries["value"])

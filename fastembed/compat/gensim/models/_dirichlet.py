@@ -40,9 +40,8 @@ def stepped_prior(prior: Array, posteriors: Array, rate: float) -> Array:
 
     if len(prior) < 2:
         return prior
-    slope = dirichlet_expectation(posteriors).mean(
-        axis=0, dtype=np.float64
-    ) - dirichlet_expectation(prior)
+    mean_logs = dirichlet_expectation(posteriors).mean(axis=0, dtype=np.float64)
+    slope = mean_logs - dirichlet_expectation(prior)
     widths = 1 / polygamma(1, prior)
     shift = (slope * widths).sum() / (widths.sum() - 1 / polygamma(1, prior.sum()))
     stepped = np.asarray(prior + rate * (slope - shift) * widths, prior.dtype)

@@ -7,13 +7,13 @@ import numpy as np
 from .... import Corpus, Doc2Vec, Vocabulary
 from ....basics.arrays import Array, Longs
 from .._unsupported import unsupported
+from ..utils import TrimRule
+from ._keyed_store import forget_keys
 from ._tagged import TaggedCorpus, TaggedLineDocument
-from ._vocabulary import TrimRule
-from ._weights import forget_keys, locked_rows, overwrite
+from ._vocabulary import NULL_WORD
+from ._weights import locked_rows, overwrite
 from .keyedvectors import KeyedVectors
 from .word2vec import Word2Vec
-
-_PADDING = "\0"
 
 
 class DocumentWeights(Word2Vec):
@@ -84,7 +84,7 @@ class DocumentWeights(Word2Vec):
         """In a concatenation gensim has the document first, and the engine has it last."""
         weights = super()._weights(loss)
         if self._concatenates():
-            weights["padding"] = self.wv[_PADDING]
+            weights["padding"] = self.wv[NULL_WORD]
             if "outputs" in weights:
                 weights["outputs"] = np.roll(weights["outputs"], -self.vector_size, axis=1)
         return weights
@@ -112,7 +112,7 @@ class DocumentWeights(Word2Vec):
         if "inputs" in weights:
             overwrite(self.wv, "vectors", weights["inputs"])
         if self._concatenates():
-            self.wv.vectors[self.wv.get_index(_PADDING)] = weights["padding"]
+            self.wv.vectors[self.wv.get_index(NULL_WORD)] = weights["padding"]
             weights = weights | {"outputs": np.roll(weights["outputs"], self.vector_size, axis=1)}
         self._adopt_outputs(weights, loss)
 

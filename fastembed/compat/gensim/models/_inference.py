@@ -15,20 +15,20 @@ from ._keyed_store import pseudorandom_weak_vector
 class Inference:
     """Its models, one for each loss, have the words' rows for tokens."""
 
-    mark: tuple[Any, ...]
+    fingerprint: tuple[Any, ...]
     """Of the options and arrays that it was made from."""
     models: list[Doc2Vec]
     inputs: Floats | None
     """Their word vectors, if they use any."""
 
     @classmethod
-    def of(cls, mark: tuple[Any, ...], models: list[Doc2Vec]) -> "Inference":
-        return cls(mark, models, models[0].get_weights().get("inputs"))
+    def of(cls, fingerprint: tuple[Any, ...], models: list[Doc2Vec]) -> "Inference":
+        return cls(fingerprint, models, models[0].get_weights().get("inputs"))
 
-    def suits(self, mark: tuple[Any, ...], vectors: Floats, rows: list[int]) -> bool:
+    def is_current(self, fingerprint: tuple[Any, ...], vectors: Floats, rows: list[int]) -> bool:
         """A program may have changed word vectors in place, but only these rows will be read."""
-        if mark != self.mark or self.inputs is None:
-            return mark == self.mark
+        if fingerprint != self.fingerprint or self.inputs is None:
+            return fingerprint == self.fingerprint
         places = np.array(rows, np.intp)
         return bool((self.inputs.take(places, 0) == vectors.take(places, 0)).all())
 

@@ -11,8 +11,8 @@ from ....basics.arrays import Floats
 from ....basics.errors import InputError
 from ....basics.options import one_of
 from ....files.reading import Decoding
+from .._files import readable
 from ._keyed_queries import KeyedQueries
-from ._word2vec_format import readable
 
 _logger = logging.getLogger("gensim.models.keyedvectors")
 

@@ -11,8 +11,9 @@ import numpy as np
 from .... import Vectors
 from ....basics.arrays import Array, Floats
 from ....basics.errors import InputError
+from .._unsupported import deprecate
 from ..matutils import argsort
-from ._keyed_store import KEY_TYPES, KeyedStore, deprecate, unit
+from ._keyed_store import KEY_TYPES, KeyedStore, unit
 from ._transport import transport_cost
 
 _logger = logging.getLogger("gensim.models.keyedvectors")

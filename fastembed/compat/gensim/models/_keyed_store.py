@@ -5,15 +5,16 @@ The attributes are plain and nothing is derived from them, since programs change
 
 import math
 import reprlib
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from .... import Vocabulary
 from ....basics.arrays import Array, Floats, row_runs
 from ....basics.errors import InputError, InputTypeError, UnknownKeyError
+from .._unsupported import deprecate
 
 KEY_TYPES = str, int, np.integer
 
@@ -167,7 +168,7 @@ class KeyedStore:
             return
         order = np.argsort(self.expandos["count"], kind="stable")[::-1]
         self.index_to_key = [self.index_to_key[row] for row in order.tolist()]
-        self.key_to_index = {key: row for row, key in enumerate(self.index_to_key)}
+        self.key_to_index = rows_by_key(self.index_to_key)
         self.expandos = {name: column[order] for name, column in self.expandos.items()}
         if len(self.vectors):
             self.vectors = self.vectors[order]
@@ -207,6 +208,23 @@ class KeyedStore:
             self.expandos[name] = _resized(self.expandos[name], len(self))
 
 
+def rows_by_key(keys: Iterable[Any]) -> dict[Any, int]:
+    return {key: row for row, key in enumerate(keys)}
+
+
+def take_vocabulary(keyed: KeyedStore, vocabulary: Vocabulary) -> None:
+    """Gives the store these keys, and their counts if there are any."""
+    keyed.index_to_key = vocabulary[:]
+    keyed.key_to_index, keyed.next_index = rows_by_key(keyed.index_to_key), len(vocabulary)
+    if vocabulary.counts is not None:
+        keyed.expandos["count"] = np.array(vocabulary.counts)
+
+
+def forget_keys(keyed: KeyedStore, vector_size: int) -> None:
+    keyed.index_to_key, keyed.key_to_index, keyed.expandos = [], {}, {}
+    keyed.vectors = np.zeros((0, vector_size), np.float32)
+
+
 def prep_vectors(
     target_shape: Sequence[int],
     prior_vectors: Array | None = None,
@@ -242,10 +260,6 @@ def unit(vector: Array) -> Array:
 
 def unknown_key(key: Any) -> UnknownKeyError:
     return UnknownKeyError(f"the key {reprlib.repr(key)} is not present in the vocabulary")
-
-
-def deprecate(name: str, successor: str) -> None:
-    warnings.warn(f"{name} is deprecated; use {successor}", DeprecationWarning, stacklevel=3)
 
 
 def _length(vector: Array) -> float:

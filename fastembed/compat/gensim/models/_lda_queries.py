@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from .... import infer_topics
 from ....basics.arrays import Array
 from ....basics.errors import InputError, InputTypeError, UnknownKeyError
+from ....basics.lazy import lazy
 from ....basics.options import one_of
 from .. import matutils
 from .._bags import Bow, Chunks, as_corpus, as_matrix
@@ -22,7 +22,7 @@ from .coherencemodel import CoherenceModel
 logger = logging.getLogger("gensim.models.ldamodel")
 
 _LEAST_PROBABILITY = 1e-8
-_LAZY_CHUNK, _CHUNK = 256, 8192  # documents that are inferred together
+_LAZY_CHUNK = 256  # documents of a transformed corpus that are inferred together
 
 
 class LdaQueries(TransformationABC, BaseTopicModel):
@@ -41,7 +41,7 @@ class LdaQueries(TransformationABC, BaseTopicModel):
     dtype: Any
     _logger = logger
 
-    @cached_property
+    @lazy
     def expElogbeta(self) -> Array:
         """The words' weights in inference, as topics by words. An update makes it stale."""
         return np.asarray(np.exp(self.state.get_Elogbeta()))
@@ -77,18 +77,18 @@ class LdaQueries(TransformationABC, BaseTopicModel):
         """Gamma, as documents by topics; and, if collected, the topics' counts of words."""
         sstats = np.zeros(self.expElogbeta.shape, self.dtype) if collect_sstats else None
         parts = [np.zeros((0, self.num_topics), self.dtype)]
-        parts += [self._gamma(part, sstats) for part in Chunks(chunk, _CHUNK, self.num_terms)]
+        parts += [self._gamma(part, sstats) for part in Chunks(chunk, self.num_terms)]
         return np.concatenate(parts), sstats
 
     def bound(
         self, corpus: Iterable[Bow], gamma: Any = None, subsample_ratio: float = 1.0
     ) -> float:
         """The evidence lower bound. The documents' part is multiplied by `subsample_ratio`."""
-        return self._bound(Chunks(corpus, _CHUNK, self.num_terms), gamma, subsample_ratio)[0]
+        return self._bound(Chunks(corpus, self.num_terms), gamma, subsample_ratio)[0]
 
     def log_perplexity(self, chunk: Iterable[Bow], total_docs: int | None = None) -> float:
         """The bound for each token, if the documents stand for `total_docs`. Higher is better."""
-        chunks = Chunks(chunk, _CHUNK, self.num_terms)
+        chunks = Chunks(chunk, self.num_terms)
         return self._log_perplexity(chunks, chunks.n_documents, total_docs)
 
     def get_topics(self) -> Array:

@@ -9,12 +9,11 @@ from numpy.typing import DTypeLike
 from .... import Vectors, Vocabulary, Word2Vec
 from ....basics.arrays import Array, Floats, Ids, Longs
 from ....basics.errors import FastembedError
-from .._saving import Record
+from .._saving import Record, sharing_arrays
 from .._unsupported import unsupported
 from ._keyed_store import prep_vectors, unit, unknown_key
 from ._weights import overwrite
 from .keyedvectors import KeyedVectors
-from .word2vec import shared
 
 _Self = TypeVar("_Self", bound="FastTextKeyedVectors")
 
@@ -131,7 +130,7 @@ class FastTextKeyedVectors(KeyedVectors):
             model = self._as_model()
         except FastembedError:  # as for a vector that is not finite
             return native, state
-        return model.vectors_, shared(state, [model.get_weights()["ngrams"]])
+        return model.vectors_, sharing_arrays(state, [model.get_weights()["ngrams"]])
 
     @classmethod
     def _from_gensim(cls: type[_Self], record: Record) -> _Self:

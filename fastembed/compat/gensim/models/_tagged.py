@@ -4,7 +4,6 @@ As in gensim, a tag that is an integer is its own row, and the other tags follow
 """
 
 import logging
-import os
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from pathlib import Path
@@ -17,13 +16,15 @@ from ....basics.arrays import Longs, offsets_of
 from ....basics.errors import InputError, InputTypeError
 from .. import utils
 from ._keyed_store import prep_vectors
-from ._sentences import TABLES, lines_of
+from ._passes import is_text_file
+from ._sentences import lines_of
 from .keyedvectors import KeyedVectors
 
 logger = logging.getLogger("gensim.models.doc2vec")
 
 _MAX_ROWS = 2**31 - 1
 _PIECE_BYTES = 2**20
+_ONE_STRING = "document %i's %s are one string, so each character counts as one; pass a list"
 
 
 class TaggedDocument(NamedTuple):
@@ -122,16 +123,13 @@ class NotTaggedError(InputTypeError, AttributeError):
     """gensim raises the second."""
 
 
-_ONE_STRING = "document %i's %s are one string, so each character counts as one; pass a list"
-
-
 def _plain_file(documents: Any) -> Path | None:
     """One that the engine can read itself."""
     if getattr(type(documents), "__iter__", None) is not TaggedLineDocument.__iter__:
         return None
-    path = Path(documents.source) if isinstance(documents.source, str | os.PathLike) else None
-    if not (path and path.is_file() and TABLES.isdisjoint(path.suffixes)):
+    if not is_text_file(documents.source):
         return None
+    path = Path(documents.source)
     with utils.open_file(path) as file:
         while piece := file.read(_PIECE_BYTES) + file.readline():
             if b"\r" in piece and piece.count(b"\r") > piece.count(b"\r\n"):

@@ -1,14 +1,15 @@
 """What the topic models share: their words, and topics as text."""
 
 import logging
-import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ....basics.arrays import Array
 from ....basics.errors import InputError, InputTypeError
+from ....basics.sparse import is_sparse
+from .._bags import repeatable
 from ..utils import FakeDict, dict_from_corpus
 
 
@@ -53,9 +54,8 @@ class BaseTopicModel:
         if id2word is None:
             if corpus is None:
                 raise InputError("give a corpus or id2word, so that the number of words is known")
-            corpus = list(corpus) if isinstance(corpus, Iterator) else corpus
-            is_matrix = hasattr(corpus, "tocsr")
-            id2word = FakeDict(corpus.shape[0]) if is_matrix else dict_from_corpus(corpus)
+            corpus = repeatable(corpus)
+            id2word = FakeDict(corpus.shape[0]) if is_sparse(corpus) else dict_from_corpus(corpus)
         if hasattr(id2word, "to_dict"):  # a pandas Series, which no model file can hold
             id2word = id2word.to_dict()
         if not hasattr(id2word, "keys") or isinstance(next(iter(id2word.keys()), 0), str):
@@ -77,14 +77,18 @@ class BaseTopicModel:
         return words if are_keys else list(range(self.num_terms))
 
 
+def summary_of(model: Any) -> str:
+    """What `str` gives for an `LdaModel` or an `LsiModel`."""
+    return (
+        f"{type(model).__name__}<num_terms={model.num_terms}, num_topics={model.num_topics}, "
+        f"decay={model.decay}, chunksize={model.chunksize}>"
+    )
+
+
 def both_ends(scores: Array, count: int) -> Iterable[int]:
     """The topics to show if not all are: half with the lowest scores, and half the highest."""
     order = np.argsort(scores).tolist()
     return [*order[: count // 2], *order[len(order) - (count + 1) // 2 :]]
-
-
-def all_cpus_but_one() -> int:
-    return max(1, (os.cpu_count() or 1) - 1)
 
 
 def ids_by_word(id2word: Any) -> Mapping[str, int]:

@@ -12,7 +12,7 @@ from .... import Corpus, FastembedWarning
 from ....basics.arrays import Longs
 from ....basics.errors import InputError, InputTypeError, warn
 from ....basics.options import integer
-from ._sentences import Passes
+from ._passes import Passes
 from ._tokens import as_given, in_engine_keys
 from ._vocabulary import PredictiveVocabulary
 

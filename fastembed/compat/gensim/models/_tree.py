@@ -42,6 +42,11 @@ def set_paths(wv: KeyedVectors, children: Array) -> None:
     wv.expandos |= {"point": points, "code": codes}
 
 
+def syn1_of(outputs: Array) -> Array:
+    """The engine's rows for the inner nodes in gensim's order, which has one unused row more."""
+    return np.pad(outputs[::-1], [(0, 1), (0, 0)])
+
+
 def log_likelihoods(
     sentences: Iterable[Any], wv: KeyedVectors, syn1: Floats, window: int, combination: str
 ) -> Iterator[float]:

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import compress
 from typing import Any
 
@@ -12,12 +12,15 @@ import numpy as np
 from .... import Corpus
 from ....basics.arrays import Array, Longs, slices
 from ....basics.errors import InputTypeError
-from ..utils import keep_vocab_item, prune_vocab
-from ._sentences import LineSentence, Passes, read_sentences
+from ..utils import TrimRule, keep_vocab_item, prune_vocab
+from ._keyed_store import forget_keys
+from ._passes import Passes, read_sentences
+from ._sentences import LineSentence
 from ._tokens import as_given
-from ._weights import PredictiveWeights, StateError, forget_keys
+from ._weights import PredictiveWeights, StateError
 
-TrimRule = Callable[[Any, int, int], int | None] | None
+NULL_WORD = "\0"
+"""Pads a window that reaches past the end of its document."""
 
 logger = logging.getLogger("gensim.models.word2vec")
 
@@ -34,7 +37,7 @@ class PredictiveVocabulary(PredictiveWeights):
     effective_min_count: int
     sorted_vocab: int
     null_word: int
-    _mark: int | None = None
+    _fingerprint: int | None = None
     """Of the last pass over the sentences, to tell whether the next gives the same."""
 
     def build_vocab(
@@ -80,7 +83,7 @@ class PredictiveVocabulary(PredictiveWeights):
         passes = self._passes(corpus_iterable, corpus_file)
         corpus = passes.read()
         self._scan(corpus, trim_rule)
-        self._mark, n_sentences = passes.mark, passes.count(corpus)
+        self._fingerprint, n_sentences = passes.fingerprint, passes.count(corpus)
         logger.info(
             "found %i distinct words among %i tokens in %i sentences",
             *(len(self.raw_vocab), corpus.n_tokens, n_sentences),
@@ -130,7 +133,7 @@ class PredictiveVocabulary(PredictiveWeights):
         return report
 
     def add_null_word(self) -> None:
-        self._add_words(["\0"], np.ones(1, np.int64))
+        self._add_words([NULL_WORD], np.ones(1, np.int64))
 
     def make_cum_table(self, domain: int = 2**31 - 1) -> None:
         """The noise distribution, summed up and scaled to `domain`. Training goes by the counts."""
@@ -144,10 +147,8 @@ class PredictiveVocabulary(PredictiveWeights):
         n_words, report = vocab_size or len(self.wv), report or {}
         report["vocab"] = n_words * (700 if self.hs else 500)
         report["vectors"] = 4 * n_words * self.vector_size
-        if self.hs:
-            report["syn1"] = 4 * n_words * self.layer1_size
-        if self.negative:
-            report["syn1neg"] = 4 * n_words * self.layer1_size
+        for name in self._output_names():
+            report[name] = 4 * n_words * self.layer1_size
         report["total"] = sum(report.values())
         return report
 
@@ -169,7 +170,7 @@ class PredictiveVocabulary(PredictiveWeights):
         if isinstance(corpus_iterable, Passes):
             return corpus_iterable
         if corpus_file is None:
-            return Passes(corpus_iterable, self._read, self._mark)
+            return Passes(corpus_iterable, self._read, self._fingerprint)
         if not (isinstance(corpus_file, str | os.PathLike) and os.path.isfile(corpus_file)):  # noqa: PTH113
             raise InputTypeError(f"corpus_file must be the path of a file, not {corpus_file!r:.80}")
         return Passes(self._file_source(corpus_file), self._read, None)
@@ -186,7 +187,7 @@ class PredictiveVocabulary(PredictiveWeights):
         if self.max_vocab_size and len(vocabulary) > self.max_vocab_size:
             self.raw_vocab = _pruned_counts(corpus, self.max_vocab_size, trim_rule)
             return
-        order, words = _as_met(corpus), as_given(corpus, vocabulary[:])
+        order, words = _order_of_appearance(corpus), as_given(corpus, vocabulary[:])
         counts = np.asarray(vocabulary.counts)[order].tolist()
         self.raw_vocab = defaultdict(
             int, zip(map(words.__getitem__, order.tolist()), counts, strict=True)
@@ -225,7 +226,7 @@ class PredictiveVocabulary(PredictiveWeights):
             self.make_cum_table()
 
 
-def _as_met(corpus: Corpus) -> Longs:
+def _order_of_appearance(corpus: Corpus) -> Longs:
     """The corpus's words in the order of their first tokens."""
     tokens, firsts = corpus.tokens, np.full(len(corpus.vocabulary), corpus.n_tokens)
     is_new = np.ones(len(firsts), bool)

@@ -16,7 +16,7 @@ from .._saving import SaveLoad
 from .._unsupported import unsupported
 from ._sentences import MAX_WORDS_IN_BATCH
 from ._tokens import engine_keys
-from ._tree import children_in, set_paths
+from ._tree import children_in, set_paths, syn1_of
 from .keyedvectors import KeyedVectors
 
 NEGATIVE, HIERARCHICAL = "negative", "hierarchical"
@@ -62,17 +62,17 @@ class PredictiveWeights(SaveLoad):
     def init_weights(self) -> None:
         """Starts the vectors small and random, and the outputs at zero."""
         self.wv.resize_vectors(seed=self.seed)
-        if self.hs:
-            self.syn1 = np.zeros((len(self.wv), self.layer1_size), np.float32)
-        if self.negative:
-            self.syn1neg = np.zeros((len(self.wv), self.layer1_size), np.float32)
+        for name in self._output_names():
+            setattr(self, name, np.zeros((len(self.wv), self.layer1_size), np.float32))
 
     def update_weights(self) -> None:
         """As `init_weights`, for the words that have no rows yet."""
         if not len(self.wv.vectors):
-            raise StateError("there is no vocabulary to update; first call build_vocab without it")
+            raise StateError(
+                "there is no vocabulary to update; first call build_vocab without update=True"
+            )
         self.wv.resize_vectors(seed=self.seed)
-        for name in ["syn1"] * bool(self.hs) + ["syn1neg"] * bool(self.negative):
+        for name in self._output_names():
             known = getattr(self, name, np.zeros((0, self.layer1_size), np.float32))
             setattr(self, name, np.pad(known, [(0, len(self.wv) - len(known)), (0, 0)]))
 
@@ -99,6 +99,9 @@ class PredictiveWeights(SaveLoad):
         if not (losses := [HIERARCHICAL] * bool(self.hs) + [NEGATIVE] * (self.negative > 0)):
             raise InputError("with hs=0 and negative=0 there is nothing to learn; raise either")
         return losses
+
+    def _output_names(self) -> list[str]:
+        return ["syn1"] * bool(self.hs) + ["syn1neg"] * bool(self.negative)
 
     def _threads(self) -> int:
         """Every CPU for `workers=-1`, with which gensim trains nothing."""
@@ -179,7 +182,7 @@ class PredictiveWeights(SaveLoad):
             return
         if np.ndim(self.wv.expandos.get("point", [0])[-1]) != 1:  # so the engine grew the tree
             set_paths(self.wv, weights["tree"])
-        overwrite(self, "syn1", np.pad(weights["outputs"][::-1], [(0, 1), (0, 0)]))
+        overwrite(self, "syn1", syn1_of(weights["outputs"]))
 
     def _after_training(self) -> None:
         self.wv.norms = None
@@ -191,11 +194,6 @@ def locked_rows(name: str, owner: object, n_rows: int) -> Array:
     if not np.isin(factors, (0, 1)).all():
         raise unsupported(f"{name} between 0 and 1", "use 0 to lock a vector and 1 to train it")
     return np.resize(factors == 0, n_rows) if factors.size > 1 else np.full(n_rows, factors == 0)
-
-
-def forget_keys(keyed: KeyedVectors, vector_size: int) -> None:
-    keyed.index_to_key, keyed.key_to_index, keyed.expandos = [], {}, {}
-    keyed.vectors = np.zeros((0, vector_size), np.float32)
 
 
 def overwrite(owner: object, name: str, values: Array) -> None:

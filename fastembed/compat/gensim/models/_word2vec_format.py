@@ -1,21 +1,16 @@
 """word2vec's files of vectors and of counts, with the arguments that gensim has for them."""
 
-import io
-import os
 import reprlib
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from .... import Vectors
 from ....basics.arrays import Array
-from ....basics.errors import InputError, naming_file, warn
+from ....basics.errors import InputError, warn
 from ....files.reading import Decoding
 from ....files.vector_rows import keyed_rows
-from ....files.writing import open_output
+from .._files import readable, writable
 from .._unsupported import unsupported
 
 
@@ -55,44 +50,16 @@ def write_vectors(
             f"{len(unfit):,} keys such as {reprlib.repr(unfit[0])} hold a space or a line end, "
             "which readers of word2vec's format take for the end of the key; save takes any key"
         )
-    with _writable(target, append) as file:
+    with writable(target, append) as file:
         if total is not None:
             file.write(b"%d %d\n" % (total, matrix.shape[1]))
         file.writelines(keyed_rows(spellings, matrix, binary))
 
 
 def write_counts(target: Any, keys: list[str], counts: Array, append: bool) -> None:
-    with _writable(target, append) as file:
+    with writable(target, append) as file:
         pairs = zip(keys, counts.tolist(), strict=True)
         file.writelines(f"{key} {count}\n".encode() for key, count in pairs)
-
-
-@contextmanager
-def readable(source: Any) -> Iterator[Any]:
-    """A path, which for an open file is that of a copy."""
-    if not hasattr(source, "read"):
-        yield source
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "stream")
-        is_text = isinstance(source, io.TextIOBase)
-        with path.open("w", encoding="utf-8") if is_text else path.open("wb") as copy:
-            shutil.copyfileobj(source, copy)
-        yield path
-
-
-@contextmanager
-def _writable(target: Any, append: bool) -> Iterator[IO[bytes]]:
-    import smart_open
-
-    if not isinstance(target, str | os.PathLike):
-        yield target
-    elif append or "://" in os.fspath(target):
-        with naming_file(target), smart_open.open(target, "ab" if append else "wb") as file:
-            yield file
-    else:
-        with open_output(target) as file:
-            yield file
 
 
 @contextmanager

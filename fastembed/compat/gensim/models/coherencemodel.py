@@ -1,6 +1,6 @@
 """How well the top words of topics go together (Röder et al. 2015)."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -10,11 +10,12 @@ from .... import Corpus, topic_coherence
 from ....basics.errors import InputError
 from ....basics.options import one_of
 from .. import matutils
-from .._bags import Bow, Chunks
+from .._bags import Bow, corpus_matrix, repeatable
 from .._saving import Record
 from .._unsupported import unsupported
 from ..interfaces import TransformationABC
-from ._topic_model import all_cpus_but_one, ids_by_word
+from ..utils import effective_n_jobs
+from ._topic_model import ids_by_word
 
 __all__ = [
     "BOOLEAN_DOCUMENT_BASED",
@@ -28,7 +29,6 @@ SLIDING_WINDOW_BASED = {"c_v", "c_uci", "c_npmi", "c_w2v"}
 SLIDING_WINDOW_SIZES = {"c_v": 110, "c_w2v": 5, "c_uci": 10, "c_npmi": 10, "u_mass": None}
 
 _MEASURES = {"c_v": "c_v", "c_uci": "uci", "c_npmi": "npmi", "u_mass": "u_mass"}
-_CHUNK = 8192
 
 _Topics = Iterable[Iterable[str | int]]
 
@@ -63,11 +63,10 @@ class CoherenceModel(TransformationABC):
             other = {"u_mass": " or a corpus", "c_w2v": " or keyed_vectors"}.get(coherence, "")
             raise InputError(f"coherence={coherence!r} needs texts{other}")
         self.dictionary: Any = model.id2word if dictionary is None else dictionary
-        self.texts = list(texts) if isinstance(texts, Iterator) else texts
-        self.corpus = list(corpus) if isinstance(corpus, Iterator) else corpus
+        self.texts, self.corpus = repeatable(texts), repeatable(corpus)
         self.coherence, self.keyed_vectors = coherence, keyed_vectors
         self.window_size: Any = window_size or SLIDING_WINDOW_SIZES[coherence]
-        self.processes = processes if processes >= 1 else all_cpus_but_one()
+        self.processes = processes if processes >= 1 else effective_n_jobs(-2)
         self._model, self._topn = model, topn
         self.topics = topics
 
@@ -194,12 +193,9 @@ class CoherenceModel(TransformationABC):
         return self.coherence == "u_mass" and self.corpus is not None
 
     def _read_bags(self) -> Corpus:
-        from scipy import sparse
-
-        chunks = Chunks(self.corpus, _CHUNK, 1 + max(self.dictionary.keys()))
-        if not chunks.n_documents:
+        presence = corpus_matrix(self.corpus, 1 + max(self.dictionary.keys()))
+        if not presence.shape[0]:
             raise InputError("coherence needs documents, but the corpus has none")
-        presence = sparse.vstack(list(chunks), format="csr")
         presence.data[:] = 1
         return Corpus.from_counts(presence)
 

@@ -9,14 +9,16 @@ import numpy as np
 
 from ....basics.arrays import Array, Floats
 from ....basics.errors import InputError, InputTypeError, warn
-from .._unsupported import USE_GENSIM, lacking, unsupported
+from .._saving import sharing_arrays, with_attributes
+from .._unsupported import USE_GENSIM, deprecate, lacking, unsupported
+from ..utils import TrimRule
 from ._document_weights import DocumentWeights
 from ._inference import Inference, untrained_vector
-from ._keyed_store import KEY_TYPES, deprecate, unit
+from ._keyed_store import KEY_TYPES, unit
 from ._tagged import TaggedDocument, TaggedLineDocument
-from ._vocabulary import TrimRule
+from ._vocabulary import NULL_WORD
 from .keyedvectors import KeyedVectors
-from .word2vec import FAST_VERSION, Word2Vec, shared
+from .word2vec import FAST_VERSION, Word2Vec
 
 __all__ = [
     "FAST_VERSION",
@@ -241,7 +243,7 @@ class Doc2Vec(DocumentWeights):
         self._forget_tags()
         dv.index_to_key, dv.key_to_index, dv.expandos = keys, rows, counts
         super().reset_from(other_model)
-        if self.null_word and "\0" not in self.wv:
+        if self.null_word and NULL_WORD not in self.wv:
             self.add_null_word()
             self._derive_from_counts()
             self.init_weights()
@@ -261,15 +263,15 @@ class Doc2Vec(DocumentWeights):
     def _inference(self, rows: list[int]) -> Inference:
         """Making one copies the weights, so it is kept until they or the options change."""
         outputs = [getattr(self, name) for name in ("syn1", "syn1neg") if hasattr(self, name)]
-        mark = (
+        fingerprint = (
             *(self.negative, self.hs, self.ns_exponent, self.sample, self.seed, len(self.wv)),
             *(self.window, self.shrink_windows, self.cbow_mean, self.sg, id(self.wv.vectors)),
             *((id(matrix), matrix[:1].tobytes()) for matrix in outputs),
         )
         kept = _INFERENCES.get(self)
-        if kept is None or not kept.suits(mark, self.wv.vectors, rows):
+        if kept is None or not kept.is_current(fingerprint, self.wv.vectors, rows):
             models = [self._native_of_rows(loss) for loss in self._losses()]
-            kept = _INFERENCES[self] = Inference.of(mark, models)
+            kept = _INFERENCES[self] = Inference.of(fingerprint, models)
         return kept
 
     def _after_training(self) -> None:
@@ -284,12 +286,11 @@ class Doc2Vec(DocumentWeights):
         native, state = super()._to_saved()
         if native is not None:
             own = vars(self.dv) | {"norms": None}
-            state["dv"] = shared(own, [native.get_weights()["documents"]])
+            state["dv"] = sharing_arrays(own, [native.get_weights()["documents"]])
         return native, state
 
     @classmethod
     def _from_saved(cls: type[_Self], native: Any, state: dict[str, Any]) -> _Self:
         if isinstance(attributes := state["dv"], dict):
-            state["dv"] = KeyedVectors.__new__(KeyedVectors)
-            vars(state["dv"]).update(attributes)
+            state["dv"] = with_attributes(KeyedVectors, attributes)
         return super()._from_saved(native, state)

@@ -15,14 +15,14 @@ import numpy as np
 from .... import Word2Vec as NativeWord2Vec
 from ....basics.arrays import Array
 from ....basics.errors import ClassifierFileError
-from .._unsupported import USE_GENSIM, lacking, unsupported
-from ._keyed_store import deprecate
+from .._files import readable
+from .._unsupported import USE_GENSIM, deprecate, lacking, unsupported
+from ..utils import TrimRule
+from ._keyed_store import take_vocabulary
 from ._sentences import MAX_WORDS_IN_BATCH
 from ._subword_vectors import FastTextKeyedVectors, hasher, subwords_option
-from ._tree import set_paths
-from ._vocabulary import TrimRule
+from ._tree import set_paths, syn1_of
 from ._weights import HIERARCHICAL, locked_rows, overwrite
-from ._word2vec_format import readable
 from .keyedvectors import KeyedVectors
 from .word2vec import Word2Vec
 
@@ -137,7 +137,7 @@ class FastText(Word2Vec):
         return load_facebook_model(path, encoding)
 
     def to_native(self) -> Any:
-        return self._whole(self._losses()[-1])
+        return self._native_with_all_buckets(self._losses()[-1])
 
     def estimate_memory(
         self, vocab_size: int | None = None, report: dict[str, int] | None = None
@@ -151,8 +151,8 @@ class FastText(Word2Vec):
         report["total"] = sum(report.values())
         return report
 
-    def _whole(self, loss: str) -> Any:
-        """A native model with every bucket, whereas training needs only the vocabulary's."""
+    def _native_with_all_buckets(self, loss: str) -> Any:
+        """Training needs only the buckets of the known words, but a copy or a file needs all."""
         self._require_vocabulary()
         weights = super()._weights(loss) | {"inputs": self.wv.vectors_vocab}
         if self.wv.bucket:
@@ -226,12 +226,10 @@ def load_facebook_model(path: Any, encoding: str = "utf-8") -> FastText:
 
 
 def _take_over(model: FastText, native: NativeWord2Vec) -> None:
-    wv, vocabulary, weights = model.wv, native.vocabulary_, native.get_weights()
+    wv, weights = model.wv, native.get_weights()
     for array in weights.values():  # nothing else holds them, and copies might not fit in memory
         array.setflags(write=True)
-    wv.index_to_key = vocabulary[:]
-    wv.key_to_index = {word: row for row, word in enumerate(wv.index_to_key)}
-    wv.expandos["count"] = np.array(vocabulary.counts)
+    take_vocabulary(wv, native.vocabulary_)
     wv.vectors_vocab = weights["inputs"]
     if "ngrams" in weights and "buckets" not in weights:
         wv.vectors_ngrams = weights["ngrams"]
@@ -241,7 +239,7 @@ def _take_over(model: FastText, native: NativeWord2Vec) -> None:
     wv.adjust_vectors()
     if model.hs:
         set_paths(wv, weights["tree"])
-        model.syn1 = np.pad(weights["outputs"][::-1], [(0, 1), (0, 0)])
+        model.syn1 = syn1_of(weights["outputs"])
     if model.negative:
         model.syn1neg = np.zeros_like(wv.vectors_vocab) if model.hs else weights["outputs"]
         model.make_cum_table()
@@ -266,7 +264,7 @@ def save_facebook_model(
         raise unsupported(
             "another encoding, lr_update_rate or word_ngrams for fastText's file", "leave them out"
         )
-    native = model._whole(model._losses()[0])  # noqa: SLF001
+    native = model._native_with_all_buckets(model._losses()[0])  # noqa: SLF001
     if isinstance(path, str | os.PathLike):
         native.export(path, "fasttext")
         return

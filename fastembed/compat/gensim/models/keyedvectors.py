@@ -16,7 +16,7 @@ from .._saving import Record, SaveLoad
 from .._unsupported import lacking, unsupported
 from . import _word2vec_format
 from ._keyed_evaluation import KeyedEvaluation
-from ._keyed_store import prep_vectors, pseudorandom_weak_vector
+from ._keyed_store import prep_vectors, pseudorandom_weak_vector, rows_by_key, take_vocabulary
 
 __all__ = [
     "REAL",
@@ -93,7 +93,7 @@ class KeyedVectors(KeyedEvaluation, SaveLoad):
 
     def to_native(self) -> Vectors:
         """A copy as fastembed's `Vectors`. Keys that mix text and integers all become text."""
-        rows = [row for row, key in enumerate(self.index_to_key) if key is not None]
+        rows = self._used_rows()
         keys = [self.index_to_key[row] for row in rows]
         if any(isinstance(key, str) for key in keys):
             keys = list(map(str, keys))
@@ -143,7 +143,7 @@ class KeyedVectors(KeyedEvaluation, SaveLoad):
             fname, binary, no_header, limit, encoding, unicode_errors
         )
         loaded = cls(read.vector_size)
-        loaded._take_keys(read.vocabulary)
+        take_vocabulary(loaded, read.vocabulary)
         matrix = read.matrix
         matrix.setflags(write=True)  # nothing else holds it, and a copy might not fit in memory
         loaded.vectors = matrix.astype(datatype, copy=False)
@@ -197,7 +197,7 @@ class KeyedVectors(KeyedEvaluation, SaveLoad):
         column = self.expandos.get(sort_attr)
         if column is None and fvocab is not None:
             raise InputError(f"fvocab needs the attribute {sort_attr!r}, which the keys lack")
-        rows = [row for row, key in enumerate(self.index_to_key) if key is not None]
+        rows = self._used_rows()
         if column is not None:  # documents that are tagged with their positions stay in place
             first = next((row for row in rows if self.index_to_key[row] != row), len(rows))
             rows[first:] = sorted(rows[first:], key=column.tolist().__getitem__, reverse=True)
@@ -208,12 +208,9 @@ class KeyedVectors(KeyedEvaluation, SaveLoad):
         if column is not None and fvocab is not None:
             _word2vec_format.write_counts(fvocab, keys, column[rows], append)
 
-    def _take_keys(self, vocabulary: Vocabulary) -> None:
-        self.index_to_key = vocabulary[:]
-        self.key_to_index = {key: row for row, key in enumerate(self.index_to_key)}
-        self.next_index = len(vocabulary)
-        if vocabulary.counts is not None:
-            self.expandos["count"] = np.array(vocabulary.counts)
+    def _used_rows(self) -> list[int]:
+        """All but those that `count` reserved and nothing has filled."""
+        return [row for row, key in enumerate(self.index_to_key) if key is not None]
 
     def _counts(self) -> Array | None:
         """If they are what the engine takes for counts."""
@@ -225,7 +222,7 @@ class KeyedVectors(KeyedEvaluation, SaveLoad):
     def _to_saved(self) -> tuple[Vectors | None, dict[str, Any]]:
         """Where the engine has a form for them, `fastembed.load` opens the file too."""
         state = vars(self) | {"norms": None}
-        if self.key_to_index == {key: row for row, key in enumerate(self.index_to_key)}:
+        if self.key_to_index == rows_by_key(self.index_to_key):
             del state["key_to_index"]
         with suppress(FastembedError):
             vocabulary = Vocabulary(self.index_to_key, self._counts())
@@ -236,12 +233,11 @@ class KeyedVectors(KeyedEvaluation, SaveLoad):
 
     @classmethod
     def _from_saved(cls: type[_Self], native: Any, state: dict[str, Any]) -> _Self:
-        keyed = cls.__new__(cls)
-        vars(keyed).update(state)
+        keyed = super()._from_saved(native, state)
         if "index_to_key" not in state:
             keyed.index_to_key = native.vocabulary[:]
         if "key_to_index" not in state:
-            keyed.key_to_index = {key: row for row, key in enumerate(keyed.index_to_key)}
+            keyed.key_to_index = rows_by_key(keyed.index_to_key)
         return keyed
 
     @classmethod

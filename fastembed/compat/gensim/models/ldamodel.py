@@ -13,13 +13,14 @@ from ....basics.arrays import Array
 from ....basics.errors import FastembedError, InputError, warn
 from ....basics.options import integer, real
 from .._bags import Bow, Chunks
-from .._saving import Record, from_gensim
+from .._saving import Record, from_gensim, with_attributes
 from .._unsupported import unsupported
 from ..matutils import dirichlet_expectation
 from ..utils import get_random_state
 from ._dirichlet import first_prior, stepped_prior
 from ._lda_queries import LdaQueries, logger
 from ._lda_state import LdaState
+from ._topic_model import summary_of
 
 __all__ = ["LdaModel", "LdaState"]
 
@@ -94,10 +95,7 @@ class LdaModel(LdaQueries):
             self.add_lifecycle_event("created", msg=f"trained {self}")
 
     def __str__(self) -> str:
-        return (
-            f"{type(self).__name__}<num_terms={self.num_terms}, num_topics={self.num_topics}, "
-            f"decay={self.decay}, chunksize={self.chunksize}>"
-        )
+        return summary_of(self)
 
     def init_dir_prior(self, prior: Any, name: str) -> tuple[Array, bool]:
         """Alpha or eta as an array, and whether it is to be learned."""
@@ -208,8 +206,8 @@ class LdaModel(LdaQueries):
         real(0).check("decay", self.decay)
         real(0, above=True).check("offset", self.offset)
         if self.state is None:
-            raise InputError("this model cannot train on, since it has no state")
-        chunks = Chunks(corpus, self.chunksize, self.num_terms)
+            raise InputError("this model cannot be trained further, since its state was cleared")
+        chunks = Chunks(corpus, self.num_terms, self.chunksize)
         if not chunks.n_documents:
             warn("the corpus has no documents, so the model stays as it was")
             return
@@ -281,10 +279,9 @@ class LdaModel(LdaQueries):
 
     @classmethod
     def _from_gensim(cls, record: Record) -> "LdaModel":
-        model = cls.__new__(cls)
-        apart = "callbacks", "dispatcher"
-        vars(model).update(_NOT_ALWAYS_SAVED)
-        vars(model).update({k: from_gensim(v) for k, v in record.items() if k not in apart})
+        dropped = "callbacks", "dispatcher"
+        state = {name: from_gensim(value) for name, value in record.items() if name not in dropped}
+        model = with_attributes(cls, _NOT_ALWAYS_SAVED | state)
         model.random_state = get_random_state(record.get("random_state"))
         model.dtype = model.expElogbeta.dtype
         if model.state is not None:  # old releases kept eta as a number, or as a column

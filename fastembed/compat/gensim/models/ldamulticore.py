@@ -9,7 +9,7 @@ import numpy as np
 from ....basics.options import THREADS
 from .._bags import Bow, Chunks
 from .._unsupported import unsupported
-from ._topic_model import all_cpus_but_one
+from ..utils import effective_n_jobs
 from .ldamodel import LdaModel
 
 __all__ = ["LdaMulticore"]
@@ -46,7 +46,7 @@ class LdaMulticore(LdaModel):
         if isinstance(alpha, str) and alpha == "auto":
             raise unsupported("LdaMulticore(alpha='auto')", "use LdaModel, which is as fast here")
         THREADS.check("workers", workers)
-        self.workers, self.batch = workers or all_cpus_but_one(), batch
+        self.workers, self.batch = workers or effective_n_jobs(-2), batch
         super().__init__(
             corpus,
             num_topics,

@@ -12,11 +12,11 @@ from ....basics.errors import InputError, NotFittedError
 from ....basics.options import integer, real
 from .. import matutils
 from .._bags import Bow, Chunks, as_arrays, as_corpus
-from .._saving import Record, from_gensim
+from .._saving import Record
 from .._unsupported import unsupported
 from ..interfaces import TransformationABC
 from ..utils import SaveLoad
-from ._topic_model import BaseTopicModel
+from ._topic_model import BaseTopicModel, summary_of
 
 __all__ = ["LsiModel", "Projection"]
 
@@ -68,10 +68,7 @@ class LsiModel(TransformationABC, BaseTopicModel):
             self.add_documents(corpus)
 
     def __str__(self) -> str:
-        return (
-            f"{type(self).__name__}<num_terms={self.num_terms}, num_topics={self.num_topics}, "
-            f"decay={self.decay}, chunksize={self.chunksize}>"
-        )
+        return summary_of(self)
 
     def __getitem__(self, bow: Any, scaled: bool = False, chunksize: int = 512) -> Any:
         """(topic, coordinate) pairs. `scaled` divides them by the singular values."""
@@ -86,7 +83,7 @@ class LsiModel(TransformationABC, BaseTopicModel):
     ) -> None:
         """Takes bags, or a sparse matrix of words by documents, into the decomposition."""
         real(0).check("decay", decay := self.decay if decay is None else decay)
-        chunks = Chunks(corpus, chunksize or self.chunksize, self.num_terms)
+        chunks = Chunks(corpus, self.num_terms, chunksize or self.chunksize)
         for block in _blocks(chunks, _BLOCK_ENTRIES if decay == 1 else 0):
             values, axes = truncated_svd(block, self.num_topics, seed=self.random_seed or 0)
             if (earlier := self.projection).u is not None:
@@ -151,8 +148,7 @@ class LsiModel(TransformationABC, BaseTopicModel):
     def _from_gensim(cls, record: Record) -> "LsiModel":
         if record.get("projection") is None:
             raise InputError("the model's topics are in a file beside it that ends in .projection")
-        model = cls.__new__(cls)
-        vars(model).update({k: from_gensim(v) for k, v in record.items()})
+        model = super()._from_gensim(record)
         model.dtype = getattr(model.projection.u, "dtype", np.dtype(np.float64))
         model.random_seed = record.get("random_seed")
         return model

@@ -34,11 +34,7 @@ _LOCAL: dict[str, Callable[[Array], Any]] = {
     "b": lambda tf: (tf != 0).astype(int),
     "L": lambda tf: (1 + np.log2(tf)) / (1 + np.log2(tf.mean())),
 }
-_USUAL_LOCAL: dict[str, Any] = {
-    "sqrt": np.sqrt,
-    "log1p": np.log1p,
-    "sign": np.sign,
-}  # saved by name
+_SAVED_BY_NAME: dict[str, Any] = {"sqrt": np.sqrt, "log1p": np.log1p, "sign": np.sign}
 _GLOBAL: dict[str, Callable[[int, int], float]] = {
     "n": lambda df, total: 1.0,
     "f": lambda df, total: math.log2(total / df),
@@ -188,7 +184,7 @@ class TfidfModel(TransformationABC):
         return [(word, weight / length) for word, weight in weighed] if length else []
 
     def _to_saved(self) -> tuple[None, dict[str, Any]]:
-        names = {function: name for name, function in _USUAL_LOCAL.items()}
+        names = {function: name for name, function in _SAVED_BY_NAME.items()}
         return None, vars(self) | {"wlocal": names.get(self.wlocal, self.wlocal)}
 
     @classmethod
@@ -197,7 +193,7 @@ class TfidfModel(TransformationABC):
         model = cls()
         vars(model).update(state)
         if isinstance(name := state["wlocal"], str):
-            model.wlocal = _USUAL_LOCAL[name]
+            model.wlocal = _SAVED_BY_NAME[name]
         for name in ("wlocal", "wglobal", "normalize"):
             setattr(model, name, Function.among(getattr(model, name), identity, df2idf, unitvec))
         return model

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import numpy as np
 
-from ....basics.arrays import Array, Floats
+from ....basics.arrays import Floats
 from ....basics.errors import FastembedError, NotLearnedError
-from .._saving import Function, Record, from_gensim
-from .._unsupported import USE_GENSIM, lacking
-from ._keyed_store import deprecate, pseudorandom_weak_vector
+from .._saving import Function, Record, from_gensim, sharing_arrays, with_attributes
+from .._unsupported import USE_GENSIM, deprecate, lacking
+from ..utils import TrimRule
+from ._keyed_store import pseudorandom_weak_vector, rows_by_key
 from ._sentences import MAX_WORDS_IN_BATCH, LineSentence, PathLineSentences, Text8Corpus
 from ._training import PredictiveTraining
 from ._tree import log_likelihoods
-from ._vocabulary import TrimRule
 from ._weights import StateError
 from .keyedvectors import KeyedVectors
 
@@ -200,17 +200,14 @@ class Word2Vec(PredictiveTraining):
             return None, state
         arrays = list(native.get_weights().values())
         del wv["key_to_index"]
-        return native, shared(state, arrays) | {"wv": shared(wv, arrays)}
+        return native, sharing_arrays(state, arrays) | {"wv": sharing_arrays(wv, arrays)}
 
     @classmethod
     def _from_saved(cls: type[_Self], native: Any, state: dict[str, Any]) -> _Self:
         if isinstance(attributes := state["wv"], dict):
-            state["wv"] = wv = cls._VECTORS.__new__(cls._VECTORS)
-            vars(wv).update(attributes)
-            wv.key_to_index = {key: row for row, key in enumerate(wv.index_to_key)}
-        model = cls.__new__(cls)
-        vars(model).update(state, hashfxn=Function.among(state["hashfxn"], hash))
-        return model
+            state["wv"] = wv = with_attributes(cls._VECTORS, attributes)
+            wv.key_to_index = rows_by_key(wv.index_to_key)
+        return with_attributes(cls, state | {"hashfxn": Function.among(state["hashfxn"], hash)})
 
     @classmethod
     def _from_gensim(cls: type[_Self], record: Record) -> _Self:
@@ -223,15 +220,3 @@ class Word2Vec(PredictiveTraining):
         if model.negative and len(model.wv):
             model.make_cum_table()
         return model
-
-
-def shared(state: dict[str, Any], arrays: list[Array]) -> dict[str, Any]:
-    """With any of the arrays in place of one that equals it."""
-
-    def same(value: Any) -> Any:
-        if not isinstance(value, np.ndarray) or value.ndim != 2:
-            return value
-        alike = (a for a in arrays if a.dtype == value.dtype and np.array_equal(a[:1], value[:1]))
-        return next((array for array in alike if np.array_equal(array, value)), value)
-
-    return {name: same(value) for name, value in state.items()}

@@ -1,6 +1,5 @@
 """Indexes that compare a query with every document of a corpus."""
 
-import os
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -11,10 +10,12 @@ from numpy.typing import DTypeLike
 from ....basics.arrays import Array, slices
 from ....basics.errors import InputError
 from ....basics.options import one_of
-from .._bags import as_arrays, as_corpus, as_matrix, in_chunks
+from .._bags import as_arrays, as_corpus, as_matrix, in_chunks, repeatable
 from .._distances import as_dense
+from .._files import FilePath
 from .._saving import SaveLoad
 from ..matutils import any2sparse, full2sparse_clipped, ismatrix, scipy2scipy_clipped, unitvec
+from ..utils import get_max_id
 
 __all__ = ["MatrixSimilarity", "Similarity", "SparseMatrixSimilarity", "WmdSimilarity"]
 
@@ -103,9 +104,8 @@ class MatrixSimilarity(_Index):
         corpus_len: int | None = None,
     ) -> None:
         if num_features is None:
-            corpus = list(corpus) if isinstance(corpus, Iterator) else corpus
-            ids = (term for document in corpus for term, _ in any2sparse(document, -1))
-            num_features = max(ids, default=-1) + 1
+            corpus = repeatable(corpus)
+            num_features = get_max_id(any2sparse(document, -1) for document in corpus) + 1
         if num_features <= 0:
             raise InputError("the corpus has no features; pass num_features")
         self.num_features, self.num_best = num_features, num_best
@@ -151,7 +151,7 @@ class Similarity(_Index):
 
     def __init__(
         self,
-        output_prefix: str | os.PathLike[str] | None,
+        output_prefix: FilePath | None,
         corpus: Any,
         num_features: int,
         num_best: int | None = None,

@@ -18,8 +18,7 @@ from .....basics.options import real
 from .....files.reading import Decoding, to_utf8
 from .....files.writing import open_output
 from ... import matutils
-from ..._bags import Bow, Chunks, as_corpus
-from ..._saving import Record
+from ..._bags import Bow, as_corpus, bag_of, corpus_matrix
 from ..._unsupported import unsupported
 from ...utils import SaveLoad
 from .._topic_model import BaseTopicModel, both_ends
@@ -28,7 +27,6 @@ from ..ldamodel import LdaModel
 __all__ = ["LdaMallet", "malletmodel2ldamodel"]
 
 _BETA = 0.01  # MALLET's
-_CHUNK = 8192
 
 
 class LdaMallet(SaveLoad, BaseTopicModel):
@@ -98,10 +96,8 @@ class LdaMallet(SaveLoad, BaseTopicModel):
         places = self._sampler.assignments_.astype(np.int64) * self.num_terms + documents.tokens
         counts = np.bincount(places, minlength=self.num_topics * self.num_terms)
         self.word_topics = counts.reshape(self.num_topics, -1).astype(np.float64)
-        self.alpha, self._tokens = (
-            self._sampler.alpha_.copy(),
-            (documents.tokens, documents.offsets),
-        )
+        self.alpha = self._sampler.alpha_.copy()
+        self._tokens = documents.tokens, documents.offsets
 
     @property
     def wordtopics(self) -> Array:
@@ -168,10 +164,7 @@ class LdaMallet(SaveLoad, BaseTopicModel):
         return self._sampler
 
     def _read(self, corpus: Iterable[Bow]) -> Corpus:
-        from scipy import sparse
-
-        chunks = list(Chunks(corpus, _CHUNK, self.num_terms))
-        counts = sparse.vstack([sparse.csr_matrix((0, self.num_terms)), *chunks])
+        counts = corpus_matrix(corpus, self.num_terms)
         if (counts.data % 1).any():
             raise InputError("LdaMallet needs whole counts; for tf-idf weights use LdaModel")
         known = self._native_words() if self._sampler is None else self._sampler.vocabulary_
@@ -181,9 +174,7 @@ class LdaMallet(SaveLoad, BaseTopicModel):
     def _pairs(shares: Array, least: float, renorm: bool = True) -> list[tuple[int, float]]:
         topics = np.flatnonzero(shares >= least)
         kept = shares[topics].astype(np.float64)
-        return list(
-            zip(topics.tolist(), (kept / (kept.sum() if renorm else 1)).tolist(), strict=True)
-        )
+        return bag_of(topics, kept / kept.sum() if renorm else kept)
 
     def _state_lines(self) -> Iterator[str]:
         sampler, (tokens, offsets) = self.to_native(), self._tokens
@@ -205,15 +196,7 @@ class LdaMallet(SaveLoad, BaseTopicModel):
 
     @classmethod
     def _from_saved(cls, native: Any, state: dict[str, Any]) -> "LdaMallet":
-        model = cls.__new__(cls)
-        vars(model).update(state, _sampler=native)
-        return model
-
-    @classmethod
-    def _from_gensim(cls, record: Record) -> "LdaMallet":
-        raise unsupported(
-            "an LdaMallet that gensim 3 saved", "train it again, or save malletmodel2ldamodel of it"
-        )
+        return super()._from_saved(native, state | {"_sampler": native})
 
 
 def malletmodel2ldamodel(
