@@ -17,9 +17,21 @@ DEFAULT_RESTRICT = 300_000
 
 @dataclass(frozen=True)
 class AnalogyScore:
+    """The result of `Vectors.evaluate_analogies`.
+
+    Attributes:
+        correct: The number of questions whose best answer was the right word.
+        answered: The number of questions whose four words all have vectors.
+        total: The number of questions in the file.
+        sections: A dict from the name of each section to its own `AnalogyScore`.
+
+    >>> score = AnalogyScore(correct=6, answered=8, total=10)
+    >>> score.accuracy, score.coverage
+    (0.75, 0.8)
+    """
+
     correct: int
     answered: int
-    """Questions whose four words all have vectors."""
     total: int
     sections: dict[str, "AnalogyScore"] = field(default_factory=dict, repr=False)
 
@@ -36,14 +48,26 @@ class AnalogyScore:
 
 @dataclass(frozen=True)
 class SimilarityScore:
+    """The result of `Vectors.evaluate_similarity`.
+
+    Attributes:
+        spearman: The rank correlation between the cosines and the file's scores.
+        pearson: The linear correlation between the same.
+        answered: The number of pairs whose words both have vectors.
+        total: The number of pairs in the file.
+
+    >>> SimilarityScore(spearman=0.7, pearson=0.68, answered=300, total=400).coverage
+    0.75
+    """
+
     spearman: float
     pearson: float
     answered: int
-    """Pairs whose words both have vectors."""
     total: int
 
     @property
     def coverage(self) -> float:
+        """The share of the pairs that could be scored."""
         return self.answered / self.total
 
 

@@ -16,6 +16,8 @@ _Self = TypeVar("_Self", bound="Exchange")
 
 
 class Exchange(KeyedMatrix):
+    """The methods of `Vectors` that take them from other tools and give them to others."""
+
     @classmethod
     def read(
         cls: type[_Self],
@@ -26,12 +28,18 @@ class Exchange(KeyedMatrix):
         encoding: str = "utf-8",
         errors: str = "strict",
     ) -> _Self:
-        """Opens another tool's folder, or its file, which may be compressed (docs/how-to/formats.md).
+        """Opens a file or folder of vectors that another tool wrote.
+
+        It reads the formats of word2vec, GloVe, fastText, model2vec and TensorBoard's projector,
+        and tables from pandas, R or a spreadsheet. To open what `save` wrote, use `fastembed.load`.
+        See docs/how-to/formats.md.
 
         Args:
-            format: one that `export` takes; by default, the contents decide.
-            limit: read only this many rows.
-            encoding, errors: how keys are decoded, as for `open`.
+            path: A file, a folder or a URL. A file may be compressed.
+            format: One of the formats of `export`. By default, the contents decide.
+            limit: Read only this many of the first rows.
+            encoding: The encoding of the keys.
+            errors: What to do with bytes that are not valid in it, as for `open`.
         """
         LOCATION.check("path", path)
         one_of(*FORMATS).or_none().check("format", format)
@@ -40,7 +48,7 @@ class Exchange(KeyedMatrix):
 
     @classmethod
     def from_gensim(cls: type[_Self], keyed_vectors: Any) -> _Self:
-        """A copy of gensim's `KeyedVectors`, with their counts, and a FastText model's n-grams."""
+        """Copies gensim's `KeyedVectors`, such as `model.wv`, with any counts and subwords."""
         vectors = cls(*from_keyed_vectors(keyed_vectors))
         vectors._subwords = subwords_of_keyed_vectors(keyed_vectors)
         return vectors
@@ -52,30 +60,47 @@ class Exchange(KeyedMatrix):
         *,
         tokenizer: str | None = None,
     ) -> None:
-        """Writes another tool's file or folder (docs/how-to/formats.md). All of it or nothing.
+        """Writes the vectors in another tool's format.
+
+        If writing fails, an earlier file of that name stays as it was. See docs/how-to/formats.md.
 
         Args:
-            format: "word2vec-binary" (the default for .bin), "word2vec-text" (for .vec and .txt),
-                "glove" or "fasttext"; or, for a folder, "projector" or "model2vec".
-            tokenizer: how a model2vec folder splits text: "whitespace" (the default), "words" or
-                "fasttext". Name the one that the vectors were trained with.
+            path: The file or folder to write. An extension such as `.gz` compresses a file.
+            format: `"word2vec-binary"` (the default for `.bin`), `"word2vec-text"` (for `.vec` and
+                `.txt`), `"glove"` or `"fasttext"`. For a folder, `"projector"` or `"model2vec"`.
+            tokenizer: How a model2vec folder splits text: `"whitespace"` (the default), `"words"`
+                or `"fasttext"`. Name the one that the vectors were trained with.
         """
         LOCATION.check("path", path)
         one_of(*FORMATS).or_none().check("format", format)
         write_vectors(path, format, self._parts(), tokenizer)
 
     def to_gensim(self) -> Any:
-        """A copy as gensim's `KeyedVectors`; with subwords, as its `FastTextKeyedVectors`."""
+        """A copy as gensim's `KeyedVectors`, or with subwords as its `FastTextKeyedVectors`.
+
+        It needs gensim to be installed.
+        """
         return to_keyed_vectors(self._parts())
 
     def embedding_table(self, *, padding: bool = False, unknown: bool = False) -> EmbeddingTable:
-        """A copy for `torch.nn.Embedding`, with rows for padding and unknown keys if asked."""
+        """Copies the vectors into a table for `torch.nn.Embedding.from_pretrained`.
+
+        Args:
+            padding: Whether to add a row of zeros, for padding.
+            unknown: Whether to add a row for unknown keys, which is the mean of all vectors.
+
+        Returns:
+            An `EmbeddingTable`, with the matrix and a way to find the rows of keys.
+        """
         SWITCH.check("padding", padding)
         SWITCH.check("unknown", unknown)
         return embedding_table_of(self._vocabulary, self._matrix, bool(padding), bool(unknown))
 
     def unit_matrix(self) -> Floats:
-        """A copy with rows of length one, whose inner products are cosines, as FAISS needs."""
+        """A copy of `matrix` with rows of length one, whose inner products are cosines.
+
+        This is the form that FAISS needs. A row of zeros stays zero.
+        """
         return unit_rows(self.matrix)
 
     def _parts(self) -> Parts:

@@ -16,18 +16,31 @@ from .matrices import Matrix, floats_of
 
 @dataclass(frozen=True, eq=False)
 class EmbeddingTable:
-    """A matrix for `torch.nn.Embedding`. Extra rows come last, so every key keeps its row."""
+    """The result of `Vectors.embedding_table`: a matrix for `torch.nn.Embedding`.
+
+    Attributes:
+        matrix: A writable float32 copy of the vectors. Any added rows come last, so that every key
+            keeps its row.
+        vocabulary: The keys, in the order of their rows.
+        padding_row: The number of the row of zeros, or None if there is none.
+        unknown_row: The number of the row for unknown keys, or None if there is none.
+
+    >>> from fastembed import Vectors
+    >>> table = Vectors(["tea", "cake"], [[1, 0], [0, 1]]).embedding_table(unknown=True)
+    >>> table.rows(["cake", "jam"]).tolist(), table.matrix[table.unknown_row].tolist()
+    ([1, 2], [0.5, 0.5])
+    """
 
     matrix: Floats
-    """A writable copy."""
     vocabulary: Vocabulary
     padding_row: int | None
-    """All zeros."""
     unknown_row: int | None
-    """The mean of all vectors."""
 
     def rows(self, keys: Iterable[Key]) -> Longs:
-        """The row of each key. An unknown one gets `unknown_row`, or else is a `KeyError`."""
+        """The row of each key, as an int64 array.
+
+        An unknown key gets `unknown_row`, or raises `KeyError` if the table has no such row.
+        """
         if isinstance(keys, str):
             raise InputTypeError("pass a list of keys, such as text.split()")
         if self.unknown_row is None:

@@ -35,11 +35,14 @@ class KeyedMatrix:
 
     @classmethod
     def view(cls: type[_Self], matrix: Floats, keys: Iterable[Key] | None = None) -> _Self:
-        """Vectors on an array that stays yours: it is not copied, and queries see your changes.
+        """Wraps an array without copying it, so that queries see your later changes to it.
+
+        Each search measures the rows again, so it is slower than on ordinary `Vectors`. Whatever is
+        made from a view, such as a subset or a file, is a copy that no longer changes.
 
         Args:
-            matrix: a contiguous float32 array. Its numbers are not checked.
-            keys: by default, the numbers of the rows.
+            matrix: A contiguous float32 array with a row for each key. Its numbers are not checked.
+            keys: The rows' keys. By default, they are the row numbers.
         """
         is_array = isinstance(matrix, np.ndarray)
         if not (is_array and matrix.dtype == np.float32 and matrix.flags.c_contiguous):
@@ -65,20 +68,25 @@ class KeyedMatrix:
 
     @property
     def vocabulary(self) -> Vocabulary:
+        """The keys, with their counts if those are known. Key i belongs to row i of `matrix`."""
         return self._vocabulary
 
     @property
     def matrix(self) -> Floats:
-        """All vectors, as a read-only, contiguous float32 array; a copy if they are quantized."""
+        """All vectors, as a read-only, contiguous float32 array with a row for each key.
+
+        For quantized vectors, each access makes a whole float32 copy.
+        """
         return read_only(floats_of(self._matrix))
 
     @lazy  # unlike a property, it lets a subclass have an attribute of this name
     def dtype(self) -> str:
-        """The type that they are stored and searched in: "float32", "float16" or "int8"."""
+        """The type that the vectors are stored in: `"float32"`, `"float16"` or `"int8"`."""
         return self._matrix.dtype.name
 
     @property
     def vector_size(self) -> int:
+        """The number of dimensions."""
         return int(self._matrix.shape[1])
 
     def __len__(self) -> int:
@@ -93,7 +101,7 @@ class KeyedMatrix:
         return is_known
 
     def __getitem__(self, keys: Key | Iterable[Key]) -> Floats:
-        """A copy of a key's vector, or of several keys'. With subwords, unseen words have one."""
+        """A copy of one key's vector, or a matrix with the vectors of several keys."""
         return self._look_up([keys])[0] if is_single(keys) else self._look_up(list(keys))  # type: ignore[arg-type]
 
     def _lasting_matrix(self) -> Matrix:

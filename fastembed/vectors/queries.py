@@ -26,7 +26,20 @@ Terms = Term | Iterable[Weighted]
 
 @dataclass(frozen=True, eq=False)
 class Neighbours:
-    """A row for each query, the nearest first. A place with no neighbour has -1, NaN and None."""
+    """The results of many searches, as arrays with a row for each query and the best first.
+
+    A place for which no neighbour was found holds -1, NaN and None.
+
+    Attributes:
+        rows: The neighbours' rows in the matrix of vectors, as integers.
+        scores: Their scores, as float32. From `Vectors.most_similar_batch`, these are cosines.
+        keys: Their keys, as an array of objects.
+
+    >>> from fastembed import Vectors
+    >>> found = Vectors(["tea", "cake"], [[1, 0], [0.6, 0.8]]).most_similar_batch(["tea"])
+    >>> found.keys.tolist(), found.rows.tolist()
+    ([['cake', None]], [[1, -1]])
+    """
 
     rows: Longs
     scores: Floats
@@ -34,12 +47,14 @@ class Neighbours:
 
 
 class Queries(KeyedMatrix):
+    """The methods of `Vectors` that compare and search."""
+
     _graph: Graph | None = None
     _source: tuple[object, Longs] | None = None
     """Of a subset: the `_identity` of the vectors that it was cut from, and its rows there."""
 
     def similarity(self, first: Term, second: Term) -> float:
-        """The cosine of two keys or raw vectors."""
+        """The cosine between two keys or raw vectors, from -1 to 1. It is 0 for a zero vector."""
         units = self._units([first, second])
         return float(np.clip(units[0] @ units[1], -1, 1))
 
@@ -52,10 +67,26 @@ class Queries(KeyedMatrix):
         exclude: Key | Iterable[Key] = (),
         among: Iterable[Key] | None = None,
     ) -> list[tuple[Key, float]]:
-        """The keys nearest to the positive unit vectors less the negative ones, with cosines.
+        """Finds the keys whose vectors have the highest cosine with a query.
 
-        In a list, `(term, weight)` counts that many times. The query's own keys and those in
-        `exclude` are left out; `among` limits the search.
+        Each term is scaled to length one. The query is then the sum of the positive terms minus the
+        negative ones. Its own keys are left out of the result.
+
+        Args:
+            positive: A key or a raw vector (an array of floats), or a list of them. In a list,
+                `(term, weight)` multiplies that term's unit vector by the weight.
+            negative: Terms to subtract, given in the same way.
+            topn: How many keys to return.
+            exclude: A key, or several, to leave out of the result.
+            among: Search only these keys. A `subset` of these vectors is the fastest to search.
+
+        Returns:
+            A list of `(key, cosine)`, the nearest first. Of equal scores, the earlier row wins.
+
+        >>> from fastembed import Vectors
+        >>> v = Vectors(["tea", "coffee", "stone"], [[1, 0], [0.8, 0.6], [-1, 0]])
+        >>> [(key, round(cosine, 2)) for key, cosine in v.most_similar("tea", topn=1)]
+        [('coffee', 0.8)]
         """
         integer(0).check("topn", topn)
         terms, query = self._query("most_similar", positive, negative)
@@ -63,7 +94,10 @@ class Queries(KeyedMatrix):
         return self._ranking(*self._candidates(among).nearest(query[None], topn, banned))
 
     def similarities(self, positive: Terms = (), *, negative: Terms = ()) -> Floats:
-        """The cosine of every row with a query, which is made as in `most_similar`."""
+        """The cosine of a query with every key, as a float32 array in the order of the rows.
+
+        `positive` and `negative` make the query as they do in `most_similar`.
+        """
         subtracted = listed(negative)
         if subtracted or (query := self._lone_direction(positive)) is None:
             _, query = self._query("similarities", positive, subtracted)
@@ -77,9 +111,17 @@ class Queries(KeyedMatrix):
         missing: str = "raise",
         among: Iterable[Key] | None = None,
     ) -> Neighbours:
-        """The neighbours of many keys or raw vectors at once, as arrays of `topn` columns.
+        """Finds the neighbours of many queries at once, which is much faster than a loop.
 
-        An unknown key raises; with `missing="empty"` it keeps its row, with no neighbours in it.
+        Args:
+            queries: A list of keys or raw vectors, or a matrix of floats with a query in each row.
+            topn: How many neighbours to find for each query.
+            missing: What an unknown key does. `"raise"` raises `KeyError`, and `"empty"` gives it
+                a row with no neighbours in it.
+            among: Search only these keys. A `subset` of these vectors is the fastest to search.
+
+        Returns:
+            `Neighbours`, whose arrays have `topn` columns, or one for each key if that is fewer.
         """
         integer(0).check("topn", topn)
         one_of("raise", "empty").check("missing", missing)
@@ -111,10 +153,24 @@ class Queries(KeyedMatrix):
         among: Iterable[Key] | None = None,
         method: str = "3cosadd",
     ) -> list[tuple[Key, float]]:
-        """`a` is to `b` as `c` is to what? The keys nearest to b - a + c, less those three.
+        """Answers "a is to b as c is to what?" with the keys nearest to b - a + c.
 
-        Each may be `(term, weight)`. `method="3cosmul"` takes no weights: it multiplies and divides
-        the three cosines, so that none dominates.
+        Args:
+            a: A key or a raw vector, or `(term, weight)` to multiply its unit vector by a weight.
+            b: The same, for the term that `a` is related to.
+            c: The same, for the term whose partner is sought.
+            topn: How many keys to return.
+            among: Search only these keys. A `subset` of these vectors is the fastest to search.
+            method: `"3cosadd"` adds and subtracts the vectors. `"3cosmul"` multiplies and divides
+                the three cosines, so that no one term dominates; it takes no weights.
+
+        Returns:
+            A list of `(key, score)`, the best first, without the keys `a`, `b` and `c`.
+
+        >>> from fastembed import Vectors
+        >>> v = Vectors(["man", "king", "woman", "queen"], [[1, 0], [1, 1], [-1, 0], [-1, 1]])
+        >>> v.analogy("man", "king", "woman")[0][0]
+        'queen'
         """
         integer(0).check("topn", topn)
         one_of(*ANALOGY_METHODS).check("method", method)
@@ -125,7 +181,7 @@ class Queries(KeyedMatrix):
         return self._ranking(*self._candidates(among).analogies(triples, method, topn, banned))
 
     def doesnt_match(self, keys: Iterable[Key]) -> Key:
-        """The key that lies furthest from the mean direction of them all."""
+        """The odd one out of three or more keys: the one furthest from their mean direction."""
         given: list[Key] = listed(keys)
         if len(given) < 3:
             raise InputError("doesnt_match needs a list of three keys or more")
@@ -198,6 +254,7 @@ class Queries(KeyedMatrix):
 
 
 def has_vector(vectors: Queries, term: Any) -> bool:
+    """Whether it is a raw vector, a key, or a word that subwords give a vector."""
     if _is_raw(term) or term in vectors.vocabulary:
         return True
     subwords = vectors._subwords
@@ -217,4 +274,5 @@ def _is_raw(term: object) -> bool:
 
 
 def listed(terms: Any) -> list[Any]:
+    """One key or raw vector becomes a list of one."""
     return [terms] if is_single(terms) or (_is_raw(terms) and terms.ndim < 2) else list(terms)

@@ -46,24 +46,47 @@ _STORED_SCALES = 2**20  # numbers, from which a first query should not have to m
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Alignment:
+    """The result of `Vectors.align`: one set of vectors, rotated to match another.
+
+    Attributes:
+        vectors: All `Vectors` of the first set, rotated. The cosines among them are unchanged.
+        rotation: The orthogonal matrix that the first set's rows were multiplied by.
+        keys: The list of the keys that both sets have.
+        distances: An array with one minus the cosine between the two vectors of each of `keys`.
+
+    >>> old = Vectors(["a", "b", "c"], [[1, 0], [0, 1], [1, 1]])
+    >>> new = Vectors(["a", "b", "c"], [[0, 1], [-1, 0], [1, 1]])
+    >>> [key for key, distance in old.align(new, anchors=["a", "b"]).moved(1)]
+    ['c']
+    """
+
     vectors: "Vectors"
-    """All of the first set, rotated. Cosines within it are as they were."""
     rotation: Floats
-    """The orthogonal matrix that its rows were multiplied by."""
     keys: list[Key]
-    """Those that both sets have."""
     distances: Floats
-    """For each of them, one less the cosine between its two vectors."""
 
     def moved(self, topn: int = 10) -> list[tuple[Key, float]]:
-        """The keys whose two vectors lie furthest apart, with their distances."""
+        """The `topn` keys whose two vectors differ most, as a list of `(key, distance)`."""
         integer(0).check("topn", topn)
         furthest = np.argsort(-self.distances, kind="stable")[:topn].tolist()
         return [(self.keys[i], float(self.distances[i])) for i in furthest]
 
 
 class Vectors(Queries, Exchange):
-    """Immutable vectors: row i of `matrix` belongs to `vocabulary[i]`. Safe from many threads.
+    """Word vectors, or any others, that you can look up by key and search by similarity.
+
+    They come from a model's `vectors_`, from `fastembed.load`, from another tool's file through
+    `Vectors.read`, or from your own keys and matrix. They never change, so many threads can query
+    them at once. See docs/how-to/vectors.md.
+
+    `v[key]` gives a copy of one vector, and `v[keys]` a matrix with a row for each key. A key is a
+    label and never a position, so `v[7]` is the vector of the key 7. An unknown key raises
+    `KeyError`, unless the vectors have subwords from which to compose it. `key in v` is true only
+    of the keys that have a row. `len(v)` counts those, and iterating gives them in order.
+
+    Args:
+        keys: Distinct keys, either all strings or all integers, or a `Vocabulary`.
+        matrix: Finite numbers, with a row for each key. They are copied as float32.
 
     >>> v = Vectors(["tea", "coffee", "stone"], [[1, 0], [0.8, 0.6], [-1, 0]])
     >>> [key for key, cosine in v.most_similar("tea")], round(v.similarity("tea", "coffee"), 3)
@@ -76,7 +99,14 @@ class Vectors(Queries, Exchange):
         return f"<Vectors of {len(self):,} keys, {self.vector_size} dimensions{stored}{found}>"
 
     def quantize(self, dtype: str) -> "Vectors":
-        """Vectors that are stored and searched as "float16" or "int8"; or as "float32" again.
+        """Makes vectors that are stored and searched in a smaller type.
+
+        Every method works on the result. The vectors of subwords shrink too, and an approximate
+        index is not kept. See docs/how-to/serving.md.
+
+        Args:
+            dtype: `"float16"` for half the size, or `"int8"` for a quarter. `"float32"` widens
+                quantized vectors again, but does not bring back the lost digits.
 
         >>> Vectors(["tea", "cake"], [[1, 0], [0.6, 0.8]]).quantize("int8")
         <Vectors of 2 keys, 2 dimensions, int8>
@@ -88,9 +118,13 @@ class Vectors(Queries, Exchange):
         return vectors_of(self._vocabulary, matrix, subwords)
 
     def subset(self, keys: Iterable[Key]) -> "Vectors":
-        """A copy of these keys' vectors, in the order that they have here. The quickest `among`.
+        """Copies the vectors of some keys, in the order that they have here.
 
-        It has no n-grams, so it answers for these keys alone.
+        The result has no subwords, so it answers for these keys alone. Pass it as `among` to search
+        the same keys many times: that is fastest on the very object that it was made from.
+
+        >>> list(Vectors(["tea", "cake", "jam"], [[1], [2], [3]]).subset(["jam", "tea"]))
+        ['tea', 'jam']
         """
         rows = self._distinct_rows(keys)
         matrix = take_rows(self._matrix, rows)
@@ -101,12 +135,20 @@ class Vectors(Queries, Exchange):
     def approximate(
         self, recall: float = 0.95, *, threads: int | None = None, progress: bool | None = None
     ) -> "Vectors":
-        """These vectors with an index, which answers sooner but misses some neighbours.
+        """Adds an index, which makes searches faster but misses some neighbours.
 
-        It needs the extra "ann". The index is saved and mapped with them (docs/how-to/serving.md).
+        It needs the extra `ann`. The index is saved and memory-mapped with the vectors. See
+        docs/how-to/serving.md.
 
         Args:
-            recall: the share of the ten nearest keys that it should find; 1 for exact search.
+            recall: The share of the ten nearest keys that a search should find. With 1, the result
+                has no index, and its searches are exact.
+            threads: How many threads build the index; by default, one for each CPU. Only one thread
+                builds the same index every time.
+            progress: Whether to show a progress bar. By default, only in a terminal or notebook.
+
+        Returns:
+            New `Vectors` with the index. Their `recall` is the share that was measured.
         """
         real(0, 1, above=True).check("recall", recall)
         check_settings(threads, progress)
@@ -118,7 +160,7 @@ class Vectors(Queries, Exchange):
 
     @lazy
     def recall(self) -> float:
-        """The share of the ten nearest keys that a search finds, as `approximate` measured it."""
+        """The share of the ten nearest keys that a search finds; 1.0 if there is no index."""
         return self._graph.recall if self._graph else 1.0
 
     def pool(
@@ -130,11 +172,21 @@ class Vectors(Queries, Exchange):
         stop_words: StopWords = None,
         threads: int | None = None,
     ) -> Floats:
-        """The mean of each document's word vectors, or zeros if it has none (docs/how-to/documents.md).
+        """Gives each document a vector, by averaging the vectors of its words.
+
+        Unknown words are left out, unless subwords give them a vector. See
+        docs/how-to/documents.md.
 
         Args:
-            method: "mean", or "sif" to give common words less weight.
-            tokenizer, stop_words: as for a model. By default, text is split at white space.
+            documents: Texts, lists of tokens, a path or a `Corpus`, as a model's `transform` takes.
+            method: `"mean"`, or `"sif"` to give common words less weight (Arora et al. 2017).
+                `"sif"` needs a vocabulary with counts.
+            tokenizer: How to split a text into words, as for a model. By default, at white space.
+            stop_words: Words to leave out, as for a model.
+            threads: How many threads to use; by default, one for each CPU.
+
+        Returns:
+            A float32 array with a row for each document. A document with no known word gets zeros.
 
         >>> Vectors(["tea", "cake"], [[1, 0], [0, 1]]).pool(["tea and cake", "cake"]).tolist()
         [[0.5, 0.5], [0.0, 1.0]]
@@ -142,7 +194,16 @@ class Vectors(Queries, Exchange):
         return pool_documents(pooling_of(self), documents, method, tokenizer, stop_words, threads)
 
     def align(self, other: "Vectors", *, anchors: Iterable[Key] | None = None) -> Alignment:
-        """Rotates these vectors onto `other`, by the `anchors` or by all keys that both have."""
+        """Rotates these vectors to match `other`, so that the two can be compared key by key.
+
+        Args:
+            other: `Vectors` with the same number of dimensions.
+            anchors: The keys that the rotation should bring together. By default, they are all the
+                keys that both sets have. Give at least as many as there are dimensions.
+
+        Returns:
+            An `Alignment` with the rotated vectors, and how far each shared key moved.
+        """
         if not isinstance(other, Vectors):
             raise InputTypeError(f"align takes Vectors, not {type(other).__name__}")
         if other.vector_size != self.vector_size:
@@ -164,7 +225,17 @@ class Vectors(Queries, Exchange):
         return Alignment(turned, rotation, shared, 1 - cosines.clip(-1, 1))
 
     def plot(self, keys: Iterable[Key], ax: Any = None) -> Any:
-        """Draws a labelled map of the keys on matplotlib's axes, or new ones, and returns them."""
+        """Draws a labelled map of some keys, on their first two principal components.
+
+        It needs the extra `plot`.
+
+        Args:
+            keys: The keys to show.
+            ax: The matplotlib axes to draw on. By default, new ones are made.
+
+        Returns:
+            The axes.
+        """
         if not (given := listed(keys)):
             raise InputError("plot needs keys to show")
         return plot_map(list(map(str, given)), self._units(given), ax)
@@ -178,9 +249,19 @@ class Vectors(Queries, Exchange):
         encoding: str = "utf-8",
         method: str = "3cosadd",
     ) -> AnalogyScore:
-        """Scores a file of questions in the format of word2vec's questions-words.txt.
+        """Scores the vectors on analogy questions, such as word2vec's `questions-words.txt`.
 
-        Only the first `restrict` keys take part. Questions with other words are skipped.
+        Args:
+            path: A file with a question `a b c d` on each line. A line `: name` opens a section.
+            restrict: Only this many of the first keys take part, or all for None. Questions with
+                other words are skipped.
+            ignore_case: Whether to match words in any case. Of keys that differ only in case, the
+                first stands for the word.
+            encoding: The file's encoding.
+            method: `"3cosadd"` or `"3cosmul"`, as in `analogy`.
+
+        Returns:
+            An `AnalogyScore`, with the accuracy overall and in each section.
         """
         one_of(*ANALOGY_METHODS).check("method", method)
         keys, candidates = self._first(restrict)
@@ -194,11 +275,27 @@ class Vectors(Queries, Exchange):
         ignore_case: bool = True,
         encoding: str = "utf-8",
     ) -> SimilarityScore:
-        """Correlates cosines with the scores in a file of rows "word, word, score"."""
+        """Correlates the cosines of word pairs with people's ratings, such as WordSim-353's.
+
+        Args:
+            path: A file with two words and a score on each line. docs/how-to/formats.md has the
+                layouts that are understood.
+            restrict: Only this many of the first keys take part, or all for None. Pairs with other
+                words are skipped.
+            ignore_case: Whether to match words in any case, as in `evaluate_analogies`.
+            encoding: The file's encoding.
+
+        Returns:
+            A `SimilarityScore`, with the Spearman and Pearson correlations.
+        """
         return score_similarity(*self._first(restrict), path, Decoding(encoding), ignore_case)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the vectors to one file, which `fastembed.load` opens. All of it or nothing."""
+        """Writes the vectors to one file, which `fastembed.load` opens.
+
+        The file holds any counts, subwords and index too. If writing fails, an earlier file of that
+        name stays as it was.
+        """
         write_contents(path, self._to_contents())
 
     def _to_contents(self) -> Contents:
@@ -233,6 +330,7 @@ def vectors_of(vocabulary: Vocabulary, matrix: Matrix, subwords: Subwords | None
 
 
 def pooling_of(vectors: Vectors) -> Pooling:
+    """It is kept with the vectors, unless they are a view, whose numbers may change."""
     return (
         Pooling(vectors.vocabulary, vectors._matrix, None) if vectors._is_view else vectors._pooling
     )

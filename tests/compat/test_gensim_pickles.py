@@ -156,7 +156,7 @@ def test_a_side_file_that_is_missing_or_unsound_is_named(word2vec, tmp_path):
 def test_side_files_stay_in_their_folder(write):
     dictionary = gensim.corpora.Dictionary()
     vars(dictionary)["__numpys"] = ["/../secret"]
-    with refused(ValueError, "no list of names"):
+    with refused(ValueError, "must be a list of names"):
         load(write(pickle.dumps(dictionary)))
 
 

@@ -13,11 +13,11 @@ USE_GENSIM = "use gensim itself for this"
 
 
 class UnsupportedError(FastembedError, NotImplementedError):
-    pass
+    """gensim can do this, and the layer cannot."""
 
 
 class UnsupportedImportError(UnsupportedError, ImportError):
-    pass
+    """gensim has this module, and the layer lacks it."""
 
 
 def unsupported(what: str, remedy: str) -> UnsupportedError:

@@ -11,7 +11,7 @@ __all__ = ["CorpusABC", "TransformationABC", "TransformedCorpus"]
 
 
 class CorpusABC(SaveLoad):
-    """A subclass yields a list of (id, value) for each document."""
+    """The base class of corpora. A subclass yields a list of (id, value) for each document."""
 
     def __iter__(self) -> Iterator[Bow]:
         raise NotImplementedError(f"{type(self).__name__} must define __iter__")
@@ -21,7 +21,7 @@ class CorpusABC(SaveLoad):
 
 
 class TransformationABC(SaveLoad):
-    """`model[bag]` gives another bag, and `model[corpus]` a stream of them."""
+    """The base class of models: `model[bag]` gives a new bag, and `model[corpus]` a stream."""
 
     def __getitem__(self, vec: Any) -> Any:
         raise NotImplementedError(f"{type(self).__name__} must define __getitem__")

@@ -29,7 +29,9 @@ _LEAST_VALUE = 1e-12
 
 
 class MmCorpus(CorpusABC):
-    """Iterating streams the file. The first `corpus[position]` reads it all into memory.
+    """A corpus of bags of words in a Matrix Market file, which `serialize` writes.
+
+    Iterating streams the file. The first `corpus[position]` reads it all into memory.
 
     Attributes:
         num_docs, num_terms, num_nnz: the numbers of documents, words and entries.

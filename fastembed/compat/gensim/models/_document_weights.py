@@ -17,6 +17,8 @@ from .word2vec import Word2Vec
 
 
 class DocumentWeights(Word2Vec):
+    """The part of `Doc2Vec` that holds the documents' vectors and trains them."""
+
     dv: KeyedVectors
     dbow_words: int
     dm_concat: int

@@ -13,7 +13,7 @@ from ._keyed_store import pseudorandom_weak_vector
 
 @dataclass(frozen=True, eq=False)
 class Inference:
-    """Its models, one for each loss, have the words' rows for tokens."""
+    """Native models that infer vectors, one for each loss. Their tokens are the words' rows."""
 
     fingerprint: tuple[Any, ...]
     """Of the options and arrays that it was made from."""

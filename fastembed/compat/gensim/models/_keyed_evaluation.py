@@ -28,6 +28,8 @@ Section = dict[str, Any]
 
 
 class KeyedEvaluation(KeyedQueries):
+    """The part of `KeyedVectors` that scores them on test sets."""
+
     def evaluate_word_analogies(
         self,
         analogies: Any,

@@ -24,6 +24,8 @@ Ranking = list[tuple[Any, float]]
 
 
 class KeyedQueries(KeyedStore):
+    """The part of `KeyedVectors` that compares and searches."""
+
     def most_similar(
         self,
         positive: Any = None,

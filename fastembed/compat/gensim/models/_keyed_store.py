@@ -20,6 +20,8 @@ KEY_TYPES = str, int, np.integer
 
 
 class KeyedStore:
+    """The part of `KeyedVectors` that holds, looks up and changes vectors."""
+
     def __init__(self, vector_size: int, count: int, dtype: DTypeLike) -> None:
         self.vector_size = vector_size
         self.index_to_key: list[Any] = [None] * count

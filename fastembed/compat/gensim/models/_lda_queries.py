@@ -26,7 +26,10 @@ _LAZY_CHUNK = 256  # documents of a transformed corpus that are inferred togethe
 
 
 class LdaQueries(TransformationABC, BaseTopicModel):
-    """No copies are kept, since programs change `alpha`, `state` and `expElogbeta`."""
+    """The part of `LdaModel` that answers questions.
+
+    It keeps no copies, since programs change `alpha`, `state` and `expElogbeta`.
+    """
 
     num_topics: int
     alpha: Array

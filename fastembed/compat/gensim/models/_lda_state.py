@@ -10,7 +10,10 @@ from ..utils import SaveLoad
 
 
 class LdaState(SaveLoad):
-    """`sstats` is topics by words, and stands for `numdocs` documents."""
+    """What an `LdaModel` has learned: each topic's expected count of each word.
+
+    `sstats` holds those counts as topics by words, and stands for `numdocs` documents.
+    """
 
     def __init__(self, eta: Array, shape: tuple[int, int], dtype: Any = np.float32) -> None:
         self.eta, self.sstats = np.asarray(eta, dtype), np.zeros(shape, dtype)

@@ -10,7 +10,10 @@ from .coherencemodel import CoherenceModel
 
 
 class Metric:
-    """A subclass gives `get_value(model=, other_model=)`. The other model is of the pass before."""
+    """The base class of what `LdaModel(callbacks=[...])` records after each pass.
+
+    A subclass defines `get_value(model=, other_model=)`. The other model is from the pass before.
+    """
 
     title: str | None = None
 
@@ -30,6 +33,8 @@ class Metric:
 
 
 class CoherenceMetric(Metric):
+    """Records the topics' mean coherence, as `CoherenceModel` computes it."""
+
     def __init__(
         self,
         corpus: Any = None,
@@ -60,6 +65,8 @@ class CoherenceMetric(Metric):
 
 
 class PerplexityMetric(Metric):
+    """Records the perplexity of `corpus`, as estimated from the variational bound."""
+
     def __init__(
         self,
         corpus: Any = None,
@@ -75,7 +82,7 @@ class PerplexityMetric(Metric):
 
 
 class DiffMetric(Metric):
-    """How far each topic moved."""
+    """Records how far each topic moved in a pass, as `LdaModel.diff` measures it."""
 
     def __init__(
         self,
@@ -100,7 +107,7 @@ class DiffMetric(Metric):
 
 
 class ConvergenceMetric(DiffMetric):
-    """How far all topics moved together."""
+    """Records the sum of the distances that the topics moved in a pass."""
 
     def get_value(self, **kwargs: Any) -> float:
         return float(super().get_value(**kwargs).sum())

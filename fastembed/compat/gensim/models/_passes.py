@@ -90,7 +90,7 @@ class Passes:
     """
 
     def __init__(self, source: Any, read: Callable[[Any], Corpus], fingerprint: int | None) -> None:
-        """`fingerprint` is the checksum of an earlier pass over the source, if there was one."""
+        """`fingerprint` is the checksum of an earlier pass, if there was one."""
         if not (isinstance(source, Iterable) or hasattr(source, "__getitem__")):
             raise InputTypeError(f"expected an iterable of sentences, not {type(source).__name__}")
         self.source, self.fingerprint, self._read = source, fingerprint, read

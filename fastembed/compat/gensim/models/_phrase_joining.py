@@ -14,6 +14,8 @@ Scored = tuple[str, float] | tuple[None, None]
 
 
 class PhraseJoiner(TransformationABC):
+    """The base class of models that join the phrases in a sentence."""
+
     delimiter = "_"
 
     def __init__(self, connector_words: Iterable[str]) -> None:

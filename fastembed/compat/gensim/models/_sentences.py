@@ -16,9 +16,10 @@ _PIECE_BYTES = 2**16
 
 
 class LineSentence:
-    """Each line of a UTF-8 file, which may be compressed or open, split at white space.
+    """Reads a UTF-8 file with one sentence on each line, and splits each at white space.
 
-    Blank lines are left out, and long ones are cut. `limit` is the number of lines to read.
+    The file may be compressed or already open. Blank lines are left out, and long ones are cut.
+    `limit` is the number of lines to read.
     """
 
     def __init__(
@@ -31,7 +32,7 @@ class LineSentence:
 
 
 class PathLineSentences:
-    """As `LineSentence`, for each file of a folder in the order of their names."""
+    """Reads each file of a folder as `LineSentence` does, in the order of their names."""
 
     def __init__(
         self, source: Any, max_sentence_length: int = MAX_WORDS_IN_BATCH, limit: int | None = None
@@ -47,7 +48,7 @@ class PathLineSentences:
 
 
 class Text8Corpus:
-    """The words of a file in runs of `max_sentence_length`, whatever its lines."""
+    """Reads the words of a file in runs of `max_sentence_length`, ignoring its line ends."""
 
     def __init__(self, fname: Any, max_sentence_length: int = MAX_WORDS_IN_BATCH) -> None:
         self.fname, self.max_sentence_length = fname, max_sentence_length

@@ -19,8 +19,9 @@ _Self = TypeVar("_Self", bound="FastTextKeyedVectors")
 
 
 class FastTextKeyedVectors(KeyedVectors):
-    """A known word is the mean of its row of `vectors_vocab` and its rows of `vectors_ngrams`.
+    """The vectors of a `FastText` model, which give any word a vector from its n-grams.
 
+    A known word is the mean of its row of `vectors_vocab` and its rows of `vectors_ngrams`, and
     `vectors` holds those means. Any other word is the mean of its n-grams' rows.
     """
 
@@ -150,5 +151,6 @@ def hasher(subwords: tuple[int, ...] | None) -> Word2Vec:
 
 
 def subwords_option(min_n: int, max_n: int, bucket: int) -> tuple[int, ...] | None:
+    """The engine's option `subwords` for these settings, or None if they give no n-grams."""
     shortest = max(1, int(min_n))
     return (shortest, int(max_n), int(bucket)) if bucket and shortest <= max_n else None

@@ -28,7 +28,7 @@ _ONE_STRING = "document %i's %s are one string, so each character counts as one;
 
 
 class TaggedDocument(NamedTuple):
-    """A list of tokens, and a list of the tags whose vectors learn from them."""
+    """A document for `Doc2Vec`: its tokens, and the tags whose vectors learn from them."""
 
     words: Any
     tags: Any
@@ -38,7 +38,10 @@ class TaggedDocument(NamedTuple):
 
 
 class TaggedLineDocument:
-    """Each line of a UTF-8 file, which may be compressed or open, tagged with its number."""
+    """Reads a UTF-8 file with one document on each line, and tags each with its line number.
+
+    The numbers start at 0. The file may be compressed or already open.
+    """
 
     def __init__(self, source: Any) -> None:
         self.source = source

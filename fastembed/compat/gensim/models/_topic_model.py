@@ -14,7 +14,7 @@ from ..utils import FakeDict, dict_from_corpus
 
 
 class BaseTopicModel:
-    """A subclass supplies `get_topics`, `show_topic` and `show_topics`."""
+    """The base of the topic models. Each supplies `get_topics`, `show_topic` and `show_topics`."""
 
     id2word: Any
     _logger: ClassVar[logging.Logger]

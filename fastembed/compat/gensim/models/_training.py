@@ -24,6 +24,8 @@ _TURN_TOKENS = 100  # for each word; in a shorter turn, copying the weights woul
 
 
 class PredictiveTraining(PredictiveVocabulary):
+    """The part of `Word2Vec` that trains."""
+
     random: np.random.RandomState
     compute_loss: bool
     running_training_loss: float

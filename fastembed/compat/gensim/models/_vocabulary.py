@@ -28,6 +28,8 @@ _RUN_TOKENS = 2**16
 
 
 class PredictiveVocabulary(PredictiveWeights):
+    """The part of `Word2Vec` that counts and chooses words."""
+
     raw_vocab: Any
     cum_table: Array | None
     corpus_count: int

@@ -27,6 +27,8 @@ class StateError(FastembedError, RuntimeError):
 
 
 class PredictiveWeights(SaveLoad):
+    """The part of `Word2Vec` that holds its options and arrays."""
+
     wv: KeyedVectors
     syn1: Floats
     syn1neg: Floats

@@ -34,10 +34,11 @@ _Topics = Iterable[Iterable[str | int]]
 
 
 class CoherenceModel(TransformationABC):
-    """Scores a model's topics, or lists of words or ids, with the figures that gensim gives.
+    """Scores how well the top words of each topic go together, with gensim's figures.
 
-    "u_mass" counts in `corpus` or `texts`; "c_v", "c_uci" and "c_npmi" slide a window over `texts`;
-    and "c_w2v" compares `keyed_vectors`, or vectors that it trains on `texts`.
+    It takes a model, or lists of words or ids. "u_mass" counts in `corpus` or `texts`; "c_v",
+    "c_uci" and "c_npmi" slide a window over `texts`; and "c_w2v" compares `keyed_vectors`, or
+    vectors that it trains on `texts`.
     """
 
     _reference: Corpus | None

@@ -65,9 +65,10 @@ def _drop_norms(keyed: "KeyedVectors", _: object) -> None:
 
 
 class KeyedVectors(KeyedEvaluation, SaveLoad):
-    """Row i of `vectors` belongs to `index_to_key[i]`, and `key_to_index` finds it.
+    """Vectors that are looked up by key and searched by cosine, such as a model's `wv`.
 
-    All three may be changed, and every query sees them as they are.
+    Row i of `vectors` belongs to `index_to_key[i]`, and `key_to_index` gives a key's row. A program
+    may change all three, and every query sees them as they are.
 
     Args:
         count: rows to reserve for `add_vector`.

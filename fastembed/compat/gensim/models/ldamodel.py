@@ -35,7 +35,9 @@ _NOT_ALWAYS_SAVED = {
 
 
 class LdaModel(LdaQueries):
-    """Draws its random numbers as gensim does, so a `random_state` gives gensim's topics.
+    """Latent Dirichlet allocation, trained by online variational Bayes.
+
+    It draws its random numbers as gensim does, so a `random_state` gives gensim's topics.
 
     Args:
         chunksize, update_every: the topics change after `update_every` chunks of so many

@@ -16,9 +16,10 @@ __all__ = ["LdaMulticore"]
 
 
 class LdaMulticore(LdaModel):
-    """Updates the topics after a chunk for each worker, or once in a pass if `batch` is set.
+    """`LdaModel` with gensim's schedule of updates for several workers.
 
-    It runs on a thread for each worker and one more, and gives the same result on every run.
+    The topics change after a chunk for each worker, or once in a pass if `batch` is set. It runs on
+    a thread for each worker and one more, and gives the same result on every run.
     """
 
     def __init__(

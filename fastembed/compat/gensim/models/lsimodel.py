@@ -25,7 +25,10 @@ _LEAST_COORDINATE, _LEAST_SINGULAR_SHARE = 1e-9, 1e-6
 
 
 class Projection(SaveLoad):
-    """`u` is `m` words by at most `k` topics, and `s` has their singular values."""
+    """The decomposition that an `LsiModel` holds.
+
+    `u` is a matrix of `m` words by at most `k` topics, and `s` has the topics' singular values.
+    """
 
     def __init__(self, m: int, k: int) -> None:
         self.m, self.k = m, k
@@ -34,10 +37,11 @@ class Projection(SaveLoad):
 
 
 class LsiModel(TransformationABC, BaseTopicModel):
-    """Has fewer topics than `num_topics` if the documents span fewer dimensions.
+    """Latent semantic indexing: topics from a truncated singular value decomposition.
 
-    With a `decay` below 1, each chunk's topics count for that much less with every later chunk.
-    `onepass`, `power_iters` and `extra_samples` only set the accuracy of gensim's solver.
+    It has fewer topics than `num_topics` if the documents span fewer dimensions. With a `decay`
+    below 1, each chunk counts for that much less with every later chunk. `onepass`, `power_iters`
+    and `extra_samples` tune gensim's solver, and change nothing here.
     """
 
     _logger = logging.getLogger("gensim.models.lsimodel")

@@ -235,7 +235,7 @@ class Phrases(_ScoredPhrases):
 
 
 class FrozenPhrases(_ScoredPhrases):
-    """The phrases of a `Phrases` without its counts. `phrasegrams` may be edited."""
+    """Joins the phrases that a `Phrases` found, without its counts. `phrasegrams` holds them."""
 
     def __init__(self, phrases_model: Phrases) -> None:
         super().__init__(phrases_model.connector_words)

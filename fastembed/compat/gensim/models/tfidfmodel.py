@@ -72,9 +72,10 @@ def smartirs_wglobal(docfreq: int, totaldocs: int, global_scheme: str) -> float:
 
 
 class TfidfModel(TransformationABC):
-    """A word's weight is `wlocal(counts)` times `wglobal(its documents, all documents)`.
+    """Turns bags of word counts into bags of tf-idf weights.
 
-    `smartirs` replaces those two and `normalize`. With a `pivot`, a bag is divided by
+    A word's weight is `wlocal(counts)` times `wglobal(its documents, all documents)`. `smartirs`
+    replaces those two and `normalize`. With a `pivot`, a bag is divided by
     (1 - slope) * pivot + slope * its length.
     """
 

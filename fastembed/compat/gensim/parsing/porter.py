@@ -23,6 +23,8 @@ _PARTICIPLE = re.compile(r"(.*)(?:ed|ing)", re.DOTALL)
 
 
 class PorterStemmer:
+    """Reduces English words to their stems, such as "running" to "run"."""
+
     def stem(self, w: str) -> str:
         """The stem, in lower case."""
         return _stem(w.lower())

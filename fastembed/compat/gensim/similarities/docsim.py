@@ -92,7 +92,10 @@ class _Index(SaveLoad):
 
 
 class MatrixSimilarity(_Index):
-    """Cosines with documents that are kept as a dense matrix, as suits LSI's and LDA's."""
+    """An index that gives a query's cosine with each document, for dense vectors such as LSI's.
+
+    `index[query]` gives all scores, or with `num_best` the best as (position, score).
+    """
 
     def __init__(
         self,
@@ -120,9 +123,9 @@ class MatrixSimilarity(_Index):
 
 
 class SparseMatrixSimilarity(_Index):
-    """Cosines with documents that are kept as a sparse matrix, as suits tf-idf's.
+    """An index that gives a query's cosine with each document, for sparse vectors such as tf-idf.
 
-    `num_docs` and `num_nnz` are only hints.
+    It is queried as `MatrixSimilarity` is. `num_docs` and `num_nnz` are only hints.
     """
 
     def __init__(
@@ -147,7 +150,10 @@ class SparseMatrixSimilarity(_Index):
 
 
 class Similarity(_Index):
-    """An index that can grow. It stays in memory, so it has no shards to write or to size."""
+    """An index of documents by cosine, to which more can be added.
+
+    It is queried as `MatrixSimilarity` is. It stays in memory, so it writes no shards.
+    """
 
     def __init__(
         self,
@@ -204,7 +210,7 @@ class Similarity(_Index):
 
 
 class WmdSimilarity(_Index):
-    """One over one plus the Word Mover's Distance, between lists of words."""
+    """An index of lists of words, which scores each as 1 / (1 + Word Mover's Distance)."""
 
     def __init__(
         self, corpus: Any, kv_model: Any, num_best: int | None = None, chunksize: int = 256

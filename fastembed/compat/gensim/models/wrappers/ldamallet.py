@@ -30,7 +30,7 @@ _BETA = 0.01  # MALLET's
 
 
 class LdaMallet(SaveLoad, BaseTopicModel):
-    """LDA by collapsed Gibbs sampling.
+    """LDA by collapsed Gibbs sampling, on fastembed's sampler. It needs no MALLET or Java.
 
     Args:
         mallet_path: unused.
