@@ -17,7 +17,7 @@ import numpy as np
 import fastembed as fe
 
 from .classifier_tasks import beginnings, in_languages, many_labels, read_splits
-from .harness import describe_machine, isolated, log, print_table, timed
+from .harness import describe_machine, isolated, print_runs, timed, turns
 
 THREADS = 2
 
@@ -32,7 +32,7 @@ TUNED = {
     },
     "imdb": {"tuned": {"lr": 2, "epoch": 4, "wordNgrams": 3, "dim": 2, "bucket": 4_000_000}},
 }
-ONCE = ("fastText, defaults", "tf-idf, linear SVM")  # slow, and no target rests on their times
+ONCE = ("fastText, defaults", "fastText, tuned, longer", "tf-idf, linear SVM")  # slow
 MANY_LABELS = {"loss": "hs", "lr": 0.5, "epoch": 10, "dim": 64}  # the most accurate of eight
 
 PAIRS, CHARACTERS = {"wordNgrams": 2}, {"minn": 3, "maxn": 6}
@@ -106,9 +106,10 @@ def judge(guesses, labels, n_bins=10):
     right = np.array([guess == label for (guess, _), label in zip(guesses, labels, strict=True)])
     confidence = np.array([probability for _, probability in guesses])
     if np.isnan(confidence).any():
-        return right.mean(), np.nan
+        return {"accuracy": right.mean()}
     bins = np.minimum(confidence * n_bins, n_bins - 1).astype(int)
-    return right.mean(), np.abs(np.bincount(bins, right - confidence)).sum() / len(right)
+    gap = np.abs(np.bincount(bins, right - confidence)).sum() / len(right)
+    return {"accuracy": right.mean(), "calibration error": gap}
 
 
 def fasttext_seconds(model, texts, rounds):
@@ -124,21 +125,21 @@ def our_seconds(model, texts, threads, rounds):
 
 
 def megabytes(path):
-    return f"{Path(path).stat().st_size / 1e6:.1f}"
+    return Path(path).stat().st_size / 1e6
 
 
 class Race:
-    """A method for each table. They share data and trained models through a folder."""
+    """A method for each part. They share data and trained models through a folder."""
 
-    def __init__(self, arguments, folder):
-        self.folder, self.rounds = Path(folder), arguments.rounds
-        self.splits = cache(lambda name: read_splits(getattr(arguments, name)))
+    def __init__(self, tables, folder, rounds):
+        self.folder, self.rounds = Path(folder), rounds
+        self.splits = cache(lambda name: read_splits(tables[name]))
 
-    def training(self):
-        header = ["", "", "accuracy", "calibration error", "seconds", "ratio"]
-        print_table(header, [row for name in TUNED for row in self._training_rows(name)])
+    def training(self, tasks=TUNED):
+        for name in tasks:
+            yield from self._train(name)
 
-    def _training_rows(self, name):
+    def _train(self, name):
         training, test = self.splits(name)
         raw = training.write(self.folder / "raw.txt")
         prepared = training.prepared().write(self.folder / "prepared.txt")
@@ -147,25 +148,11 @@ class Race:
         for setting, options in {"defaults": {}, **TUNED[name]}.items():
             contenders[f"fastText, {setting}"] = (train_fasttext, prepared, options, None, texts)
         contenders["tf-idf, linear SVM"] = (train_svm, training, test.texts)
-        runs = {contender: [] for contender in contenders}
-        for number in range(self.rounds):
-            for contender, call in contenders.items():
-                if not (number and contender in ONCE):
-                    seconds, guesses = isolated(*call)
-                    runs[contender].append([*judge(guesses, test.labels), seconds])
-                    log(f"{name}, {contender}: {seconds:.2f} s")
-        ours = np.median(runs["TextClassifier"], axis=0)[2]
-        for contender, results in runs.items():
-            accuracy, error, seconds = np.median(results, axis=0)
-            error = "" if np.isnan(error) else f"{error:.3f}"
-            yield (
-                name,
-                contender,
-                f"{accuracy:.3f}",
-                error,
-                f"{seconds:.2f}",
-                f"{seconds / ours:.1f}",
-            )
+        rounds = {contender: 1 if contender in ONCE else self.rounds for contender in contenders}
+        for _, contender in turns(rounds):
+            seconds, guesses = isolated(*contenders[contender])
+            scores = judge(guesses, test.labels)
+            yield {"data": name, "name": contender, "seconds": seconds} | scores
 
     def _texts_for(self, model, texts):
         return in_languages(texts).texts if "languages" in model else texts
@@ -183,67 +170,57 @@ class Race:
             isolated(train_fasttext, source, {"lr": 1, "epoch": 3} | PREDICTING[name], path)
         return path
 
-    def batch(self):
-        header = ["fastText's model", "texts", "fastText, MB/s", "ours, 1 thread", "ratio"]
-        header += [f"ours, {THREADS} threads", "ratio", "largest difference"]
-        print_table(header, self._batch_rows())
-
-    def _batch_rows(self):
+    def batch(self, models=PREDICTING):
+        """Microseconds for each text of a list."""
         reviews = self.splits("imdb")[1].prepared().texts
-        for name in PREDICTING:
+        for name in models:
             path = self._fasttext_model(name)
             theirs, ours = load_fasttext(path), fe.TextClassifier.read(path)
             for kind, texts in (("reviews", reviews[:3000]), ("12 words", beginnings(reviews))):
                 texts = self._texts_for(name, texts)
-                size = sum(len(text.encode()) + 1 for text in texts) / 1e6
                 guesses = fasttext_guesses(theirs, texts)  # which also warms both models
                 columns = {label: column for column, label in enumerate(ours.classes_)}
                 rows = zip(ours.predict_proba(texts), guesses, strict=True)
                 difference = max(abs(row[columns[label]] - p) for row, (label, p) in rows)
-                base = fasttext_seconds(theirs, texts, self.rounds)
-                cells = [name, kind, f"{size / base:.1f}"]
-                for threads in (1, THREADS):
-                    seconds = our_seconds(ours, texts, threads, 2 * self.rounds + 1)
-                    cells += [f"{size / seconds:.0f}", f"{base / seconds:.1f}"]
-                yield [*cells, f"{difference:.0e}"]
+                seconds = {"fasttext": fasttext_seconds(theirs, texts, self.rounds)}
+                for column, threads in {"one thread": 1, "two threads": THREADS}.items():
+                    seconds[column] = our_seconds(ours, texts, threads, self.rounds)
+                times = {column: 1e6 * whole / len(texts) for column, whole in seconds.items()}
+                yield {"model": name, "texts": kind, "difference": float(difference)} | times
 
     def single(self):
-        header = ["model", "fastText, µs a call", "top_labels", "ratio", "predict", "ratio"]
-        print_table(header, self._single_rows())
-
-    def _single_rows(self):
+        """Microseconds for a call with one text."""
         reviews = beginnings(self.splits("imdb")[1][:5000].prepared().texts)
         for name in PREDICTING:
             path, texts = self._fasttext_model(name), self._texts_for(name, reviews)
-            yield name, *self._single_cells(path, fe.TextClassifier.read(path), texts)
+            yield {"model": name} | self._one_by_one(path, fe.TextClassifier.read(path), texts)
         training, test = self.splits("trec")
         path, source = self.folder / "trec.bin", training.prepared().write(self.folder / "trec.txt")
         isolated(train_fasttext, source, TUNED["trec"]["tuned"], path)
         ours = fe.TextClassifier(progress=False).fit(training.texts, training.labels)
-        yield "each its own, of trec", *self._single_cells(path, ours, test.prepared().texts * 10)
+        texts = test.prepared().texts * 10
+        yield {"model": "each its own, of trec"} | self._one_by_one(path, ours, texts)
 
-    def _single_cells(self, path, ours, texts):
+    def _one_by_one(self, path, ours, texts):
         def microseconds(calls):
             return 1e6 * timed(calls, rounds=2 * self.rounds + 1)[0] / len(texts)
 
         predict, lines = load_fasttext(path).f.predict, [f"{text}\n" for text in texts]
-        base = microseconds(lambda: [predict(line, 1, 0.0, "strict") for line in lines])
-        yield f"{base:.1f}"
-        for method in (ours.top_labels, ours.predict):
-            each = microseconds(lambda method=method: [method([text]) for text in texts])
-            yield from (f"{each:.1f}", f"{base / each:.1f}")
+        return {
+            "fasttext": microseconds(lambda: [predict(line, 1, 0.0, "strict") for line in lines]),
+            "top_labels": microseconds(lambda: [ours.top_labels([text]) for text in texts]),
+            "predict": microseconds(lambda: [ours.predict([text]) for text in texts]),
+        }
 
     def size(self):
-        print_table(["the model of imdb", "MB", "accuracy"], self._size_rows())
-
-    def _size_rows(self):
         training, test = self.splits("imdb")
         path = self.folder / "sized"
         whole = fe.TextClassifier(threads=THREADS, progress=False)
         whole.fit(training.write(self.folder / "raw.txt"))
         for name, model in (("TextClassifier", whole), ("quantised", whole.quantize())):
             model.save(path)
-            yield name, megabytes(path), f"{fe.load(path).score(test.texts, test.labels):.4f}"
+            accuracy = fe.load(path).score(test.texts, test.labels)
+            yield {"name": name, "megabytes": megabytes(path), "accuracy": accuracy}
         source = training.prepared().write(self.folder / "prepared.txt")
         tuned, texts = TUNED["imdb"]["tuned"], test.prepared().texts
         pruning = {"cutoff": 200_000, "qnorm": True}
@@ -254,13 +231,9 @@ class Race:
             "and retrained": tuned | {"quantize": pruning | {"retrain": True}},
         }.items():
             _, guesses = isolated(train_fasttext, source, options, path, texts)
-            yield name, megabytes(path), f"{judge(guesses, test.labels)[0]:.4f}"
+            yield {"name": name, "megabytes": megabytes(path)} | judge(guesses, test.labels)
 
     def labels(self):
-        header = ["30,000 labels", "accuracy", "training, seconds", "texts a second, 1 thread"]
-        print_table([*header, "MB"], self._labels_rows())
-
-    def _labels_rows(self):
         training, test = many_labels()
         source, path = training.write(self.folder / "many.txt"), self.folder / "many"
         contenders = {
@@ -274,8 +247,8 @@ class Race:
         for name, (train, load, predicting) in contenders.items():
             seconds, guesses = isolated(partial(train, source, saved=path, texts=test.texts))
             rate = len(test.texts) / predicting(load(path), test.texts, rounds=1)
-            accuracy, _ = judge(guesses, test.labels)
-            yield name, f"{accuracy:.3f}", f"{seconds:.1f}", f"{rate:,.0f}", megabytes(path)
+            measures = {"seconds": seconds, "texts a second": rate, "megabytes": megabytes(path)}
+            yield {"name": name} | measures | judge(guesses, test.labels)
 
 
 PARTS = ("training", "batch", "single", "size", "labels")
@@ -290,9 +263,9 @@ def main():
     arguments = parser.parse_args()
     print(describe_machine(THREADS))
     with tempfile.TemporaryDirectory() as folder:
-        race = Race(arguments, folder)
+        race = Race(vars(arguments), folder, arguments.rounds)
         for part in arguments.parts:
-            log(f"{part} took {timed(getattr(race, part))[0]:.0f} s")
+            print_runs(getattr(race, part)())
 
 
 if __name__ == "__main__":

@@ -16,13 +16,14 @@ import numpy as np
 import fastembed as fe
 
 from . import word2vec
-from .harness import describe_machine, isolated, log, print_table, timed
+from .harness import describe_machine, isolated, print_runs, timed
 
 SELF_QUERIES = 2000
 
 
 def run_doc2vec(path, documents, options):
-    seconds, model = timed(fe.Doc2Vec(**options).fit, path)
+    seconds, model = timed(fe.Doc2Vec(**options, progress=False).fit, path)
+    model.set_params(threads=1)  # as gensim infers
     return seconds, model.doc_vectors_.matrix, *timed(model.transform, documents)
 
 
@@ -53,8 +54,7 @@ def run_pooled_gensim(path, documents, options):
     return trained.measures["seconds"], pool(fe.Corpus(path)), *timed(pool, documents)
 
 
-def contenders(arguments):
-    shared = {name: getattr(arguments, name) for name in ("min_count", "epochs", "threads")}
+def contenders(shared):
     for architecture in ("dbow", "dm"):
         model = fe.Doc2Vec(architecture=architecture)
         options = shared | {"architecture": architecture, "window": model.window}
@@ -64,17 +64,17 @@ def contenders(arguments):
     yield "doc2vecc", run_pooled, fe.Doc2VecC(**shared)
     yield "word2vec", run_pooled, fe.Word2Vec(**shared)
     yield "recommended", run_pooled, fe.Word2Vec.recommended(**shared)
-    skipgram = word2vec.SKIPGRAM | shared | {"learning_rate": 0.05, "seed": 0}
+    skipgram = word2vec.SKIPGRAM | shared | {"seed": 0}
     yield "gensim-word2vec", run_pooled_gensim, skipgram
 
 
-def read_table(arguments):
+def read_table(path, validate):
     """The corpus, its labels, and masks of the rows to learn from, classify by and test on."""
-    corpus = fe.Corpus(arguments.table, column="text", id_column="label", tokenizer="words")
-    splits = np.array([tokens[0] for tokens in fe.Corpus(arguments.table, column="split")])
+    corpus = fe.Corpus(path, column="text", id_column="label", tokenizer="words")
+    splits = np.array([tokens[0] for tokens in fe.Corpus(path, column="split")])
     labelled, test = splits == "train", splits == "test"
     seen = ~test
-    if arguments.validate:
+    if validate:
         test = labelled & (np.random.default_rng(0).random(len(corpus)) < 0.2)
     return corpus, np.array(corpus.ids), seen & ~test, labelled & ~test, test
 
@@ -90,6 +90,29 @@ def accuracy(features, labels, test_features, test_labels):
     return classifier.fit(features, labels).score(test_features, test_labels)
 
 
+def race(table, models, *, validate=False, **shared):
+    """All models share `min_count`, `epochs` and `threads`."""
+    corpus, labels, seen, labelled, test = read_table(table, validate)
+    # gensim skips an empty line, after which its rows would belong to other documents.
+    seen, labelled = (mask & (np.diff(corpus.offsets) > 0) for mask in (seen, labelled))
+    # Its threads each take one stretch of the file, so it needs the rows shuffled.
+    order = np.random.default_rng(0).permutation(np.flatnonzero(seen))
+    documents = [*corpus[order[:SELF_QUERIES]], *corpus[test]]
+    n_again, known = len(documents) - test.sum(), labelled[order]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "documents.txt"
+        path.write_text("".join(" ".join(tokens) + "\n" for tokens in corpus[order]), "utf-8")
+        for name, run, options in contenders(shared):
+            if name not in models:
+                continue
+            training, learned, inferring, inferred = isolated(run, str(path), documents, options)
+            score = accuracy(learned[known], labels[order][known], inferred[n_again:], labels[test])
+            nearest = fe.Vectors(range(len(order)), learned).most_similar_batch(inferred[:n_again])
+            found = np.mean(nearest.rows[:, 0] == np.arange(n_again))
+            times = {"training": training, "inferring": inferring}
+            yield {"name": name} | times | {"accuracy": score, "finds itself": found}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table")
@@ -99,31 +122,8 @@ def main():
     parser.add_argument("--min-count", type=int, default=5)
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
-    corpus, labels, seen, labelled, test = read_table(arguments)
-    # gensim skips an empty line, after which its rows would belong to other documents.
-    seen, labelled = (mask & (np.diff(corpus.offsets) > 0) for mask in (seen, labelled))
-    # Its threads each take one stretch of the file, so it needs the rows shuffled.
-    order = np.random.default_rng(0).permutation(np.flatnonzero(seen))
-    documents = [*corpus[order[:SELF_QUERIES]], *corpus[test]]
-    n_again, known = len(documents) - test.sum(), labelled[order]
-
-    rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "documents.txt"
-        path.write_text("".join(" ".join(tokens) + "\n" for tokens in corpus[order]), "utf-8")
-        for name, run, options in contenders(arguments):
-            if name not in arguments.models:
-                continue
-            training, learned, inferring, inferred = isolated(run, str(path), documents, options)
-            score = accuracy(learned[known], labels[order][known], inferred[n_again:], labels[test])
-            nearest = fe.Vectors(range(len(order)), learned).most_similar_batch(inferred[:n_again])
-            found = np.mean(nearest.rows[:, 0] == np.arange(n_again))
-            rows.append(
-                [name, f"{training:.1f}", f"{inferring:.1f}", f"{score:.3f}", f"{found:.3f}"]
-            )
-            log(" ".join(rows[-1]))
-    print(f"{describe_machine(arguments.threads)}; {len(order):,} documents to learn from")
-    print_table(["", "training, s", "inference, s", "accuracy", "finds itself"], rows)
+    print(describe_machine(arguments.threads))
+    print_runs(race(**vars(arguments)))
 
 
 if __name__ == "__main__":

@@ -1,16 +1,19 @@
-"""Runs each contender in a process of its own, so that its time and memory are its own."""
+"""Times each contender in a process of its own, so that its time and memory are its own.
 
-import json
+A race yields runs. A run is a flat dict, whose floats are what was measured, and whose other values
+say what ran.
+"""
+
 import multiprocessing
 import os
 import platform
 import re
 import resource
-import shutil
 import sys
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import chain, islice
 from pathlib import Path
 from statistics import median
 
@@ -32,6 +35,12 @@ def timed(function, *arguments, rounds=1, **options):
         result = function(*arguments, **options)
         seconds.append(time.perf_counter() - start)
     return median(seconds), result
+
+
+def turns(rounds):
+    """Each round's number and contender. They alternate, and so meet the same disturbances."""
+    for number in range(max(rounds.values())):
+        yield from ((number, name) for name, count in rounds.items() if number < count)
 
 
 def _status_megabytes(field):
@@ -66,38 +75,66 @@ class HeapWatch:
         self._thread.join()
 
 
-def plain_copy(path, folder, repeats=1):
+def plain_copy(path, folder, repeats=1, lines=None):
     """An uncompressed copy, which every contender reads at its best."""
     import smart_open  # not at the top, where it would add to every contender's memory
 
-    copy = Path(folder) / f"corpus-{repeats}.txt"
+    copy = Path(folder) / f"corpus-{repeats}-{lines or 'all'}.txt"
     with copy.open("wb") as target:
         for _ in range(repeats):
             with smart_open.open(path, "rb") as source:
-                shutil.copyfileobj(source, target)
+                target.writelines(islice(source, lines))
     return str(copy)
+
+
+def processor():
+    """Virtual machines often hide the product's name, so the family and model are given too."""
+    cpuinfo = Path("/proc/cpuinfo")
+    fields = dict(re.findall(r"(.+?)\s*: (.*)", cpuinfo.read_text())) if cpuinfo.exists() else {}
+    if "cpu family" not in fields:
+        return platform.processor() or platform.machine()
+    return "{model name} (family {cpu family}, model {model})".format_map(fields)
 
 
 def describe_machine(threads):
     import fastembed as fe
 
-    cpuinfo = Path("/proc/cpuinfo")
-    model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
-    return f"{model[1] if model else platform.machine()}, {fe.cpu_info().isa}, {threads} threads"
+    return f"{processor()}, {fe.cpu_info().isa}, {threads} threads"
+
+
+def markdown_row(cells):
+    return f"| {' | '.join(map(str, cells))} |"
 
 
 def print_table(header, rows):
-    """As Markdown, ready for the docs."""
     print()
-    for cells in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, cells)), "|", flush=True)
+    for cells in chain([header, ["---"] * len(header)], rows):
+        print(markdown_row(cells), flush=True)
 
 
-def record(path, **run):
-    """Adds a run to the file that bench.chart reads, if one was asked for."""
-    if path:
-        with Path(path).open("a", encoding="utf-8") as file:
-            print(json.dumps(run, default=float), file=file)
+def logged(runs):
+    for run in runs:
+        log(", ".join(f"{key} {_cell(value)}" for key, value in run.items()))
+        yield run
+
+
+def print_runs(runs):
+    """A row for each thing that ran, with the median of each measure."""
+    groups, header = {}, {}
+    for run in logged(runs):
+        labels = tuple(value for value in run.values() if not isinstance(value, float))
+        groups.setdefault(labels, []).append(run)
+        header |= dict.fromkeys(run)
+
+    def cell(group, key):
+        first = group[0].get(key, "")
+        return _cell(median(run[key] for run in group) if isinstance(first, float) else first)
+
+    print_table(header, [[cell(group, key) for key in header] for group in groups.values()])
+
+
+def _cell(value):
+    return f"{value:.4g}" if isinstance(value, float) else value
 
 
 def log(message):

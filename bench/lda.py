@@ -1,149 +1,84 @@
-"""Races Gibbs LDA against tomotopy and MALLET: for the same sweeps, and to their quality.
+"""Races Gibbs LDA against tomotopy and MALLET, for the same number of sweeps.
 
-python -m bench.lda CORPUS [--column NAME] [--mallet PATH]
+python -m bench.lda CORPUS [--column NAME]
+
+MALLET's command, `mallet`, must be on the PATH.
 """
 
 import argparse
 import tempfile
-import time
 from itertools import compress
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 
+import fastembed as fe
 from fastembed.corpus.corpus import encoded_of
+from fastembed.corpus.matching import Matched
 from fastembed.corpus.vocabulary import find_keys
+from fastembed.topics.analysis.coherence import coherence
 
-from .harness import describe_machine, isolated, log, print_table, record
-from .lda_contenders import ETA, alpha_for, fastembed_model, run_fastembed, run_mallet, run_tomotopy
+from .harness import describe_machine, isolated, print_runs, turns
+from .lda_contenders import CONTENDERS, fixed_topics
 
-TOLERANCES = {"log_likelihood": 0.02, "npmi": 0.005}
-PEERS = ["tomotopy", "mallet", "one-thread"]
+HELD_OUT = 0.05
 
 
-def write_corpus(arguments, folder):
+def write_corpus(corpus, folder, min_count=1):
     """The kept tokens as plain lines, which all contenders read, and held-out documents."""
-    import fastembed as fe
-
-    stop_words = "english" if arguments.without_stop_words else None
-    corpus = fe.Corpus(arguments.corpus, column=arguments.column, stop_words=stop_words)
     vocabulary = corpus.vocabulary
-    kept = set(compress(vocabulary, vocabulary.counts >= arguments.min_count))
+    kept = set(compress(vocabulary, vocabulary.counts >= min_count))
     documents = [line for tokens in corpus if (line := " ".join(filter(kept.__contains__, tokens)))]
-    is_held_out = np.random.default_rng(0).random(len(documents)) < arguments.held_out
-    path = Path(folder) / "corpus.txt"
+    is_held_out = np.random.default_rng(0).random(len(documents)) < HELD_OUT
+    path = Path(folder) / "topics.txt"
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(
-            f"{line}\n" for line, out in zip(documents, is_held_out, strict=True) if not out
-        )
-    return str(path), [line for line, out in zip(documents, is_held_out, strict=True) if out]
+        file.writelines(f"{line}\n" for line in compress(documents, ~is_held_out))
+    return str(path), list(compress(documents, is_held_out))
 
 
-def quality(run, corpus, held_out, threads):
+def quality(words, word_counts, corpus, held_out, threads):
     """Held-out perplexity and NPMI of anyone's topics, by one definition."""
-    from scipy import sparse
-
-    import fastembed as fe
-    from fastembed.corpus.selection import select_words
-    from fastembed.topics.analysis.coherence import coherence
-    from fastembed.topics.priors import Priors
-    from fastembed.topics.topics import Topics
-
-    rows = find_keys(fe.Vocabulary(run["words"]), corpus.vocabulary)
-    counts = sparse.csr_matrix(run["word_counts"], dtype=np.float32)[rows]
-    n_topics = counts.shape[1]
-    topics = Topics(counts, Priors(np.full(n_topics, alpha_for(n_topics)), ETA))
-    top_words = np.array([topics.top_words(topic, 10) for topic in range(n_topics)])
-    unseen = fe.Corpus(held_out)
-    unseen = select_words(
-        encoded_of(unseen), find_keys(corpus.vocabulary, unseen.vocabulary), corpus.vocabulary
-    )
+    rows = find_keys(fe.Vocabulary(words), corpus.vocabulary)
+    counts = word_counts.astype(np.float32)[rows]
+    topics = fixed_topics(counts)
+    top_words = np.array([topics.top_words(topic, 10) for topic in range(counts.shape[1])])
+    unseen = Matched.of_corpus(fe.Corpus(held_out), corpus.vocabulary).known()
     return {
-        "perplexity": np.exp(-topics.held_out_log_likelihood(unseen, threads)),
-        "npmi": coherence(encoded_of(corpus), top_words, "npmi", 10, threads).mean(),
+        "perplexity": float(np.exp(-topics.held_out_log_likelihood(unseen, threads))),
+        "npmi": float(coherence(encoded_of(corpus), top_words, "npmi", 10, threads).mean()),
     }
 
 
-def sweeps_to_match(peer, corpus, model):
-    """The fewest after which both measures are near the peer's, or None. Runs repeat exactly."""
-    targets = {measure: peer[measure] - margin for measure, margin in TOLERANCES.items()}
-
-    def matches(model):
-        return bool(
-            model.log_likelihood_ >= targets["log_likelihood"]
-            and model.coherence(measure="npmi", topn=10) >= targets["npmi"]
-        )
-
-    model.set_params(callback=matches).fit(corpus)
-    return len(model.history_) if matches(model) else None
-
-
-def race(path, corpus, held_out, n_topics, seed, arguments):
-    """Each contender's run. Ours runs twice: for as many sweeps as the peers, and to the target."""
-    threads, sweeps = arguments.threads, arguments.sweeps
-
-    def judged(run):
-        return run | quality(run, corpus, held_out, threads)
-
-    setup, peers = (path, n_topics, threads, seed), {}
-    if "tomotopy" in arguments.peers:
-        peers["tomotopy"] = judged(isolated(run_tomotopy, *setup, sweeps))
-    if "mallet" in arguments.peers and arguments.mallet:
-        peers["MALLET"] = judged(run_mallet(*setup, sweeps, arguments.mallet))
-    peer = min(peers.values(), key=lambda run: run["seconds"])
-
-    ours = {"fastembed": judged(isolated(run_fastembed, *setup, sweeps))}
-    if "one-thread" in arguments.peers:
-        ours["one thread"] = judged(isolated(run_fastembed, path, n_topics, 1, seed, sweeps))
-    model = fastembed_model(n_topics, threads, seed, arguments.most_sweeps)
-    if arguments.most_sweeps and (needed := sweeps_to_match(peer, corpus, model)):
-        ours["to the target"] = judged(isolated(run_fastembed, *setup, needed))
-    return peers | {
-        name: run | {"ratio": peer["seconds"] / run["seconds"]} for name, run in ours.items()
-    }
+def race(path, held_out, seeds, n_topics, sweeps, threads):
+    """`seeds` gives the number of runs of each contender."""
+    corpus = fe.Corpus(path, progress=False)
+    for seed, name in turns(seeds):
+        measures, *topics = isolated(CONTENDERS[name], path, n_topics, threads, seed + 1, sweeps)
+        scores = quality(*topics, corpus, held_out, threads)
+        yield {"name": name, "topics": n_topics, "sweeps": sweeps} | measures | scores
 
 
 def main():
-    import fastembed as fe
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
     parser.add_argument("--column", help="of a CSV, TSV or JSON Lines file")
-    parser.add_argument("--without-stop-words", action="store_true")
+    parser.add_argument("--stop-words", help="a language")
     parser.add_argument("--min-count", type=int, default=1)
-    parser.add_argument("--held-out", type=float, default=0.05, help="the share for perplexity")
     parser.add_argument("--topics", type=int, nargs="+", default=[20, 100, 1000])
-    parser.add_argument("--peers", nargs="+", default=PEERS[:2], choices=PEERS)
-    parser.add_argument("--mallet", help="its command")
+    parser.add_argument(
+        "--contenders", nargs="+", default=["fastembed", "tomotopy", "mallet"], choices=CONTENDERS
+    )
     parser.add_argument("--sweeps", type=int, default=100)
-    parser.add_argument("--most-sweeps", type=int, default=200, help="of ours, to the target")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--record", help="a file to add the runs to, for bench.chart")
     arguments = parser.parse_args()
-
-    columns = {"sweeps": ".0f", "seconds": ".1f", "ratio": ".1f", "log_likelihood": ".3f"}
-    columns |= {"perplexity": ".0f", "npmi": ".3f", "megabytes": ".0f"}
-    rows = []
+    corpus = fe.Corpus(arguments.corpus, column=arguments.column, stop_words=arguments.stop_words)
+    seeds = dict.fromkeys(arguments.contenders, arguments.seeds)
+    print(describe_machine(arguments.threads))
     with tempfile.TemporaryDirectory() as folder:
-        path, held_out = write_corpus(arguments, folder)
-        corpus = fe.Corpus(path)
+        data = write_corpus(corpus, folder, arguments.min_count)
         for n_topics in arguments.topics:
-            results = {}
-            for seed in range(1, arguments.seeds + 1):
-                for name, run in race(path, corpus, held_out, n_topics, seed, arguments).items():
-                    results.setdefault(name, []).append({c: run[c] for c in columns if c in run})
-                    record(arguments.record, case=f"lda:{n_topics}", name=name, **results[name][-1])
-                    log(f"{time.strftime('%X')} {n_topics} {name}: {results[name][-1]}")
-            for name, runs in results.items():
-                cells = [
-                    format(median(r[c] for r in runs), f) if c in runs[0] else ""
-                    for c, f in columns.items()
-                ]
-                rows.append([n_topics, name, len(runs), *cells])
-    print(f"{describe_machine(arguments.threads)}; {corpus}; medians")
-    print_table(["topics", "", "runs", *columns], rows)
+            print_runs(race(*data, seeds, n_topics, arguments.sweeps, arguments.threads))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""One run of each Gibbs sampler, with fixed priors. Imports and reading are outside every time."""
+"""One run of each Gibbs sampler, with fixed priors. Imports and reading are outside every time.
+
+A run gives its measures, its words, and the count of each word in each topic.
+"""
 
 import re
 import subprocess
@@ -7,8 +10,9 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
-from .harness import peak_megabytes
+from .harness import peak_megabytes, timed
 
 ETA = 0.01
 
@@ -17,67 +21,78 @@ def alpha_for(n_topics):
     return min(0.1, 10 / n_topics)
 
 
-def fastembed_model(n_topics, threads, seed, sweeps):
-    import fastembed as fe
+def fixed_priors(n_topics):
+    """As options of our models."""
+    return {"n_topics": n_topics, "alpha": alpha_for(n_topics), "eta": ETA, "learn_priors": False}
 
-    priors = {"alpha": alpha_for(n_topics), "eta": ETA, "learn_priors": False}
-    return fe.LDA(
-        n_topics=n_topics, **priors, iterations=sweeps, threads=threads, seed=seed, progress=False
-    )
+
+def fixed_topics(word_counts):
+    """Anyone's counts with those priors, for scoring."""
+    from fastembed.topics.priors import Priors
+    from fastembed.topics.topics import Topics
+
+    n_topics = word_counts.shape[1]
+    return Topics(word_counts, Priors(np.full(n_topics, alpha_for(n_topics)), ETA))
 
 
 def run_fastembed(path, n_topics, threads, seed, sweeps):
-    import scipy.sparse  # noqa: F401  (`fit` would import it)
-
     import fastembed as fe
     from fastembed.models.model import fitted_of
 
     corpus = fe.Corpus(path, threads=threads, progress=False)
-    lda = fastembed_model(n_topics, threads, seed, sweeps)
-    start = time.perf_counter()
-    lda.fit(corpus)
-    return {
-        "seconds": time.perf_counter() - start,
-        "megabytes": peak_megabytes(),
-        "sweeps": sweeps,
-        "log_likelihood": lda.log_likelihood_,
-        "words": list(lda.vocabulary_),
-        "word_counts": fitted_of(lda).learned.topics.word_counts,
-    }
+    lda = fe.LDA(**fixed_priors(n_topics), iterations=sweeps, threads=threads, seed=seed)
+    seconds, _ = timed(lda.set_params(progress=False).fit, corpus)
+    measures = {"seconds": seconds, "log_likelihood": float(lda.log_likelihood_)}
+    measures["megabytes"] = peak_megabytes()
+    counts = fitted_of(lda).learned.topics.word_counts
+    return measures, list(lda.vocabulary_), sparse.csr_matrix(counts)
 
 
-def run_tomotopy(path, n_topics, threads, seed, sweeps):
+def run_on_one_thread(path, n_topics, _threads, seed, sweeps):
+    return run_fastembed(path, n_topics, 1, seed, sweeps)
+
+
+def tomotopy_model(documents, n_topics, seed):
     import tomotopy
 
     model = tomotopy.LDAModel(k=n_topics, alpha=alpha_for(n_topics), eta=ETA, seed=seed)
     model.optim_interval = 0
-    with Path(path).open(encoding="utf-8") as lines:
-        for line in lines:
-            model.add_doc(line.split())
-    start = time.perf_counter()
+    for tokens in documents:
+        model.add_doc(tokens)
+    return model
+
+
+def train_tomotopy(model, sweeps, threads):
+    """Its seconds."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The training result may differ")
-        model.train(sweeps, workers=threads)
-    result = {"seconds": time.perf_counter() - start, "megabytes": peak_megabytes()}
-    smoothed = np.array([model.get_topic_word_dist(k, normalize=False) for k in range(n_topics)])
-    counts = (smoothed.T - ETA).round()
-    assert counts.sum(dtype=np.float64) == model.num_words
-    return result | {
-        "sweeps": sweeps,
-        "log_likelihood": model.ll_per_word,
-        "words": list(model.used_vocabs),
-        "word_counts": _sparse(counts),
-    }
+        return timed(model.train, sweeps, workers=threads)[0]
 
 
-def run_mallet(path, n_topics, threads, seed, sweeps, command):
+def tomotopy_counts(model, eta=ETA):
+    smoothed = np.array([model.get_topic_word_dist(k, normalize=False) for k in range(model.k)])
+    return sparse.csr_matrix((smoothed.T - eta).round().astype(np.float32))
+
+
+def run_tomotopy(path, n_topics, threads, seed, sweeps):
+    with Path(path).open(encoding="utf-8") as lines:
+        model = tomotopy_model(map(str.split, lines), n_topics, seed)
+    seconds = train_tomotopy(model, sweeps, threads)
+    measures = {"seconds": seconds, "log_likelihood": model.ll_per_word}
+    measures["megabytes"] = peak_megabytes()
+    counts = tomotopy_counts(model)
+    assert counts.data.sum(dtype=np.float64) == model.num_words
+    return measures, list(model.used_vocabs), counts
+
+
+def run_mallet(path, n_topics, threads, seed, sweeps):
     """Timed by its own log, from the end of its start-up to its last likelihood."""
     imported, counts_file = Path(path).with_suffix(".mallet"), Path(path).with_suffix(".counts")
     if not imported.exists():
         options = "--keep-sequence --preserve-case --line-regex ^(.*)$ --name 0 --label 0 --data 1"
         options += r" --token-regex [^\x20]+"
         subprocess.run(
-            [command, "import-file", "--input", path, "--output", imported, *options.split()],
+            ["mallet", "import-file", "--input", path, "--output", imported, *options.split()],
             check=True,
         )
     options = (
@@ -87,7 +102,7 @@ def run_mallet(path, n_topics, threads, seed, sweeps, command):
     )
     files = ["--input", imported, "--word-topic-counts-file", counts_file]
     with subprocess.Popen(
-        [command, "train-topics", *files, *options.split()], stderr=subprocess.PIPE, text=True
+        ["mallet", "train-topics", *files, *options.split()], stderr=subprocess.PIPE, text=True
     ) as process:
         for line in process.stderr:
             if line.startswith("total tokens"):
@@ -101,14 +116,12 @@ def run_mallet(path, n_topics, threads, seed, sweeps, command):
     for row, (_, _, *entries) in zip(counts, lines, strict=True):
         for topic, count in (entry.split(":") for entry in entries):
             row[int(topic)] = int(count)
-    return result | {
-        "sweeps": sweeps,
-        "words": [line[1] for line in lines],
-        "word_counts": _sparse(counts),
-    }
+    return result, [line[1] for line in lines], sparse.csr_matrix(counts)
 
 
-def _sparse(counts):
-    from scipy import sparse
-
-    return sparse.csr_matrix(counts)
+CONTENDERS = {
+    "fastembed": run_fastembed,
+    "one-thread": run_on_one_thread,
+    "tomotopy": run_tomotopy,
+    "mallet": run_mallet,
+}

@@ -10,7 +10,6 @@ import time
 from unittest.mock import patch
 
 import numpy as np
-import scipy.sparse  # noqa: F401  (the first `fit` would import it)
 
 import fastembed as fe
 from fastembed.runtime.threads import Workers
@@ -19,7 +18,7 @@ from fastembed.topics.gibbs.schedule import Schedule
 from fastembed.topics.gibbs.settings import choose_partitions
 
 from .harness import describe_machine, log, print_table
-from .lda_contenders import ETA, alpha_for
+from .lda_contenders import fixed_priors
 
 
 def longest_chain(schedule, seconds):
@@ -103,8 +102,7 @@ def main():
     arguments = parser.parse_args()
     corpus, rows = fe.Corpus(arguments.corpus, column=arguments.column), []
     for n_topics in arguments.topics:
-        priors = {"alpha": alpha_for(n_topics), "eta": ETA, "learn_priors": False}
-        model = fe.LDA(n_topics=n_topics, **priors, iterations=arguments.sweeps, threads=1)
+        model = fe.LDA(**fixed_priors(n_topics), iterations=arguments.sweeps, threads=1)
         model.set_params(min_count=arguments.min_count, progress=False)
         alone = Stopwatch(1).fit(model, corpus), model.log_likelihood_
 

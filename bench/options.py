@@ -5,12 +5,10 @@ python -m bench.options CORPUS --analogies FILE --similarity FILE ...
 
 import argparse
 
-import numpy as np
-
 import fastembed as fe
 
-from .harness import describe_machine, print_table, timed
-from .word2vec import add_tests, names_of_tests, quality
+from .harness import describe_machine, print_runs, timed
+from .word2vec import Tests, add_tests, quality
 
 
 def variants():
@@ -22,6 +20,14 @@ def variants():
             yield f"with {name}={default!r}", fe.Word2Vec.recommended(**{name: default})
 
 
+def race(corpus, tests, seeds, threads):
+    for name, model in variants():
+        for seed in range(seeds):
+            seconds, _ = timed(model.set_params(seed=seed, threads=threads).fit, corpus)
+            scores = quality(model.vocabulary_, model.vectors_.matrix, tests)
+            yield {"name": name, "seconds": seconds} | scores
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
@@ -31,17 +37,10 @@ def main():
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
     tokenizer = "words" if arguments.column else "whitespace"
-    corpus, rows = fe.Corpus(arguments.corpus, column=arguments.column, tokenizer=tokenizer), []
-    for name, model in variants():
-        figures = []
-        for seed in range(arguments.seeds):
-            seconds, _ = timed(model.set_params(seed=seed, threads=arguments.threads).fit, corpus)
-            scores = quality(model.vocabulary_, model.vectors_.matrix, arguments)
-            figures.append([seconds, *scores.values()])
-        seconds, *scores = np.mean(figures, axis=0)
-        rows.append([name, f"{seconds:.1f}", *(f"{score:.3f}" for score in scores)])
+    corpus = fe.Corpus(arguments.corpus, column=arguments.column, tokenizer=tokenizer)
+    tests = Tests(arguments.analogies, arguments.similarity)
     print(describe_machine(arguments.threads))
-    print_table(["", "seconds", *names_of_tests(arguments)], rows)
+    print_runs(race(corpus, tests, arguments.seeds, arguments.threads))
 
 
 if __name__ == "__main__":

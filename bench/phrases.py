@@ -6,7 +6,7 @@ python -m bench.phrases CORPUS
 import argparse
 import tempfile
 
-from .harness import describe_machine, isolated, peak_megabytes, plain_copy, print_table, timed
+from .harness import describe_machine, isolated, plain_copy, print_runs, timed
 
 OPTIONS = {"min_count": 5, "scoring": "npmi", "threshold": 0.5}
 
@@ -14,10 +14,10 @@ OPTIONS = {"min_count": 5, "scoring": "npmi", "threshold": 0.5}
 def run_fastembed(path, threads):
     import fastembed as fe
 
-    reading, corpus = timed(fe.Corpus, path, threads=threads)
-    finding, model = timed(fe.Phrases(**OPTIONS, threads=threads).fit, corpus)
+    reading, corpus = timed(fe.Corpus, path, threads=threads, progress=False)
+    finding, model = timed(fe.Phrases(**OPTIONS, threads=threads, progress=False).fit, corpus)
     joining, joined = timed(model.transform, corpus)
-    return reading + finding, joining, peak_megabytes(), len(model.phrases_), joined.n_tokens
+    return reading + finding, joining, len(model.phrases_), joined.n_tokens
 
 
 def run_gensim(path, _threads):
@@ -26,7 +26,14 @@ def run_gensim(path, _threads):
 
     finding, model = timed(lambda: Phrases(LineSentence(path), **OPTIONS).freeze())
     joining, n_tokens = timed(lambda: sum(len(model[line]) for line in LineSentence(path)))
-    return finding, joining, peak_megabytes(), len(model.phrasegrams), n_tokens
+    return finding, joining, len(model.phrasegrams), n_tokens
+
+
+def race(path, threads):
+    for name, run in {"fastembed": run_fastembed, "gensim": run_gensim}.items():
+        finding, joining, n_phrases, n_tokens = isolated(run, path, threads)
+        found = {"phrases": n_phrases, "tokens": int(n_tokens)}
+        yield {"name": name, "finding": finding, "joining": joining} | found
 
 
 def main():
@@ -34,18 +41,9 @@ def main():
     parser.add_argument("corpus")
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        setup = plain_copy(arguments.corpus, folder), arguments.threads
-        ours, theirs = (isolated(run, *setup) for run in (run_fastembed, run_gensim))
-    names = "read and find, seconds", "join, seconds", "peak MB", "phrases", "tokens after joining"
     print(describe_machine(arguments.threads))
-    print_table(
-        ["", "fastembed", "gensim", "ratio"],
-        [
-            [name, f"{round(a, 1):,}", f"{round(b, 1):,}", f"{b / a:.1f}"]
-            for name, a, b in zip(names, ours, theirs, strict=True)
-        ],
-    )
+    with tempfile.TemporaryDirectory() as folder:
+        print_runs(race(plain_copy(arguments.corpus, folder), arguments.threads))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
-"""The time of one request beside gensim and tomotopy, and of small batches.
+"""The time of one request beside gensim and tomotopy.
 
 python -m bench.requests CORPUS [--column NAME]
 
-A request is the first tokens of a held-out document, as a list or as a string, which the peers
-split with `str.split`. The contenders take turns on the same requests, and each gets its median.
+A request is a string with the first tokens of a held-out document, which the peers split with
+`str.split`. The contenders take turns on the same requests, and each gets its median.
 """
 
 import argparse
@@ -14,22 +14,20 @@ import numpy as np
 
 import fastembed as fe
 from fastembed.corpus.matching import Matched
-from fastembed.topics.priors import Priors
-from fastembed.topics.topics import Topics
 
-from .harness import describe_machine, log, print_table, timed
-from .lda_contenders import ETA, alpha_for
+from .harness import describe_machine, print_runs
+from .lda_contenders import fixed_topics, tomotopy_counts, tomotopy_model
 
+N_DOCUMENTS, N_REQUESTS, N_TOKENS = 2000, 300, 20
 N_TOPICS, SWEEPS = 100, 100
-MOST_ROUNDS = 100  # of our inference, and tomotopy's default
+ROUNDS = 15
 TURN_SECONDS = 0.02  # after which a slow contender leaves the other inputs
-BATCH_SIZES = 1, 2, 8, 32, 128, 256, 512, 1024
 
 
-def microseconds(functions, inputs, rounds):
+def microseconds(functions, inputs):
     """For each function, the median over the rounds of its mean time for an input."""
     times = [[] for _ in functions]
-    for _ in range(1 + rounds):
+    for _ in range(1 + ROUNDS):
         for own, function in zip(times, functions, strict=True):
             start, n_done = time.perf_counter(), 0
             while n_done < len(inputs) and time.perf_counter() < start + TURN_SECONDS:
@@ -39,149 +37,80 @@ def microseconds(functions, inputs, rounds):
     return [median(own[1:]) for own in times]
 
 
-def word2vec(training):
-    from gensim.models import Word2Vec
-
-    ours, theirs = fe.Word2Vec(epochs=1).fit(training), Word2Vec(training, epochs=1).wv
-    yield (
-        "`Word2Vec.transform`",
-        ours,
-        "gensim's `get_mean_vector`",
-        lambda tokens: theirs.get_mean_vector(tokens, pre_normalize=False),
-    )
+def contest(model, peer, function, requests):
+    """`function` is the peer's, and takes tokens."""
+    calls = [lambda text: model.transform([text]), lambda text: function(text.split())]
+    ours, theirs = microseconds(calls, [" ".join(tokens) for tokens in requests])
+    return {"model": type(model).__name__, "peer": peer, "ours": ours, "theirs": theirs}
 
 
-def doc2vec(training):
-    from gensim.models.doc2vec import Doc2Vec, TaggedDocument
+def word2vec(training, requests, _rests):
+    """All average the same vectors."""
+    model = fe.Word2Vec(epochs=1, progress=False).fit(training)
+    vectors = model.vectors_.to_gensim()
+    rows, matrix = vectors.key_to_index, vectors.vectors
+    peers = {
+        "gensim": lambda tokens: vectors.get_mean_vector(tokens, pre_normalize=False),
+        "numpy": lambda tokens: matrix[[rows[key] for key in tokens if key in rows]].mean(axis=0),
+    }
+    requests = [tokens for tokens in requests if rows.keys() & tokens]
+    for peer, function in peers.items():
+        difference = np.abs(model.transform(requests) - list(map(function, requests))).max()
+        yield contest(model, peer, function, requests) | {"difference": float(difference)}
 
-    training = training[: len(training) // 8]  # more would change nothing but the waiting
-    tagged = [TaggedDocument(tokens, [number]) for number, tokens in enumerate(training)]
-    for architecture in ("dbow", "dm"):
-        shared = {"epochs": 20, "window": 5, "min_count": 2, "sample": 1e-3}
-        ours = fe.Doc2Vec(architecture=architecture, **shared).fit(training)
-        theirs = Doc2Vec(tagged, dm=architecture == "dm", **shared)
-        name = f"`Doc2Vec.transform`, {architecture}, 20 epochs"
-        yield name, ours, "gensim's `infer_vector`", theirs.infer_vector
 
-
-def phrases(training):
+def phrases(training, requests, _rests):
     from gensim.models.phrases import Phrases
 
     options = {"min_count": 5, "scoring": "npmi", "threshold": 0.5}
-    ours, theirs = fe.Phrases(**options).fit(training), Phrases(training, **options).freeze()
-    yield "`Phrases.transform`", ours, "gensim's frozen phrases", theirs.__getitem__
+    model = fe.Phrases(**options, progress=False).fit(training)
+    frozen = Phrases(training, **options).freeze()
+    pairs = zip(model.transform(requests), requests, strict=True)
+    agreement = np.mean([joined == frozen[tokens] for joined, tokens in pairs])
+    yield contest(model, "gensim", frozen.__getitem__, requests) | {"agreement": agreement}
 
 
-def tomotopy_model(training):
-    import tomotopy
+def lda(training, requests, rests):
+    """Perplexity is of the rest of each document. For it, both infer with tomotopy's topics."""
+    model = fe.LDA(n_topics=N_TOPICS, iterations=SWEEPS, learn_priors=False, progress=False)
+    peer = tomotopy_model(training, N_TOPICS, seed=0)
+    peer.train(SWEEPS, workers=1)
+    topics, words = fixed_topics(tomotopy_counts(peer)), fe.Vocabulary(list(peer.used_vocabs))
+    given, scored = (Matched.of_corpus(fe.Corpus(d), words).known() for d in (requests, rests))
 
-    model = tomotopy.LDAModel(k=N_TOPICS, alpha=alpha_for(N_TOPICS), eta=ETA, seed=0)
-    model.optim_interval = 0
-    for tokens in training:
-        model.add_doc(tokens)
-    model.train(SWEEPS, workers=1)
-    return model
+    def infer(tokens):
+        return peer.infer(peer.make_doc(tokens), workers=1)[0]
 
+    def perplexity(shares):
+        by_token = np.repeat(shares, np.diff(scored.offsets), axis=0)
+        likelihoods = (by_token * topics.of_words(scored.tokens)).sum(axis=1)
+        return float(np.exp(-np.log(likelihoods).mean()))
 
-def tomotopy_shares(model, documents, iterations):
-    made = list(map(model.make_doc, documents))
-    return np.array(model.infer(made, iterations=iterations, workers=1)[0])
-
-
-def lda(training, peer):
-    ours = fe.LDA(n_topics=N_TOPICS, iterations=SWEEPS, learn_priors=False).fit(training)
-    name = f"tomotopy's `infer`, {MOST_ROUNDS} iterations"
-    yield (
-        f"`LDA.transform`, {N_TOPICS} topics",
-        ours,
-        name,
-        lambda tokens: peer.infer(peer.make_doc(tokens), iterations=MOST_ROUNDS, workers=1),
-    )
-
-
-def race(ours, theirs, requests, rounds):
-    """Our time, theirs and the ratio, for tokens and then for strings."""
-    contenders = [lambda tokens: ours.transform([tokens]), theirs]
-    for_tokens = microseconds(contenders, requests, rounds)
-    contenders[1] = lambda text: theirs(text.split())
-    for_strings = microseconds(contenders, list(map(" ".join, requests)), rounds)
-    return [
-        cell
-        for a, b in (for_tokens, for_strings)
-        for cell in (f"{a:.1f}", f"{b:.1f}", f"{b / a:.2f}")
-    ]
-
-
-def inference_in_one_call(peer, requests, rests):
-    """Microseconds a document, and the perplexity of the rest of each.
-
-    All infer with the peer's topics, so only inference differs.
-    """
-    from scipy import sparse
-
-    smoothed = np.array([peer.get_topic_word_dist(k, normalize=False) for k in range(N_TOPICS)])
-    counts = sparse.csr_matrix((smoothed.T - ETA).round().astype(np.float32))
-    topics = Topics(counts, Priors(np.full(N_TOPICS, alpha_for(N_TOPICS)), ETA))
-    words = fe.Vocabulary(list(peer.used_vocabs))
-    runs = {
-        "fastembed": timed(
-            lambda: topics.infer(Matched.of_corpus(fe.Corpus(requests), words).known(), 1), rounds=3
-        )
+    yield contest(model.fit(training), "tomotopy", infer, requests) | {
+        "our perplexity": perplexity(topics.infer(given, 1)),
+        "their perplexity": perplexity(list(map(infer, requests))),
     }
-    for iterations in (MOST_ROUNDS, 10):
-        runs[f"tomotopy, {iterations} iterations"] = timed(
-            tomotopy_shares, peer, requests, iterations
-        )
-    scored = Matched.of_corpus(fe.Corpus(rests), words).known()
-    by_topic = topics.of_words(scored.tokens)
-    for name, (seconds, shares) in runs.items():
-        likelihoods = (shares.repeat(np.diff(scored.offsets), axis=0) * by_topic).sum(axis=1)
-        perplexity = np.exp(-np.log(likelihoods).mean())
-        yield name, f"{seconds / len(requests) * 1e6:,.1f}", f"{perplexity:,.0f}"
 
 
-def batch_times(model, requests):
-    """Microseconds for each document."""
-    texts = list(map(" ".join, requests)) * (max(BATCH_SIZES) // len(requests) + 1)
-    for size in BATCH_SIZES:
-        batches = [texts[start : start + size] for start in range(0, max(size, 256), size)]
-        yield f"{microseconds([model.transform], batches, 3)[0] / size:.1f}"
+def race(corpus):
+    order = np.random.default_rng(0).permutation(len(corpus))
+    first, others = np.split(order, [min(N_DOCUMENTS, len(corpus) // 2)])
+    training = list(filter(None, corpus[first]))
+    long_enough = np.diff(corpus.offsets) >= 2 * N_TOKENS
+    held_out = list(corpus[others[long_enough[others]][:N_REQUESTS]])
+    requests = [tokens[:N_TOKENS] for tokens in held_out]
+    rests = [tokens[N_TOKENS:] for tokens in held_out]
+    for part in (word2vec, phrases, lda):
+        yield from part(training, requests, rests)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    parser.add_argument("--column")
-    parser.add_argument("--documents", type=int, default=2000, help="to train on")
-    parser.add_argument("--requests", type=int, default=300)
-    parser.add_argument("--tokens", type=int, default=20, help="in a request")
-    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--column", help="of a CSV, TSV or JSON Lines file")
     arguments = parser.parse_args()
-    corpus, length = fe.Corpus(arguments.corpus, column=arguments.column), arguments.tokens
-    order = np.random.default_rng(0).permutation(len(corpus))
-    training = list(filter(None, corpus[order[: arguments.documents]]))
-    long_enough = np.diff(corpus.offsets) >= 2 * length
-    others = order[arguments.documents :]
-    held_out = list(corpus[others[long_enough[others]][: arguments.requests]])
-    requests, rests = [words[:length] for words in held_out], [words[length:] for words in held_out]
-
-    peer, rows, models = tomotopy_model(training), [], {}
-    for contest in (word2vec(training), doc2vec(training), phrases(training), lda(training, peer)):
-        for name, ours, peer_name, theirs in contest:
-            models[name] = ours
-            rows.append([name, peer_name, *race(ours, theirs, requests, arguments.rounds)])
-            log(" ".join(rows[-1]))
-    print(f"{describe_machine(fe.cpu_info().threads)}; microseconds for {length} tokens")
-    columns = [f"{form}: {who}" for form in ("list", "str") for who in ("ours", "peer", "ratio")]
-    print_table(["", "peer", *columns], rows)
-    print_table(
-        ["microseconds a document, in a batch of", *BATCH_SIZES],
-        [[name, *batch_times(model, requests)] for name, model in models.items()],
-    )
-    print_table(
-        [f"LDA, {len(requests)} documents in one call", "microseconds a document", "perplexity"],
-        inference_in_one_call(peer, requests, rests),
-    )
+    print(f"{describe_machine(1)}; microseconds for {N_TOKENS} tokens")
+    print_runs(race(fe.Corpus(arguments.corpus, column=arguments.column)))
 
 
 if __name__ == "__main__":

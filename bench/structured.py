@@ -8,7 +8,6 @@ Our Gibbs models average their last sweeps, so their last sweep alone is scored 
 """
 
 import argparse
-import warnings
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,6 +21,7 @@ from fastembed.topics.priors import Priors
 from fastembed.topics.topics import Topics
 
 from .harness import describe_machine, print_table, timed
+from .lda_contenders import tomotopy_counts, train_tomotopy
 
 
 @dataclass
@@ -34,9 +34,7 @@ class Race:
         return timed(model.fit, training, **fit_arguments or {})
 
     def theirs(self, model):
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The training result may differ")
-            return timed(model.train, self.sweeps, workers=self.threads)[0]
+        return train_tomotopy(model, self.sweeps, self.threads)
 
 
 def read_addresses(path):
@@ -53,11 +51,6 @@ def read_news(path):
     corpus = fe.Corpus(path, column="text", metadata=["split", "label"])
     corpus = corpus[np.diff(corpus.offsets) > 0]
     return (corpus[corpus.metadata["split"] == name] for name in ("train", "test"))
-
-
-def counts_of(peer, eta):
-    smoothed = np.array([peer.get_topic_word_dist(k, normalize=False) for k in range(peer.k)])
-    return sparse.csr_matrix((smoothed.T - eta).round().astype(np.float32))
 
 
 def perplexity(peer, test, groups, topics_of):
@@ -85,7 +78,7 @@ def covariates(race, name, training, test, column, n_topics):
     peer = tomotopy.DMRModel(k=n_topics, eta=model.eta_, seed=0)
     for words, value in zip(training, training.metadata[column], strict=True):
         peer.add_doc(words, metadata=str(value))
-    peer_seconds, counts = race.theirs(peer), counts_of(peer, model.eta_)
+    peer_seconds, counts = race.theirs(peer), tomotopy_counts(peer, model.eta_)
 
     def topics_of(value):
         alpha = peer.get_topic_prior(str(value), raw=True)
@@ -110,7 +103,7 @@ def labelled(race, name, training, test, labels, n_latent):
         document[[model.labels_.index(label) for label in own]] = 1
     order += range(len(order), model.n_topics)
     alphas = model.alpha_[order], peer.alpha * allowed.mean(axis=0)[order]
-    topics = (Topics(counts_of(peer, model.eta_), Priors(a, model.eta_)) for a in alphas)
+    topics = (Topics(tomotopy_counts(peer, model.eta_), Priors(a, model.eta_)) for a in alphas)
     theirs = min(perplexity(peer, test, np.zeros(len(test)), lambda _, t=t: t) for t in topics)
     plain = race.ours(fe.LDA, training, n_topics=model.n_topics)[1].perplexity(test)
     return row(
@@ -172,9 +165,7 @@ def main():
     race = Race(arguments.sweeps, arguments.threads)
     corpora = read_addresses(arguments.addresses), tuple(read_news(arguments.news))
     header = ["", "seconds", "tomotopy's", "ratio", "perplexity", "tomotopy's", "plain LDA's"]
-    print_table(header, [])
-    for cells in rows(race, arguments.only, *corpora):
-        print("|", " | ".join(cells), "|", flush=True)
+    print_table(header, rows(race, arguments.only, *corpora))
 
 
 if __name__ == "__main__":

@@ -1,62 +1,60 @@
-"""Reading a text file of vectors, and a batch of queries, beside gensim.
+"""Reading a text file of vectors, and finding neighbours, beside gensim.
 
-python -m bench.vectors
+python -m bench.vectors CORPUS
+
+The keys are the corpus's words. The vectors are random, since no time depends on their values.
 """
 
 import argparse
 import tempfile
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 
-from .harness import describe_machine, isolated, peak_megabytes, print_table, timed
+import fastembed as fe
+
+from .harness import describe_machine, isolated, print_runs, timed
+
+SIZE, MIN_COUNT, N_QUERIES = 100, 5, 1000
+
+
+def nearest_of_each(vectors, queries):
+    return [vectors.most_similar(query)[0][0] for query in queries]
 
 
 def run_fastembed(path, queries):
-    import fastembed as fe
-
     reading, vectors = timed(fe.Vectors.read, path)
-    querying, found = timed(vectors.most_similar_batch, queries)
-    return (reading, querying, peak_megabytes()), found.keys[:, 0].tolist()
+    singly, _ = timed(nearest_of_each, vectors, queries, rounds=3)
+    together, found = timed(vectors.most_similar_batch, queries, rounds=3)
+    return {"reading": reading, "singly": singly, "together": together}, found.keys[:, 0].tolist()
 
 
 def run_gensim(path, queries):
     from gensim.models import KeyedVectors
 
     reading, vectors = timed(KeyedVectors.load_word2vec_format, path)
-    querying, found = timed(lambda: [vectors.most_similar(query) for query in queries])
-    return (reading, querying, peak_megabytes()), [neighbours[0][0] for neighbours in found]
+    singly, found = timed(nearest_of_each, vectors, queries, rounds=3)
+    return {"reading": reading, "singly": singly}, found
 
 
-def main():
-    import fastembed as fe
-
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--words", type=int, default=100_000)
-    parser.add_argument("--size", type=int, default=300)
-    parser.add_argument("--queries", type=int, default=1000)
-    parser.add_argument("--rounds", type=int, default=3)
-    arguments = parser.parse_args()
-    keys = [f"word{row}" for row in range(arguments.words)]
-    matrix = np.random.default_rng(0).standard_normal((len(keys), arguments.size), np.float32)
-    runs = {run_fastembed: [], run_gensim: []}
+def race(corpus):
+    keys = corpus.vocabulary[: np.count_nonzero(corpus.vocabulary.counts >= MIN_COUNT)]
+    matrix = np.random.default_rng(0).standard_normal((len(keys), SIZE), np.float32)
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder) / "vectors.vec")
         fe.Vectors(keys, matrix).to_gensim().save_word2vec_format(path)
-        for _ in range(arguments.rounds):
-            for run, results in runs.items():
-                results.append(isolated(run, path, keys[: arguments.queries]))
+        ours, our_keys = isolated(run_fastembed, path, keys[:N_QUERIES])
+        theirs, their_keys = isolated(run_gensim, path, keys[:N_QUERIES])
+    agreement = np.mean([a == b for a, b in zip(our_keys, their_keys, strict=True)])
+    yield {"name": "fastembed", "agreement": agreement} | ours
+    yield {"name": "gensim"} | theirs
 
-    ours, theirs = (zip(*(run[0] for run in results), strict=True) for results in runs.values())
-    names = "read, seconds", f"{arguments.queries:,} queries, seconds", "peak MB"
-    rows = zip(names, map(median, ours), map(median, theirs), strict=True)
-    agreement = np.mean(np.equal(*(np.array(results[0][1], object) for results in runs.values())))
-    print(f"{describe_machine(fe.cpu_info().threads)}; {agreement:.1%} of nearest words agree")
-    print_table(
-        ["", "fastembed", "gensim", "ratio"],
-        [[name, f"{a:.2f}", f"{b:.2f}", f"{b / a:.1f}"] for name, a, b in rows],
-    )
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus")
+    print(describe_machine(fe.cpu_info().threads))
+    print_runs(race(fe.Corpus(parser.parse_args().corpus)))
 
 
 if __name__ == "__main__":

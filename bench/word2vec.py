@@ -1,29 +1,40 @@
-"""Races fastembed against gensim and fastText, from a text file to vectors.
+"""Races word vectors against gensim and fastText, from a text file to vectors.
 
 python -m bench.word2vec CORPUS --analogies FILE --similarity FILE ...
+
+A contender that leaves its output vectors out is scored with them too ("summed"), as
+`word_vectors="sum"` adds them.
 """
 
 import argparse
-import math
-import os
+import importlib
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
-from statistics import mean, median
 from typing import NamedTuple
+
+import numpy as np
 
 from .harness import (
     describe_machine,
     isolated,
-    log,
     peak_megabytes,
     plain_copy,
-    print_table,
+    print_runs,
+    timed,
+    turns,
 )
 
 ANALOGY_WORDS = 30_000
 SKIPGRAM = {"architecture": "skipgram", "loss": "negative", "subwords": None, "vector_size": 100}
 SKIPGRAM |= {"window": 5, "negative": 5, "sample": 1e-4, "min_count": 5, "epochs": 5}
+SKIPGRAM |= {"learning_rate": 0.05}
+OF_ANY_METHOD = "vector_size", "min_count", "epochs", "threads", "seed"
+
+
+class Tests(NamedTuple):
+    analogies: list
+    similarity: list
 
 
 class Trained(NamedTuple):
@@ -33,22 +44,34 @@ class Trained(NamedTuple):
     outputs: object = None
 
 
-def run_fastembed(path, options):
+def measured(function, *arguments, **options):
+    seconds, model = timed(function, *arguments, **options)
+    return {"seconds": seconds, "megabytes": peak_megabytes()}, model
+
+
+def run_fastembed(path, options, **changes):
     import fastembed as fe
 
-    start = time.perf_counter()
-    corpus = fe.Corpus(path, threads=options["threads"], progress=False)
-    reading = time.perf_counter() - start
-    model = fe.Word2Vec(**options | {"progress": False}).fit(corpus)
-    measures, vectors = measures_since(start, reading), model.vectors_
+    measures, model = measured(fe.Word2Vec(**options | changes, progress=False).fit, path)
     can_add = model.loss != "hierarchical" and model.word_vectors == "input"
     outputs = model.output_vectors_.matrix if can_add else None
-    return Trained(measures, list(vectors), vectors.matrix, outputs)
+    return Trained(measures, list(model.vectors_), model.vectors_.matrix, outputs)
 
 
-def run_on_avx2(path, options):
-    os.environ["FASTEMBED_ISA"] = "avx2"
-    return run_fastembed(path, options)
+def run_recommended(path, options):
+    import fastembed as fe
+
+    model = fe.Word2Vec.recommended(**{name: options[name] for name in OF_ANY_METHOD})
+    measures, _ = measured(model.set_params(progress=False).fit, path)
+    return Trained(measures, list(model.vectors_), model.vectors_.matrix)
+
+
+def run_glove(path, options):
+    import fastembed as fe
+
+    model = fe.GloVe(**{name: options[name] for name in OF_ANY_METHOD}, window=10, x_max=10)
+    measures, _ = measured(model.set_params(progress=False).fit, path)
+    return Trained(measures, list(model.vectors_), model.vectors_.matrix)
 
 
 def run_gensim(path, options):
@@ -61,12 +84,9 @@ def run_gensim(path, options):
         settings |= {"hs": 1, "negative": 0}
     if options["subwords"]:
         settings["min_n"], settings["max_n"] = options["subwords"]
-    model = (FastText if options["subwords"] else Word2Vec)(**settings, workers=options["threads"])
-    start = time.perf_counter()
-    model.build_vocab(corpus_file=path)
-    reading = time.perf_counter() - start
-    model.train(corpus_file=path, total_words=model.corpus_total_words, epochs=model.epochs)
-    measures, outputs = measures_since(start, reading), getattr(model, "syn1neg", None)
+    kind = FastText if options["subwords"] else Word2Vec
+    measures, model = measured(kind, corpus_file=path, **settings, workers=options["threads"])
+    outputs = getattr(model, "syn1neg", None)
     return Trained(measures, model.wv.index_to_key, model.wv.vectors, outputs)
 
 
@@ -79,64 +99,63 @@ def run_fasttext(path, options):
     settings = {theirs: options[ours] for theirs, ours in names.items()}
     settings["minn"], settings["maxn"] = options["subwords"] or (0, 0)
     loss = {"negative": "ns", "hierarchical": "hs"}[options["loss"]]
-    start = time.perf_counter()
-    model = fasttext.train_unsupervised(path, **settings, loss=loss, verbose=0)
-    measures, vectors = measures_since(start), [model[word] for word in model.words]
+    measures, model = measured(fasttext.train_unsupervised, path, **settings, loss=loss, verbose=0)
+    vectors = [model[word] for word in model.words]
     return Trained(measures, model.words, vectors, model.get_output_matrix())
 
 
-def measures_since(start, reading=math.nan):
-    seconds = time.perf_counter() - start
-    return {"seconds": seconds, "reading": reading, "megabytes": peak_megabytes()}
+def run_program(library, path, options):
+    """The call that a gensim program makes, on lists in memory and with gensim's defaults."""
+    kind = importlib.import_module(f"{library}.models").Word2Vec
+    with Path(path).open(encoding="utf-8") as lines:
+        sentences = [line.split() for line in lines]
+    sg = int(options["architecture"] == "skipgram")
+    measures, model = measured(kind, sentences, sg=sg, seed=options["seed"])
+    return Trained(measures, model.wv.index_to_key, model.wv.vectors)
 
 
 CONTENDERS = {
     "fastembed": run_fastembed,
+    "recommended": run_recommended,
+    "glove": run_glove,
+    "one-thread": partial(run_fastembed, threads=1),
+    "deterministic": partial(run_fastembed, deterministic=True),
+    "64-threads": partial(run_fastembed, threads=64),
+    "64-deterministic": partial(run_fastembed, threads=64, deterministic=True),
     "gensim": run_gensim,
     "fasttext": run_fasttext,
-    "deterministic": lambda path, options: run_fastembed(path, options | {"deterministic": True}),
-    "one-thread": lambda path, options: run_fastembed(path, options | {"threads": 1}),
-    "avx2": run_on_avx2,
-    "64-threads": lambda path, options: run_fastembed(path, options | {"threads": 64}),
-    "64-deterministic": lambda path, options: run("deterministic", path, options | {"threads": 64}),
+    "fastembed-program": partial(run_program, "fastembed.compat.gensim"),
+    "gensim-program": partial(run_program, "gensim"),
 }
 
 
-def run(name, path, options):
-    return CONTENDERS[name](path, options)
-
-
-def quality(keys, matrix, arguments):
+def quality(keys, matrix, tests):
     """One scorer for both sides. The tests hold it to gensim's own."""
     import fastembed as fe
 
     vectors = fe.Vectors(keys, matrix)
     scores = {
         Path(path).stem: vectors.evaluate_analogies(path, restrict=ANALOGY_WORDS).accuracy
-        for path in arguments.analogies
+        for path in tests.analogies
     }
     return scores | {
         Path(path).stem: vectors.evaluate_similarity(path, restrict=None).spearman
-        for path in arguments.similarity
+        for path in tests.similarity
     }
 
 
-def race(path, case, arguments):
-    """Alternates the contenders, seed by seed, so that both meet the same disturbances."""
-    import fastembed as fe
-
-    architecture, size = case.split(":")
-    names = "loss", "subwords", "window", "negative", "sample", "min_count", "epochs", "threads"
-    options = {name: getattr(arguments, name) for name in names}
-    options |= {"architecture": architecture, "vector_size": int(size)}
-    options["learning_rate"] = arguments.learning_rate or fe.Word2Vec(**options)._default_rate()
-    runs = {name: [] for name in ["fastembed", *arguments.peers]}
-    for seed in range(arguments.seeds):
-        for name, results in runs.items():
-            measures, keys, matrix, _ = isolated(run, name, path, options | {"seed": seed})
-            results.append(measures | quality(keys, matrix, arguments))
-            log(f"{case} {name}: " + ", ".join(f"{k} {v:.3f}" for k, v in results[-1].items()))
-    return runs
+def race(path, tests, seeds, **options):
+    """`seeds` gives the number of runs of each contender."""
+    options = SKIPGRAM | options
+    labels = {name: options[name] for name in ("architecture", "vector_size", "epochs")}
+    for seed, name in turns(seeds):
+        trained = isolated(CONTENDERS[name], path, options | {"seed": seed})
+        scores = quality(trained.keys, trained.vectors, tests)
+        if trained.outputs is not None:
+            sums = np.add(trained.vectors, trained.outputs)
+            summed = quality(trained.keys, sums - sums.mean(axis=0), tests)
+            scores |= {f"summed {test}": score for test, score in summed.items()}
+        yield {"name": name} | labels | trained.measures | scores
 
 
 def add_tests(parser):
@@ -144,46 +163,26 @@ def add_tests(parser):
     parser.add_argument("--similarity", nargs="*", default=[])
 
 
-def names_of_tests(arguments):
-    return [Path(path).stem for path in arguments.analogies + arguments.similarity]
-
-
-def parse_arguments():
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", help="a document a line, of at most 10,000 tokens for gensim")
     add_tests(parser)
-    parser.add_argument("--cases", nargs="+", default=["skipgram:100", "skipgram:300", "cbow:100"])
-    parser.add_argument("--peers", nargs="*", default=["gensim"], choices=list(CONTENDERS)[1:])
-    parser.add_argument("--loss", default="negative", choices=["negative", "hierarchical"])
-    parser.add_argument("--subwords", type=int, nargs=2)
+    parser.add_argument(
+        "--contenders", nargs="+", default=["fastembed", "gensim"], choices=CONTENDERS
+    )
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--epochs", type=int, default=5)
-    parser.add_argument("--window", type=int, default=5)
-    parser.add_argument("--negative", type=int, default=5)
-    parser.add_argument("--sample", type=float, default=1e-4)
-    parser.add_argument("--min-count", type=int, default=5)
-    parser.add_argument("--learning-rate", type=float, help="for both; by default, fastembed's")
-    return parser.parse_args()
-
-
-def main():
-    arguments = parse_arguments()
-    tests = names_of_tests(arguments)
-    rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        path = plain_copy(arguments.corpus, folder)
-        for case in arguments.cases:
-            runs = race(path, case, arguments)
-            ours = median(result["seconds"] for result in runs["fastembed"])
-            for name, results in runs.items():
-                seconds, reading = (median(r[m] for r in results) for m in ("seconds", "reading"))
-                scores = [f"{mean(result[test] for result in results):.3f}" for test in tests]
-                memory = f"{max(result['megabytes'] for result in results):.0f}"
-                times = f"{seconds:.1f}", f"{seconds / ours:.1f}", f"{reading:.2f}"
-                rows.append([case, name, *times, *scores, memory])
+    parser.add_argument("--subwords", type=int, nargs=2)
+    for name, default in SKIPGRAM.items():
+        if default is not None:
+            parser.add_argument(f"--{name.replace('_', '-')}", type=type(default), default=default)
+    arguments = parser.parse_args()
+    options = {name: getattr(arguments, name) for name in [*SKIPGRAM, "threads"]}
+    tests = Tests(arguments.analogies, arguments.similarity)
+    seeds = dict.fromkeys(arguments.contenders, arguments.seeds)
     print(describe_machine(arguments.threads))
-    print_table(["case", "", "seconds", "ratio", "reading", *tests, "peak MB"], rows)
+    with tempfile.TemporaryDirectory() as folder:
+        print_runs(race(plain_copy(arguments.corpus, folder), tests, seeds, **options))
 
 
 if __name__ == "__main__":
