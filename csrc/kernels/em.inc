@@ -27,17 +27,6 @@ static inline void open_block(const fe_em *model, int64_t begin, int64_t end, em
     }
 }
 
-SPECIALISED vec dot_each(const float *weights, const float *const *rows, int width) {
-    vec sums[LANES] = {0};
-    for (int k = 0; k < width; k += LANES) {
-        const vec own = vec_load(weights + k);
-        UNROLLED
-        for (int r = 0; r < LANES; r++)
-            sums[r] = vec_fma(vec_load(rows[r] + k), own, sums[r]);
-    }
-    return vec_sum_each(sums);
-}
-
 SPECIALISED void count_strip(int64_t column, int n_vectors, const em_block *block,
                              const float *weights, float *counts) {
     vec sums[STRIP] = {0};

@@ -8,7 +8,8 @@
 #include "logistic.inc"
 #include "word2vec.h"
 
-/* The windows of a square. Every LANES divides it. */
+/* The windows of a square. Every LANES divides it. Twice as many score a little better on
+ * analogies, but take half as long again. */
 enum { SQUARE = 16 };
 
 /* An error moves its score by about itself times the squared lengths of the two rows. If all of a

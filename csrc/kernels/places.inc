@@ -2,7 +2,9 @@
  * its place in the window (Mikolov et al. 2018).
  *
  * Over a batch that is a convolution, and so is its gradient. A row is then read and written a few
- * times, however many windows it stands in. */
+ * times, however many windows it stands in.
+ *
+ * Every dimension has a weight. Weighing only a third of them or fewer costs analogy accuracy. */
 #pragma once
 
 #include "inputs.inc"

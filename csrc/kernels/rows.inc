@@ -45,6 +45,18 @@ static inline void add_row(float *to, const float *from, float factor, int64_t w
         vec_store(to + at, vec_fma(vec_load(from + at), vec_splat(factor), vec_load(to + at)));
 }
 
+/* Lane r is the product of `own` with rows[r]. */
+SPECIALISED vec dot_each(const float *own, const float *const *rows, int64_t width) {
+    vec dots[LANES] = {0};
+    for (int64_t column = 0; column < width; column += LANES) {
+        const vec values = vec_load(own + column);
+        UNROLLED
+        for (int r = 0; r < LANES; r++)
+            dots[r] = vec_fma(vec_load(rows[r] + column), values, dots[r]);
+    }
+    return vec_sum_each(dots);
+}
+
 SPECIALISED void sum_strip(int64_t column, int n_vectors, float *const *rows, int n_rows,
                            float factor, float *result) {
     vec sums[STRIP] = {0};

@@ -9,16 +9,8 @@ enum { SOFTMAX_BLOCK = 4 };
 /* Writes the scores of `n_rows` rows, a multiple of LANES. */
 static inline void score_rows(float *const *rows, int64_t n_rows, const float *hidden,
                               int64_t width, float *scores) {
-    for (int64_t first = 0; first < n_rows; first += LANES) {
-        vec dots[LANES] = {0};
-        for (int64_t column = 0; column < width; column += LANES) {
-            const vec input = vec_load(hidden + column);
-            UNROLLED
-            for (int r = 0; r < LANES; r++)
-                dots[r] = vec_fma(vec_load(rows[first + r] + column), input, dots[r]);
-        }
-        vec_store(scores + first, vec_sum_each(dots));
-    }
+    for (int64_t first = 0; first < n_rows; first += LANES)
+        vec_store(scores + first, dot_each(hidden, (const float *const *)rows + first, width));
 }
 
 static inline float highest_of(const float *scores, int64_t count) {

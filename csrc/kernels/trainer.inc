@@ -190,7 +190,8 @@ OUT_OF_LINE void train_tagged(trainer *t, int w) {
         train_context(t, w, inputs);
 }
 
-/* Each window sees what those before it have learned. */
+/* Each window sees what those before it have learned. For plain CBOW that is also the quicker way:
+ * combining all of a turn's contexts first takes about half as long again. */
 static void train_in_turn(trainer *t, batch_rate rate, uint64_t stream) {
     const fe_word2vec *model = &t->model;
     const fe_window *windows = t->batch.windows;

@@ -92,8 +92,8 @@ static fe_status train_word2vec(const fe_word2vec *model, const fe_epoch *epoch,
 static fe_status infer_documents(const fe_word2vec *model, const fe_epoch *epoch, int64_t begin,
                                  int64_t end, fe_tally *tally) {
     const fe_documents documents = model->source.documents;
-    _Alignas(
-        LINE_BYTES) char spare[1 << 13]; /* quicker than malloc, and within any thread's stack */
+    /* Quicker than malloc, and within any thread's stack. */
+    _Alignas(LINE_BYTES) char spare[1 << 13];
     scratch memory = {.spare = spare, .spare_bytes = sizeof spare};
     trainer t = trainer_new(&memory, model);
     t.targets.n_places = min_i64(ORDER_RUN, documents.offsets[end] - documents.offsets[begin]);
