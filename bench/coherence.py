@@ -3,11 +3,9 @@
 python -m bench.coherence CORPUS [--column NAME]
 """
 
-import argparse
-
 import fastembed as fe
 
-from .harness import describe_machine, print_runs, timed
+from .harness import corpus_parser, describe_machine, print_runs, timed
 
 N_TOPICS = 50
 GENSIM_NAMES = {"npmi": "c_npmi", "c_v": "c_v", "u_mass": "u_mass"}
@@ -40,9 +38,7 @@ def race(corpus, measures, threads):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
-    parser.add_argument("--column", help="of a CSV, TSV or JSON Lines file")
+    parser = corpus_parser(__doc__)
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
     corpus = fe.Corpus(arguments.corpus, column=arguments.column)

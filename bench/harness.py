@@ -4,11 +4,11 @@ A race yields runs. A run is a flat dict, whose floats are what was measured, an
 say what ran.
 """
 
+import argparse
 import multiprocessing
 import os
 import platform
 import re
-import resource
 import sys
 import threading
 import time
@@ -51,6 +51,8 @@ def peak_megabytes():
     """The most memory that this process has had resident, mapped files included."""
     if sys.platform == "linux":  # where ru_maxrss would start at the parent's
         return _status_megabytes("VmHWM")
+    import resource  # which Windows lacks
+
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
 
@@ -85,6 +87,14 @@ def plain_copy(path, folder, repeats=1, lines=None):
             with smart_open.open(path, "rb") as source:
                 target.writelines(islice(source, lines))
     return str(copy)
+
+
+def corpus_parser(description):
+    """For a script that takes a text file, or a column of a table."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("corpus")
+    parser.add_argument("--column", help="if the corpus is a table")
+    return parser
 
 
 def processor():

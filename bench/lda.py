@@ -5,7 +5,6 @@ python -m bench.lda CORPUS [--column NAME]
 MALLET's command, `mallet`, must be on the PATH.
 """
 
-import argparse
 import tempfile
 from itertools import compress
 from pathlib import Path
@@ -18,7 +17,7 @@ from fastembed.corpus.matching import Matched
 from fastembed.corpus.vocabulary import find_keys
 from fastembed.topics.analysis.coherence import coherence
 
-from .harness import describe_machine, isolated, print_runs, turns
+from .harness import corpus_parser, describe_machine, isolated, print_runs, turns
 from .lda_contenders import CONTENDERS, fixed_topics
 
 HELD_OUT = 0.05
@@ -59,9 +58,7 @@ def race(path, held_out, seeds, n_topics, sweeps, threads):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
-    parser.add_argument("--column", help="of a CSV, TSV or JSON Lines file")
+    parser = corpus_parser(__doc__)
     parser.add_argument("--stop-words", help="a language")
     parser.add_argument("--min-count", type=int, default=1)
     parser.add_argument("--topics", type=int, nargs="+", default=[20, 100, 1000])

@@ -5,7 +5,6 @@ python -m bench.lda_threads CORPUS [--column NAME] [--threads 64]
 One thread does the work that so many would share, and every task is timed.
 """
 
-import argparse
 import time
 from unittest.mock import patch
 
@@ -17,7 +16,7 @@ from fastembed.topics.gibbs.layout import PART
 from fastembed.topics.gibbs.schedule import Schedule
 from fastembed.topics.gibbs.settings import choose_partitions
 
-from .harness import describe_machine, log, print_table
+from .harness import corpus_parser, describe_machine, log, print_table
 from .lda_contenders import fixed_priors
 
 
@@ -92,9 +91,7 @@ def waking_seconds(threads, rounds=200):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
-    parser.add_argument("--column", help="of a CSV, TSV or JSON Lines file")
+    parser = corpus_parser(__doc__)
     parser.add_argument("--min-count", type=int, default=1)
     parser.add_argument("--topics", type=int, nargs="+", default=[100])
     parser.add_argument("--sweeps", type=int, default=100)

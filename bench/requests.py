@@ -6,7 +6,6 @@ A request is a string with the first tokens of a held-out document, which the pe
 `str.split`. The contenders take turns on the same requests, and each gets its median.
 """
 
-import argparse
 import time
 from statistics import median
 
@@ -15,7 +14,7 @@ import numpy as np
 import fastembed as fe
 from fastembed.corpus.matching import Matched
 
-from .harness import describe_machine, print_runs
+from .harness import corpus_parser, describe_machine, print_runs
 from .lda_contenders import fixed_topics, tomotopy_counts, tomotopy_model
 
 N_DOCUMENTS, N_REQUESTS, N_TOKENS = 2000, 300, 20
@@ -105,9 +104,7 @@ def race(corpus):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
-    parser.add_argument("--column", help="of a CSV, TSV or JSON Lines file")
+    parser = corpus_parser(__doc__)
     arguments = parser.parse_args()
     print(f"{describe_machine(1)}; microseconds for {N_TOKENS} tokens")
     print_runs(race(fe.Corpus(arguments.corpus, column=arguments.column)))

@@ -6,13 +6,12 @@ Every round is the first reading in a new process. pyarrow is imported before th
 the heap is what reading adds to the process at its peak.
 """
 
-import argparse
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from .harness import HeapWatch, describe_machine, isolated, log, print_table, timed
+from .harness import HeapWatch, corpus_parser, describe_machine, isolated, log, print_table, timed
 
 SOURCES = ["text", "Parquet", "Parquet of token lists", "Arrow file", "Hugging Face Dataset"]
 
@@ -72,9 +71,7 @@ def prepare(path):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
-    parser.add_argument("--column", help="if the corpus is a table")
+    parser = corpus_parser(__doc__)
     parser.add_argument("--repeats", type=int, nargs="+", default=[1, 10])
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=11)

@@ -118,6 +118,10 @@ def word2vec(results):
 
 
 def recommended(results):
+    def cells(name, epochs, runs):
+        scores = (f"{better(runs, test):.3f}" for test in WORD_TESTS)
+        return [name, epochs, len(runs), number(runs["seconds"]), *scores]
+
     skipgram = {epochs: word_race(results, "skipgram", 100, epochs) for epochs in (1, 2, 5)}
     rows = [("`Word2Vec.recommended`", n, race["recommended"]) for n, race in skipgram.items()]
     rows += [
@@ -125,14 +129,8 @@ def recommended(results):
         ("gensim's CBOW", 5, word_race(results, "cbow", 100, 5)["gensim"]),
         ("fastText's skip-gram", 2, skipgram[2]["fasttext"]),
     ]
-    return table(
-        ["", "Epochs", "Runs", "Seconds", *WORD_TESTS.values()],
-        [
-            [name, epochs, len(runs), number(runs["seconds"])]
-            + [f"{better(runs, test):.3f}" for test in WORD_TESTS]
-            for name, epochs, runs in rows
-        ],
-    )
+    header = ["", "Epochs", "Runs", "Seconds", *WORD_TESTS.values()]
+    return table(header, (cells(*row) for row in rows))
 
 
 def program(results):
@@ -218,11 +216,10 @@ def request_quality(run):
 
 
 def requests(results):
-    rows = [
-        [f"`{run['model']}`", shown(run["peer"]), number(run["ours"]), number(run["theirs"])]
-        + [number(run["theirs"] / run["ours"]), request_quality(run)]
-        for run in results.runs("requests").runs
-    ]
+    rows = []
+    for run in results.runs("requests").runs:
+        times = map(number, (run["ours"], run["theirs"], run["theirs"] / run["ours"]))
+        rows.append([f"`{run['model']}`", shown(run["peer"]), *times, request_quality(run)])
     return table(["Model", "Peer", "Ours, µs", "Peer's, µs", "Ratio", "Quality"], rows)
 
 

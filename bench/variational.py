@@ -3,7 +3,6 @@
 python -m bench.variational CORPUS [--column NAME]
 """
 
-import argparse
 from functools import partial
 
 import numpy as np
@@ -13,7 +12,7 @@ import fastembed as fe
 from fastembed.corpus.corpus import encoded_of
 from fastembed.models.model import fitted_of
 
-from .harness import describe_machine, isolated, print_runs, timed, turns
+from .harness import corpus_parser, describe_machine, isolated, print_runs, timed, turns
 from .lda_contenders import ETA, alpha_for, fixed_priors, fixed_topics
 
 
@@ -121,9 +120,7 @@ def race_lsi(counts, n_topics, threads):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
-    parser.add_argument("--column", help="of a CSV, TSV or JSON Lines file")
+    parser = corpus_parser(__doc__)
     parser.add_argument("--models", nargs="+", default=["lda", "lsi"], choices=["lda", "lsi"])
     parser.add_argument("--topics", type=int, default=50)
     parser.add_argument("--passes", type=int, nargs="+", default=[1, 10])
