@@ -3,16 +3,20 @@
 import ast
 import doctest
 import importlib
+import re
 
 from tests.helpers import ROOT
 
+EXTRAS = {"neural", "distributed"}
 
-def documented_modules(*, neural=False):
+
+def documented_modules(extra=None):
+    """Those in an extra's folder, or else all that need no extra."""
     return [
         path.relative_to(ROOT)
         for path in sorted((ROOT / "fastembed").rglob("*.py"))
-        if ">>> " in path.read_text("utf-8")
-        and ("neural" in path.relative_to(ROOT).parts) == neural
+        if re.search(r"^ *>>> ", path.read_text("utf-8"), re.MULTILINE)
+        and EXTRAS.intersection(path.relative_to(ROOT).parts) == {extra} - {None}
     ]
 
 

@@ -26,7 +26,7 @@ from .worker import MakeLearner, Worker
 log = logging.getLogger("fastembed.distributed")
 
 _TRIAL_CPUS = 8  # a local cluster offers so many on any machine, to try a few workers out
-_KNOCK_SECONDS = 5
+_CONNECT_SECONDS = 5
 
 
 class WorkerLostError(Exception):
@@ -77,7 +77,7 @@ def _await_listener(address: str, timeout: float) -> None:
     place, deadline = urlsplit(f"//{address}"), time.monotonic() + timeout
     while place.port:
         try:
-            with socket.create_connection((place.hostname, place.port), _KNOCK_SECONDS):
+            with socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS):
                 return
         except OSError as error:
             if time.monotonic() > deadline:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import ray.cloudpickle
 
+from ..basics.docstrings import with_options
 from ..basics.errors import InputError, InputTypeError, warn
 from ..basics.options import SWITCH, TEXT, integer, real
 from ..corpus.readers.options import FileOptions, Name
@@ -19,11 +20,12 @@ from .cluster import WorkerGroup, ray_cluster
 from .rounds import survey_with
 from .shares import divide, files_of
 
-_MOST_IN_DOCUMENT = 1.5  # as a multiple of a worker's due
+_MOST_IN_DOCUMENT = 1.5  # tokens, as a multiple of an even share
 
 _ModelT = TypeVar("_ModelT", Word2Vec, LDA)
 
 
+@with_options(FileOptions)
 def fit(
     model: _ModelT,
     source: Location | Sequence[Location],
@@ -42,17 +44,31 @@ def fit(
     delimiter: str | None = None,
     sheet: Name | None = None,
 ) -> _ModelT:
-    """Fits a `Word2Vec` or an `LDA` afresh on Ray, and returns it.
+    """Trains a `Word2Vec` or an `LDA` on a Ray cluster, and returns the fitted model.
+
+    The options for reading are those of `Corpus`. See docs/how-to/distributed.md for its use, and
+    docs/methods/distributed.md for how the workers share the model.
 
     Args:
-        source: paths, folders or URLs, which every machine must be able to read.
-        workers: processes, each of which reserves the model's `threads` CPUs.
-        address: of a cluster to join. By default, the one joined already, or else a local one.
-        gather: bring LDA's results for each token and document to this process.
-        rounds_per_epoch: how often word2vec's workers exchange their changes.
-        timeout: seconds to wait for the cluster to answer, and then to free the CPUs.
-        encoding, errors, document, column, id_column, metadata, delimiter, sheet: as for `Corpus`.
-            LDA keeps ids and metadata with `gather`.
+        model: The model to train afresh. Each worker reserves its `threads` CPUs; with
+            `threads=None`, the workers divide the whole cluster.
+        source: Files, folders, archives, patterns or URLs, which every machine must be able to
+            read under the same names.
+        workers: The number of worker processes.
+        address: The cluster to join, such as `"HOST:PORT"`. By default it is the one that
+            `ray.init` has joined, or the one in `RAY_ADDRESS`, or else a new local one.
+        gather: For LDA, bring the documents with their topics, ids and metadata to this process.
+            `doc_topic_`, `assignments_` and `partial_fit` need them.
+        rounds_per_epoch: For word2vec, how often the workers exchange their changes in an epoch.
+            By default it is `3 * (workers - 1)`, and at least 3.
+        timeout: The seconds to wait for the cluster to answer, and then for it to free the CPUs.
+        metadata: Further columns of a table, which LDA keeps if `gather` is set.
+
+    >>> import fastembed as fe
+    >>> from fastembed import distributed
+    >>> lda = distributed.fit(fe.LDA(n_topics=5, iterations=20, threads=1), "corpus.txt", workers=2)
+    >>> len(lda.topic_word_)
+    5
     """
     if not isinstance(model, Word2Vec | LDA):
         raise InputTypeError(

@@ -32,8 +32,8 @@ from ..topics.gibbs.word_parts import WordParts
 from ..topics.polya import CountStatistics, Histogram
 from ..topics.priors import Priors
 from ..training.run import Stage
+from .worker import worker_stream
 
-_WORKER_STREAM = 100  # those before it are the driver's
 _REDRAWING_SWEEPS = 30
 
 
@@ -70,7 +70,7 @@ class LdaLearner:
         kept = _in_words_of(start.vocabulary, corpus)
         self._corpus = corpus_of(kept, origin_of(corpus))
 
-        stream = random_stream(start.settings.seed, _WORKER_STREAM, number)
+        stream = worker_stream(start.settings.seed, number)
         self._chain = chain = self._random_chain(start, kept, stream)
         if start.reached is not None:
             self._redraw(start.reached, start.priors, stream)

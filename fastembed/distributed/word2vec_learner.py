@@ -14,15 +14,13 @@ from ..embeddings.predictive.kernels import Frozen
 from ..embeddings.predictive.settings import Settings, Shape
 from ..embeddings.predictive.weights import Weights
 from ..runtime.machine import current_isa
-from ..runtime.random import random_stream
 from ..training.run import Stage
+from .worker import worker_stream
 
 Rows = tuple[Ids, Floats]
 """Positions within a shard, and the rows there."""
 Combiner = Callable[[Floats, Sequence[Rows]], None]
 """Models use `weigh_each_row`, and the benchmark compares it with others."""
-
-_WORKER_STREAM = 100
 
 
 def weigh_each_row(shard: Floats, versions: Sequence[Rows]) -> None:
@@ -67,7 +65,7 @@ class Word2VecLearner:
         self._combiner, self._per_epoch = start.combiner, start.rounds_per_epoch
         self._n_tokens, self._tally, self._job = corpus.n_tokens, (0, 0.0, 0), None
         if corpus.n_tokens:
-            seed = random_stream(start.settings.seed, _WORKER_STREAM, number)
+            seed = worker_stream(start.settings.seed, number)
             settings = replace(start.settings, seed=seed, is_partial=True)
             rows = find_keys(start.vocabulary, corpus.vocabulary)
             self._job = Word2VecJob(corpus, rows, weights, settings, start.frozen, start.threads)

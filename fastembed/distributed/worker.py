@@ -14,6 +14,7 @@ from typing import Any, Protocol
 from ..corpus import Corpus
 from ..corpus.readers.options import FileOptions
 from ..corpus.tokenizers import TextRules
+from ..runtime.random import random_stream
 from ..runtime.threads import Workers
 from ..training.run import Stage
 from .shares import Share
@@ -21,6 +22,13 @@ from .survey import Survey
 
 Update = Any
 """Arrays, in tuples and dicts."""
+
+
+_WORKER_STREAM = 100  # those before it are the driver's
+
+
+def worker_stream(seed: int, number: int) -> int:
+    return random_stream(seed, _WORKER_STREAM, number)
 
 
 class Learner(Protocol):

@@ -18,6 +18,7 @@ from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.tokenizers import TextRules
 from ..models.classes import classes_among
 from ..models.fitted import FittedState
+from ..models.initial_vectors import opened
 from ..models.locks import training_lock
 from ..models.scikit_learn import follows_set_output
 from ..training.documents import Documents
@@ -39,18 +40,28 @@ Targets = Iterable[Any] | None
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class SentenceClassifier(Classifier):
-    """Learns to label sentences, and a vector for each (docs/how-to/neural.md).
+    """A neural network that learns to label sentences, and gives a vector for each.
 
-    `features` are further numbers for each sentence, such as its topics. `targets` say for each
-    sentence what its stance is towards. A model that was fitted with either needs it from then on.
+    An encoder turns the sentence into a vector, and a linear layer turns that into a label. See
+    docs/how-to/neural.md for its use, and docs/methods/neural.md for the encoders.
 
     >>> texts, labels = ["good tea", "bad tea"] * 50, ["yes", "no"] * 50
     >>> SentenceClassifier(encoder="dan").fit(texts, labels).predict(["good cake"]).tolist()
     ['yes']
     """
 
-    encoder: str = option("cnn", one_of(*_ENCODERS), ", ".join(_ENCODERS))
-    bidirectional: bool = option(True, SWITCH, "recurrent encoders read from both ends")
+    encoder: str = option(
+        "cnn",
+        one_of(*_ENCODERS),
+        'The network that turns a sentence into a vector. `"dan"` averages the word vectors; '
+        '`"cnn"` and `"dcnn"` are convolutional; `"rnn"`, `"gru"` and `"lstm"` are recurrent; and '
+        '`"attention"` weighs the states of an LSTM.',
+    )
+    bidirectional: bool = option(
+        True,
+        SWITCH,
+        "Make the recurrent and attention encoders read each sentence in both directions.",
+    )
 
     _KIND = "sentence-classifier"
 
@@ -63,7 +74,19 @@ class SentenceClassifier(Classifier):
         targets: Targets = None,
         validation: ArrayLike | None = None,
     ) -> "SentenceClassifier":
-        """`validation` chooses the sentences that decide when to stop, by positions or a mask."""
+        """Trains a new classifier on labelled sentences, and returns the model.
+
+        A model that is fitted with `features` or `targets` needs them whenever it predicts.
+
+        Args:
+            X: The sentences, in any form that `Corpus` reads, except a matrix of counts.
+            y: A label for each sentence. The labels are all text or all numbers.
+            features: A matrix of further numbers with a row for each sentence, such as its topics.
+            targets: For each sentence, a text that names what its stance is towards. This needs
+                `encoder="attention"`.
+            validation: The sentences that decide when to stop, as positions or a boolean mask.
+                By default a random `validation_fraction` is used.
+        """
         self._fit(X, y=y, features=features, targets=targets, validation=validation)
         return self
 
@@ -77,6 +100,7 @@ class SentenceClassifier(Classifier):
         targets: Targets = None,
         validation: ArrayLike | None = None,
     ) -> Floats:
+        """Calls `fit` and then `transform` on the same sentences, reading them only once."""
         targets = list(targets) if isinstance(targets, Iterator) else targets  # to read them twice
         with training_lock(self):
             corpus = self._fit(X, y=y, features=features, targets=targets, validation=validation)
@@ -84,7 +108,7 @@ class SentenceClassifier(Classifier):
 
     @follows_set_output
     def transform(self, X: Source, *, targets: Targets = None) -> Floats:
-        """The encoder's vector for each sentence."""
+        """Returns the encoder's vector for each sentence, as the rows of a matrix."""
         fitted = self._fitted()
         inputs = self._inputs(self._read_new(X, fitted), targets, fitted)
         network = fitted.learned.network
@@ -98,12 +122,13 @@ class SentenceClassifier(Classifier):
     def predict_proba(
         self, X: Source, *, features: ArrayLike | None = None, targets: Targets = None
     ) -> Floats:
-        """Sentences by `classes_`."""
+        """Returns probabilities, with a row for each sentence and a column for each label."""
         return self._probabilities(X, features, targets, self._fitted())
 
     def predict(
         self, X: Source, *, features: ArrayLike | None = None, targets: Targets = None
     ) -> Array:
+        """Returns an array with each sentence's likeliest label. The arguments are as for `fit`."""
         fitted = self._fitted()
         return likeliest(fitted.learned, self._probabilities(X, features, targets, fitted))
 
@@ -115,14 +140,17 @@ class SentenceClassifier(Classifier):
         features: ArrayLike | None = None,
         targets: Targets = None,
     ) -> float:
-        """The share of sentences that get their label."""
+        """Returns the accuracy on labelled sentences. The arguments are as for `fit`."""
         predicted = self.predict(X, features=features, targets=targets)
         return accuracy(predicted, listed_labels(y, len(predicted)))
 
     def attention_weights(
         self, X: Source, *, targets: Targets = None
     ) -> list[list[tuple[Key, float]]]:
-        """Each sentence's words, with the share of attention that each gets."""
+        """Returns a list of `(word, weight)` for each sentence. This needs `encoder="attention"`.
+
+        The weights are the shares of attention that the words get, and add up to one.
+        """
         fitted = self._fitted()
         corpus, encoder = self._read_new(X, fitted), fitted.learned.network.encoder
         if not isinstance(encoder, Attention):
@@ -171,7 +199,7 @@ class SentenceClassifier(Classifier):
         training, held_out = self._split(class_ids, validation)
 
         # The validation part must meet unknown words as new text will.
-        given = self._given_vectors()
+        given = opened(self.vectors)
         words = [self._choose_words(corpus[training], rules, given)]
         if given is not None:
             words.append([w for w in corpus.vocabulary if w in given.vocabulary])
@@ -237,7 +265,10 @@ class SentenceClassifier(Classifier):
         features: Floats | None = None,
     ) -> Inputs:
         if (targets is not None) != (targeted := "targeted" in fitted.learned.layout["encoder"]):
-            raise InputError(f"the model was fitted {'with' if targeted else 'without'} targets")
+            raise InputError(
+                f"the model was fitted {'with' if targeted else 'without'} targets; "
+                + ("pass targets= here too" if targeted else "leave out targets=")
+            )
         target_corpus = self._read_targets(targets, corpus, fitted.rules)
         features = np.zeros((len(corpus), 0), np.float32) if features is None else features
         return _inputs(corpus, target_corpus, features, fitted.learned.vocabulary, fitted.rules)

@@ -17,11 +17,17 @@ START_SCALE = 0.1
 
 
 class WordEmbedding(nn.Embedding):
-    """A row for each word, and a last one for all unknown words, which starts at zero.
+    """A `torch.nn.Embedding` that knows its words.
+
+    It has a row for each word, and a last row for all unknown words, which starts at zero.
 
     Args:
-        words: `Vectors` to copy; or the words alone, which start as noise of `vector_size`.
-        freeze: keep the rows as they are during training.
+        words: `Vectors` to copy, or the words alone, whose vectors then start at random.
+        vector_size: The length of the vectors, if only words are given.
+        freeze: Keep the rows unchanged during training.
+
+    Attributes:
+        vocabulary: The words, in the order of the rows.
 
     >>> ids, lengths = WordEmbedding(["tea", "cake"]).encode([["cake", "time"], ["tea"]])
     >>> ids.tolist(), lengths.tolist()
@@ -42,10 +48,16 @@ class WordEmbedding(nn.Embedding):
 
     @property
     def unknown_id(self) -> int:
+        """The row that all unknown words share."""
         return len(self.vocabulary)
 
     def encode(self, sentences: Iterable[Iterable[Key]]) -> tuple[Tensor, Tensor]:
-        """What an encoder takes: padded ids, sentences by positions, and each sentence's length."""
+        """Turns lists of words into the two tensors that an encoder takes.
+
+        Returns:
+            The words' ids, with a row for each sentence that is padded with zeros, and the
+            sentences' lengths.
+        """
         rows = [self._ids(sentence) for sentence in sentences]
         offsets = offsets_of(np.array([len(row) for row in rows], np.int64))
         encoded = Sentences(np.concatenate([offsets[:0], *rows]), offsets)

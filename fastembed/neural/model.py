@@ -1,6 +1,5 @@
 """What the neural models share: their word vectors, their device, their plan and inference."""
 
-import os
 import zlib
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
@@ -19,13 +18,8 @@ from ..corpus import Corpus, Key, Source, Vocabulary
 from ..corpus.corpus import require_word_order
 from ..corpus.selection import frequent_words
 from ..corpus.tokenizers import TextRules
-from ..corpus.vocabulary import (
-    counts_of,
-    find_keys,
-    keys_at,
-    restore_vocabulary,
-)
-from ..models.initial_vectors import opened
+from ..corpus.vocabulary import counts_of, find_keys, keys_at, restore_vocabulary
+from ..models.initial_vectors import INITIAL_VECTORS, InitialVectors
 from ..models.model import Model
 from ..runtime.machine import require_result_memory
 from ..storage import Contents
@@ -44,19 +38,40 @@ SHARE = Rule("a number from 0 to below 1", real().types, lambda share: 0 <= shar
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class NeuralModel(Model[FittedNetwork, Floats]):
-    vectors: Vectors | str | os.PathLike[str] | None = option(
+    vectors: InitialVectors = option(
         None,
-        Rule("Vectors or a path", (Vectors, str, os.PathLike)).or_none(),
-        "word vectors to start from",
+        INITIAL_VECTORS,
+        "Word vectors to start from, or a model or file that holds them. The fitted model knows "
+        "all their words, and those that training never met keep their given vectors. By default "
+        "the word vectors start at random.",
         saved=False,
     )
-    freeze_vectors: bool = option(False, SWITCH, "keep the given vectors as they are")
-    vector_size: int = option(100, integer(1, 65_536), "of word vectors, unless they are given")
-    min_count: int = option(1, integer(0), "rarer words are unknown, unless they have a vector")
-    epochs: int = option(30, integer(1, 1_000_000), "the most passes over the data")
-    learning_rate: float = option(2e-3, real(0, above=True), "Adam's")
+    freeze_vectors: bool = option(
+        False,
+        SWITCH,
+        "Keep the given `vectors` unchanged during training. Words that they lack are then "
+        "unknown words.",
+    )
+    vector_size: int = option(
+        100, integer(1, 65_536), "The length of the word vectors, unless `vectors` are given."
+    )
+    min_count: int = option(
+        1,
+        integer(0),
+        "Treat words that occur fewer times than this as unknown, unless `vectors` has them.",
+    )
+    epochs: int = option(30, integer(1, 1_000_000), "The most passes over the training examples.")
+    learning_rate: float = option(
+        2e-3,
+        real(0, above=True),
+        "The learning rate of the Adam optimiser. A rate above 0.5 gets a warning.",
+    )
     device: str | torch.device = option(
-        "cpu", Rule("a device of PyTorch's", (str, torch.device)), "such as cuda", saved=False
+        "cpu",
+        Rule("a PyTorch device or its name", (str, torch.device)),
+        'Where to train and predict, such as `"cuda"`. It is not saved, so a model loads on the '
+        "CPU.",
+        saved=False,
     )
 
     @abstractmethod
@@ -84,9 +99,6 @@ class NeuralModel(Model[FittedNetwork, Floats]):
         except (AssertionError, ImportError, RuntimeError, TypeError) as error:
             reason = str(error).splitlines()[0]
             raise InputError(f"device={self.device!r} cannot be used: {reason}") from None
-
-    def _given_vectors(self) -> Vectors | None:
-        return opened(self.vectors)
 
     def _choose_words(self, corpus: Corpus, rules: TextRules, given: Vectors | None) -> list[Key]:
         """The most frequent first."""
@@ -139,7 +151,7 @@ class NeuralModel(Model[FittedNetwork, Floats]):
 
     @property
     def encoder_(self) -> nn.Module:
-        """A copy of the trained encoder, for use in other networks."""
+        """A copy of the trained encoder, as a `torch.nn.Module` for use in other networks."""
         return snapshot(self._fitted().learned.network.encoder).to(torch.get_default_dtype())
 
     @contextmanager

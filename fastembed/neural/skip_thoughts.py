@@ -17,6 +17,7 @@ from ..basics.options import integer, option, with_default
 from ..corpus import Corpus, Source, Vocabulary
 from ..corpus.corpus import origin_of
 from ..models.fitted import FittedState
+from ..models.initial_vectors import opened
 from ..models.locks import training_lock
 from ..models.scikit_learn import follows_set_output
 from ..training.documents import Documents
@@ -25,7 +26,7 @@ from .fitted import FittedNetwork
 from .model import NeuralModel
 from .plan import NeuralPlan
 from .sentences import Sentences, sorted_batches
-from .thought_network import NEXT, PREVIOUS, Neighbours, ThoughtNetwork
+from .thought_network import NEXT, PREVIOUS, SentencePairs, ThoughtNetwork
 
 Texts = Iterable[Iterable[Any]]
 """Each a list of sentences, which are strings or token lists."""
@@ -37,32 +38,48 @@ _TYPICAL_SENTENCES = 2000
 class SkipThoughts(NeuralModel):
     """Learns sentence vectors without labels, by predicting the sentences on either side.
 
+    It trains on documents that are lists of sentences, and then turns single sentences into
+    vectors. See docs/how-to/neural.md for its use, and docs/methods/neural.md for the network.
+
     >>> documents = [["we make tea", "we pour it"], ["we buy bolts", "we fit them"]] * 10
     >>> SkipThoughts(hidden_size=8).fit(documents).transform(["we make tea"]).shape
     (1, 8)
     """
 
-    hidden_size: int = option(256, integer(1, 8192), "the length of a sentence's vector")
-    max_vocab_size: int = option(20_000, integer(1), "predict only this many words, the commonest")
-    epochs: int = with_default(NeuralModel, "epochs", 1)
-    batch_size: int = option(64, integer(1), "pairs of sentences in a step")
+    hidden_size: int = option(256, integer(1, 8192), "The length of a sentence's vector.")
+    max_vocab_size: int = option(
+        20_000,
+        integer(1),
+        "Train on only this many words, the commonest. The others count as one unknown word.",
+    )
+    epochs: int = with_default(
+        NeuralModel, "epochs", 1, help="The number of passes over the documents."
+    )
+    batch_size: int = option(
+        64, integer(1), "The number of pairs of sentences in one training step."
+    )
 
     _KIND = "skip-thoughts"
 
     def fit(self, X: Texts, y: object = None) -> "SkipThoughts":  # type: ignore[override]
-        """Learns from documents that are lists of sentences."""
+        """Trains a new model, and returns it.
+
+        Args:
+            X: The documents. Each is a list of sentences, which are strings or lists of tokens.
+            y: Ignored. It is there for scikit-learn's pipelines.
+        """
         self._fit_texts(X)
         return self
 
     @follows_set_output
     def fit_transform(self, X: Texts, y: object = None) -> Floats:  # type: ignore[override]
-        """A row for every sentence, document after document."""
+        """Calls `fit`, and returns a row for every sentence, one document after another."""
         with training_lock(self):
             return self.transform(self._fit_texts(X))
 
     @follows_set_output
     def transform(self, X: Source) -> Floats:
-        """A vector for each sentence."""
+        """Returns a vector for each sentence in a flat list, as the rows of a matrix."""
         fitted = self._fitted()
         sentences, network = self._sentences(X, fitted), fitted.learned.network
         return self._rows(
@@ -73,22 +90,30 @@ class SkipThoughts(NeuralModel):
         )
 
     def score_pairs(self, firsts: Source, seconds: Source) -> Floats:
-        """How well each of `seconds` follows its one of `firsts`; above zero is better than usual.
+        """Returns a score for how well each sentence of `seconds` follows its match in `firsts`.
 
-        It is the sum of the logarithms of how much likelier each sentence makes the other.
+        Above zero, the pair fits better than usual. The score is the sum of the logarithms of how
+        much likelier each of the two sentences makes the other.
         """
         fitted = self._fitted()
         sides = self._sentences(firsts, fitted), self._sentences(seconds, fitted)
         n_firsts, n_seconds = (len(side.lengths) for side in sides)
         if n_firsts != n_seconds:
-            raise InputError(f"there are {n_firsts:,} firsts for {n_seconds:,} seconds")
+            raise InputError(
+                f"there are {n_firsts:,} firsts for {n_seconds:,} seconds; pass as many of each"
+            )
         each, gains = np.arange(n_firsts), partial(self._gains, fitted.learned.network)
         return gains(NEXT, *sides, each, each) + gains(PREVIOUS, *sides[::-1], each, each)
 
     def score(self, X: Texts, y: object = None, *, n_pairs: int = 1000) -> float:
-        """How often the true next sentence scores highest among ten, in up to `n_pairs` trials.
+        """Returns how often the true next sentence gets the highest `score_pairs` among ten.
 
-        The other nine are drawn from the other documents, so chance is 0.1.
+        The other nine are drawn from other documents, so chance is 0.1.
+
+        Args:
+            X: Two documents or more, as for `fit`.
+            y: Ignored.
+            n_pairs: The most pairs of neighbouring sentences to try.
         """
         integer(1).check("n_pairs", n_pairs)
         owners: list[int] = []
@@ -99,7 +124,9 @@ class SkipThoughts(NeuralModel):
         documents = np.array(owners)[filled]
         starts, stops = (np.searchsorted(documents, np.array(owners)[firsts] + n) for n in (0, 1))
         if documents[0] == documents[-1]:
-            raise InputError("the wrong sentences come from other documents, so two are needed")
+            raise InputError(
+                "score draws its wrong sentences from other documents, so two are needed"
+            )
         draws = generator.integers(len(filled) - (stops - starts), size=(9, len(firsts)))
         others = filled[draws + (draws >= starts) * (stops - starts)]
         pairs = np.tile(firsts, 10), np.concatenate([firsts + 1, others.ravel()])
@@ -114,12 +141,12 @@ class SkipThoughts(NeuralModel):
 
     def _prepare(self, documents: Documents, owners: list[int]) -> NeuralPlan:
         """The documents are single sentences, and `owners` has the text that each belongs to."""
-        corpus, rules, given = documents.corpus, documents.rules, self._given_vectors()
+        corpus, rules, given = documents.corpus, documents.rules, opened(self.vectors)
         vocabulary = Vocabulary(self._choose_words(corpus, rules, given)[: self.max_vocab_size])
         sentences = Sentences.of(corpus, vocabulary, rules.stop_words)
         if sentences.lengths.max() == 1:
             warn("every sentence is one word; a document must be a list of sentences, not of words")
-        training_set = Neighbours(sentences, _firsts(sentences, owners), int(self.batch_size))
+        training_set = SentencePairs(sentences, _firsts(sentences, owners), int(self.batch_size))
         layout = {"counts": np.bincount(sentences.ids, minlength=len(vocabulary) + 1).tolist()}
         after_training = partial(self._set_typical_thought, sentences)
         return self._plan(

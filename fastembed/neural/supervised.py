@@ -23,24 +23,53 @@ _STEPS_IN_SMALL_EPOCH, _BATCH_SIZES = 40, (4, 50)
 @dataclass(kw_only=True, eq=False, repr=False)
 class Classifier(NeuralModel):
     hidden_size: int | None = option(
-        None, integer(1, 8192).or_none(), "by default, the encoder's own"
+        None,
+        integer(1, 8192).or_none(),
+        "The width of the encoder's layers. By default each encoder uses its own: 300 for `DAN`, "
+        "100 for `CNN`, 48 for `DCNN`, 32 for `RNTN`, and 128 for the others.",
     )
-    dropout: float = option(0.4, SHARE, "the share of numbers that training blanks")
-    word_dropout: float = option(0.05, SHARE, "the share of words that training takes for unknown")
+    dropout: float = option(
+        0.4,
+        SHARE,
+        "The share of the network's values that training sets to zero at random, against "
+        "overfitting.",
+    )
+    word_dropout: float = option(
+        0.05,
+        SHARE,
+        "The share of words that training treats as unknown, so that the model learns to handle "
+        "those.",
+    )
     batch_size: int | None = option(
-        None, integer(1).or_none(), "by default 50, or fewer for little data"
+        None,
+        integer(1).or_none(),
+        "The number of examples in one training step. By default it is 50, or fewer if there are "
+        "under 2,000 examples.",
     )
-    validation_fraction: float = option(0.1, SHARE, "of the examples, to decide when to stop")
-    patience: int = option(5, integer(1), "stop after this many epochs without a gain")
+    validation_fraction: float = option(
+        0.1,
+        SHARE,
+        "The share of each class that is held out to decide when to stop. With 0 the model trains "
+        "on everything for all `epochs`.",
+    )
+    patience: int = option(
+        5,
+        integer(1),
+        "Stop after this many epochs in which neither the validation accuracy nor the validation "
+        "loss was the best so far.",
+    )
 
     @property
     def classes_(self) -> Array:
-        """The labels in the order of `predict_proba`'s columns."""
+        """The labels, as an array in the order of `predict_proba`'s columns."""
         return classes_of(self._fitted().learned)
 
     @property
     def validation_scores_(self) -> Array:
-        """The validation part's accuracy after each epoch. The best epoch's weights are kept."""
+        """An array with the accuracy on the validation examples after each epoch.
+
+        The model keeps the weights of the best epoch.
+        """
         return read_only(np.asarray(self._fitted().learned.validation_scores))
 
     def _split(self, classes: Longs, validation: ArrayLike | None) -> tuple[Longs, Longs]:

@@ -92,7 +92,7 @@ class ThoughtNetwork(nn.Module):
         return vectors
 
 
-class Neighbours:
+class SentencePairs:
     """An example is a sentence to encode and one beside it to predict."""
 
     def __init__(self, sentences: Sentences, firsts: Longs, batch_size: int) -> None:

@@ -17,6 +17,7 @@ from ..corpus import Corpus
 from ..corpus.tokenizers import PLAIN, TextRules
 from ..models.classes import classes_among
 from ..models.fitted import FittedState
+from ..models.initial_vectors import opened
 from ..models.locks import training_lock
 from ..models.scikit_learn import follows_set_output
 from ..training.documents import Documents, LocalDocuments
@@ -45,9 +46,7 @@ class _Forest:
 
     def roots(self, batch: Longs) -> Longs:
         """Where they are among the batch's nodes."""
-        return (
-            offsets_of(np.array([len(self.trees[position].labels) for position in batch]))[1:] - 1
-        )
+        return np.cumsum([len(self.trees[position].labels) for position in batch]) - 1
 
 
 class _TreeNetwork(nn.Module):
@@ -107,7 +106,10 @@ class _LabelledTrees:
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TreeClassifier(Classifier):
-    """Learns the labels at every node of parse trees with an RNTN (docs/how-to/neural.md).
+    """A recursive neural tensor network (RNTN) that learns to label every node of parse trees.
+
+    Its methods take a file of bracketed trees, or a collection of `Tree` objects or of bracketed
+    texts. See docs/how-to/neural.md for its use, and docs/methods/neural.md for the network.
 
     >>> trees = ["(0 (_ not) (1 good))", "(1 (_ not) (0 bad))"] * 50
     >>> TreeClassifier().fit(trees).predict(["(_ (_ not) (_ bad))"]).tolist()
@@ -121,7 +123,14 @@ class TreeClassifier(Classifier):
     def fit(
         self, X: Trees, y: Iterable[Any] | None = None, *, validation: ArrayLike | None = None
     ) -> "TreeClassifier":
-        """`y` replaces the roots' labels. `validation` chooses trees to stop early by."""
+        """Trains a new classifier on the labels at all nodes, and returns the model.
+
+        Args:
+            X: The trees.
+            y: A label for each tree, which replaces the one at its root.
+            validation: The trees whose roots decide when to stop, as positions or a boolean mask.
+                By default a random `validation_fraction` is used.
+        """
         self._check_options()
         trees = _with_roots(as_trees(X), y)
         self._fit(trees, trees=trees, validation=validation)
@@ -131,13 +140,14 @@ class TreeClassifier(Classifier):
     def fit_transform(
         self, X: Trees, y: Iterable[Any] | None = None, *, validation: ArrayLike | None = None
     ) -> Floats:
+        """Calls `fit` and then `transform` on the same trees, reading them only once."""
         trees = as_trees(X)
         with training_lock(self):
             return self.fit(trees, y, validation=validation).transform(trees)
 
     @follows_set_output
     def transform(self, X: Trees) -> Floats:
-        """The vector at each tree's root."""
+        """Returns the vector at each tree's root, as the rows of a matrix."""
         fitted = self._fitted()
         forest, network = self._forest(X, fitted), fitted.learned.network
         return self._rows(
@@ -148,15 +158,16 @@ class TreeClassifier(Classifier):
         )
 
     def predict_proba(self, X: Trees) -> Floats:
-        """Roots by `classes_`."""
+        """Returns probabilities, with a row for each tree's root and a column for each label."""
         return self._probabilities(X, self._fitted())
 
     def predict(self, X: Trees) -> Array:
+        """Returns an array with the likeliest label of each tree's root."""
         fitted = self._fitted()
         return likeliest(fitted.learned, self._probabilities(X, fitted))
 
     def predict_nodes(self, X: Trees) -> list[Array]:
-        """For each tree, a label for every node in the order of its `labels`."""
+        """Returns an array for each tree, with a label for every node in the order of `labels`."""
         fitted = self._fitted()
         forest, learned = self._forest(X, fitted), fitted.learned
         offsets = offsets_of(sizes := forest.sizes)
@@ -168,7 +179,7 @@ class TreeClassifier(Classifier):
         return np.split(likeliest(learned, scores), offsets[1:])[:-1]
 
     def score(self, X: Trees, y: Iterable[Any] | None = None) -> float:
-        """Of the roots that have a label, the share that get it."""
+        """Returns the accuracy on the roots that have a label. The arguments are as for `fit`."""
         trees = [tree for tree in _with_roots(as_trees(X), y) if tree.label is not None]
         return accuracy(self.predict(trees), [tree.label for tree in trees])
 
@@ -195,7 +206,7 @@ class TreeClassifier(Classifier):
             training = np.union1d(training, held_out[roots[held_out] < 0])
         held_out = held_out[roots[held_out] >= 0]
 
-        given, leaves, rules = self._given_vectors(), documents.corpus, documents.rules
+        given, leaves, rules = opened(self.vectors), documents.corpus, documents.rules
         words = self._choose_words(leaves[training], rules, given)
         others = [w for w in leaves.vocabulary if given is not None and w in given.vocabulary]
         vocabulary = vocabulary_of(words, (w for w in others if w not in rules.stop_words))

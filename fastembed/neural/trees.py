@@ -21,7 +21,12 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """Nodes are in the order in which their brackets close, so the root is last.
+    """A binary parse tree with a label at each node. `Tree.parse` and `read_trees` make them.
+
+    Attributes:
+        words: The words at the leaves, from left to right.
+        labels: The nodes' labels, in the order in which their brackets close, so the root's is
+            last. A label that is written as an integer is an `int`, and `_` is None, or no label.
 
     >>> tree = Tree.parse("(1 (2 not) (3 good))")
     >>> tree.words, tree.labels, tree.label
@@ -30,17 +35,17 @@ class Tree:
 
     words: tuple[str, ...]
     labels: tuple[Any, ...]
-    """Integers where the text has those. None, written `_`, is no label."""
     _children: Longs = field(repr=False)
     _heights: Longs = field(repr=False)
 
     @property
     def label(self) -> Any:
+        """The label of the root."""
         return self.labels[-1]
 
     @staticmethod
     def parse(text: str) -> "Tree":
-        """From `(label word)` or `(label tree tree)`."""
+        """Reads one tree from bracketed text. A node is `(label word)` or `(label tree tree)`."""
         if not isinstance(text, str):
             raise InputTypeError(f"a tree is bracketed text or a Tree, not {reprlib.repr(text)}")
         trees = list(_parse([text]))
@@ -49,12 +54,18 @@ class Tree:
         return trees[0]
 
     def relabel(self, labels: Mapping[Any, Any]) -> "Tree":
-        """The same tree with other labels. Nodes whose label is not in the mapping get none."""
+        """Returns the tree with its labels mapped. A label that the mapping lacks becomes None."""
         return replace(self, labels=tuple(map(labels.get, self.labels)))
 
 
 def read_trees(path: Location, *, encoding: str = "utf-8", errors: str = "strict") -> list[Tree]:
-    """All trees in a file, which may be compressed. A tree may span lines."""
+    """Returns all the bracketed trees in a file, such as one of the Sentiment Treebank's.
+
+    Args:
+        path: The file, which may be compressed. A tree may span several lines.
+        encoding: The file's text encoding.
+        errors: What to do with bytes that cannot be decoded, as for Python's `open`.
+    """
     LOCATION.check("path", path)
     return list(_parse(Decoding(encoding, errors).lines(path), f"{path}, "))
 

@@ -16,6 +16,7 @@ from fastembed import distributed
 from fastembed.distributed.cluster import WorkerGroup
 from fastembed.models.model import fitted_of
 from fastembed.topics.gibbs.start import WARM_UP_SWEEPS
+from tests.docstrings import assert_docstrings_hold, documented_modules
 from tests.helpers import (
     assert_groups_are_recovered,
     group_of,
@@ -36,6 +37,12 @@ STARTING_ROUNDS = 1 + WARM_UP_SWEEPS  # of LDA, before its first sweep
 @pytest.fixture
 def path(write, cluster):
     return write(TEXT)
+
+
+@pytest.mark.parametrize("module", documented_modules("distributed"), ids=lambda path: path.stem)
+def test_docstrings(module, cluster, write, monkeypatch):
+    monkeypatch.chdir(write(TEXT, "corpus.txt").parent)
+    assert_docstrings_hold(module)
 
 
 @pytest.fixture

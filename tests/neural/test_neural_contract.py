@@ -169,7 +169,7 @@ def test_a_file_with_float64_weights_opens(tmp_path):
     assert answers(loaded, "gru") == answers(released, "gru")
 
 
-@pytest.mark.parametrize("path", documented_modules(neural=True), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", documented_modules("neural"), ids=lambda path: path.stem)
 def test_docstrings(path):
     assert_docstrings_hold(path)
 

@@ -9,10 +9,23 @@ from .recurrent import Reader
 
 
 class Attention(Encoder):
-    """An LSTM's states h_n, summed with the weights softmax(v . tanh(W h_n) + h_n . M t).
+    """Attention over an LSTM's states (Bahdanau et al. 2015; with targets, Du et al. 2017).
 
-    t is the mean of the target's word vectors if `targeted`, and is otherwise absent. The sentence
-    is tanh(V [sum; t]). Targets are given like sentences, as ids and lengths.
+    The states h are summed with the weights `softmax(v . tanh(W h) + h . M t)`, and the sentence's
+    vector is `tanh(V [sum; t])`. Here t is the mean of the target's word vectors, and is absent
+    unless `targeted`.
+
+    Args:
+        embedding: The word vectors, as `Vectors`, a `WordEmbedding` or any `torch.nn.Embedding`.
+        hidden_size: The length of the state in each direction.
+        bidirectional: Read each sentence in both directions.
+        targeted: Take a target with each sentence, such as the subject of a stance.
+        dropout: The share of the word vectors' values that training sets to zero.
+
+    >>> from fastembed.neural import WordEmbedding
+    >>> encoder = Attention(WordEmbedding(["good", "tea"]))
+    >>> encoder(*encoder.embedding.encode([["good", "tea"], ["tea"]])).shape
+    torch.Size([2, 256])
     """
 
     def __init__(
@@ -36,6 +49,10 @@ class Attention(Encoder):
     def forward(
         self, ids: Tensor, lengths: Tensor, targets: tuple[Tensor, Tensor] | None = None
     ) -> Tensor:
+        """Returns a vector of `output_size` for each sentence. See `WordEmbedding.encode`.
+
+        `targets` are given like the sentences, as a pair of ids and lengths.
+        """
         states, target, weights = self._attend(ids, lengths, targets)
         return torch.tanh(
             self.summary(torch.cat([(weights[..., None] * states).sum(1), target], 1))
@@ -44,7 +61,7 @@ class Attention(Encoder):
     def weights(
         self, ids: Tensor, lengths: Tensor, targets: tuple[Tensor, Tensor] | None = None
     ) -> Tensor:
-        """Sentences by positions. A sentence's words share a sum of one."""
+        """Returns each word's share of its sentence's attention, in the shape of `ids`."""
         return self._attend(ids, lengths, targets)[2][:, : ids.shape[1]]
 
     def _attend(
@@ -52,7 +69,8 @@ class Attention(Encoder):
     ) -> tuple[Tensor, Tensor, Tensor]:
         if self.targeted != (targets is not None):
             raise InputError(
-                f"targets must be given if and only if targeted, which is {self.targeted}"
+                f"this encoder has targeted={self.targeted}, so "
+                + ("pass it targets" if self.targeted else "it takes no targets")
             )
         words, inside = embed(self, ids, lengths)
         states, _ = self.reader(words, lengths)

@@ -9,9 +9,20 @@ from .encoder import Embedding, Encoder, before, embed
 
 
 class CNN(Encoder):
-    """`hidden_size` filters of each width, over every window that holds a word.
+    """A convolutional network (Kim 2014), which keeps each filter's greatest response.
 
     Windows reach past the sentence's ends, so a sentence may be shorter than a filter.
+
+    Args:
+        embedding: The word vectors, as `Vectors`, a `WordEmbedding` or any `torch.nn.Embedding`.
+        hidden_size: The number of filters of each width.
+        widths: The filters' widths, in words.
+        dropout: The share of the word vectors' values that training sets to zero.
+
+    >>> from fastembed.neural import WordEmbedding
+    >>> encoder = CNN(WordEmbedding(["good", "tea"]))
+    >>> encoder(*encoder.embedding.encode([["good", "tea"], ["tea"]])).shape
+    torch.Size([2, 300])
     """
 
     def __init__(
@@ -30,6 +41,7 @@ class CNN(Encoder):
         self.widths, self.output_size = tuple(widths), hidden_size * len(widths)
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
+        """Returns a vector of `output_size` for each sentence. See `WordEmbedding.encode`."""
         lengths = lengths.to(ids.device)
         words = embed(self, ids, lengths)[0].transpose(1, 2)
         maxima = []

@@ -7,7 +7,20 @@ from .encoder import Embedding, Encoder, embed, mean_where
 
 
 class DAN(Encoder):
-    """The mean of the word vectors, then ReLU layers. Training leaves words out of the mean."""
+    """A deep averaging network (Iyyer et al. 2015): the mean word vector, through ReLU layers.
+
+    Args:
+        embedding: The word vectors, as `Vectors`, a `WordEmbedding` or any `torch.nn.Embedding`.
+        hidden_size: The width of each layer, and so the length of a sentence's vector.
+        n_layers: The number of layers.
+        word_dropout: The share of the words that training leaves out of the mean.
+        dropout: The share of the word vectors' values that training sets to zero.
+
+    >>> from fastembed.neural import WordEmbedding
+    >>> encoder = DAN(WordEmbedding(["good", "tea"]))
+    >>> encoder(*encoder.embedding.encode([["good", "tea"], ["tea"]])).shape
+    torch.Size([2, 300])
+    """
 
     def __init__(
         self,
@@ -24,6 +37,7 @@ class DAN(Encoder):
         self.word_dropout, self.output_size = word_dropout, sizes[-1]
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
+        """Returns a vector of `output_size` for each sentence. See `WordEmbedding.encode`."""
         words, inside = embed(self, ids, lengths)
         if self.training:
             kept = inside & (torch.rand(inside.shape, device=inside.device) >= self.word_dropout)

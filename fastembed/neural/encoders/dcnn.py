@@ -10,10 +10,24 @@ from .encoder import Embedding, Encoder, before, embed
 
 
 class DCNN(Encoder):
-    """Layers of wide convolution along each row, folding of rows in pairs, and k-max pooling.
+    """A dynamic convolutional network (Kalchbrenner et al. 2014).
 
-    Words are first projected to `hidden_size` rows, rounded up so that every layer can fold them.
-    Layer l of L keeps max(`top_k`, ceil((L - l) / L * length)) values in each row.
+    Each layer convolves along every row, folds the rows in pairs, and keeps the k largest values
+    of each. Layer l of L has `k = max(top_k, ceil((L - l) / L * length))`.
+
+    Args:
+        embedding: The word vectors, as `Vectors`, a `WordEmbedding` or any `torch.nn.Embedding`.
+        hidden_size: The number of rows that the word vectors are projected to first. It is
+            rounded up so that every layer can fold them.
+        widths: The width of each layer's filters.
+        maps: The number of feature maps in each layer.
+        top_k: How many values the last layer keeps in each row.
+        dropout: The share of the word vectors' values that training sets to zero.
+
+    >>> from fastembed.neural import WordEmbedding
+    >>> encoder = DCNN(WordEmbedding(["good", "tea"]))
+    >>> encoder(*encoder.embedding.encode([["good", "tea"], ["tea"]])).shape
+    torch.Size([2, 672])
     """
 
     def __init__(
@@ -41,6 +55,7 @@ class DCNN(Encoder):
         self.output_size = rows * maps[-1] * top_k
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
+        """Returns a vector of `output_size` for each sentence. See `WordEmbedding.encode`."""
         lengths = lengths.to(ids.device)
         values: Tensor = self.project(embed(self, ids, lengths)[0]).transpose(1, 2)
         depth, filled = len(self.filters), lengths

@@ -59,5 +59,6 @@ class Recurrent(Encoder):
         self.summary = nn.Linear(self.output_size, self.output_size)
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
+        """Returns a vector of `output_size` for each sentence. See `WordEmbedding.encode`."""
         _, final = self.reader(embed(self, ids, lengths)[0], lengths)
         return torch.tanh(self.summary(final))

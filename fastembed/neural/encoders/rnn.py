@@ -6,6 +6,20 @@ from .recurrent import Recurrent
 
 
 class RNN(Recurrent):
-    """h_n = tanh(U x_n + W h_(n-1)), and the sentence is tanh(V h_N)."""
+    """A plain recurrent network (Elman 1990), with the states `h[n] = tanh(U x[n] + W h[n-1])`.
+
+    The sentence's vector is `tanh(V h)`, where h joins the last state of each direction.
+
+    Args:
+        embedding: The word vectors, as `Vectors`, a `WordEmbedding` or any `torch.nn.Embedding`.
+        hidden_size: The length of the state in each direction.
+        bidirectional: Read each sentence in both directions.
+        dropout: The share of the word vectors' values that training sets to zero.
+
+    >>> from fastembed.neural import WordEmbedding
+    >>> encoder = RNN(WordEmbedding(["good", "tea"]))
+    >>> encoder(*encoder.embedding.encode([["good", "tea"], ["tea"]])).shape
+    torch.Size([2, 256])
+    """
 
     _CELL = nn.RNN

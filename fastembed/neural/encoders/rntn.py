@@ -13,9 +13,21 @@ from .encoder import Embedding, Encoder
 
 
 class RNTN(Encoder):
-    """A leaf is tanh(P x), and the parent of c = [a; b] is tanh(c' V c / len(c) + W c).
+    """A recursive neural tensor network (Socher et al. 2013), which encodes binary parse trees.
 
-    Without the division, each step of training would move the tensor's term the most by far.
+    A leaf is `tanh(P x)`, and the parent of `c = [a; b]` is `tanh(c' V c / len(c) + W c)`. Without
+    the division, each step of training would move the tensor's term the most by far.
+
+    Args:
+        embedding: The word vectors, as `Vectors`, a `WordEmbedding` or any `torch.nn.Embedding`.
+        hidden_size: The length of a node's vector.
+        dropout: The share of the word vectors' values that training sets to zero.
+
+    >>> from fastembed.neural import WordEmbedding
+    >>> encoder, tree = RNTN(WordEmbedding(["not", "good"])), Tree.parse("(0 (_ not) (1 good))")
+    >>> ids, _ = encoder.embedding.encode([tree.words])
+    >>> encoder(ids[0], [tree]).shape
+    torch.Size([3, 32])
     """
 
     def __init__(
@@ -27,16 +39,15 @@ class RNTN(Encoder):
         self.linear = nn.Linear(pair_size, hidden_size)
         # One product of matrices, which is many times faster than nn.Bilinear.
         self.tensor = nn.Linear(pair_size, hidden_size * pair_size, bias=False)
-        with (
-            torch.no_grad()
-        ):  # a parent starts near the mean of its children, so depth loses nothing
+        # A parent starts near the mean of its children, so that depth loses nothing.
+        with torch.no_grad():
             self.tensor.weight.mul_(0.01)
             self.linear.weight.mul_(0.1).add_(torch.eye(hidden_size).repeat(1, 2), alpha=0.5)
 
     def forward(self, ids: Tensor, trees: Sequence[Tree]) -> Tensor:
-        """A row for each node, tree after tree in the order of `labels`, so a root comes last.
+        """Returns a row for each node, one tree after another, in the order of `Tree.labels`.
 
-        `ids` are those of all the trees' words, end to end. Nodes of one height go together.
+        `ids` are those of all the trees' words, end to end.
         """
         heights = np.concatenate([heights_of(tree) for tree in trees])
         starts = offsets_of(np.array([len(heights_of(tree)) for tree in trees]))
