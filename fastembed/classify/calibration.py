@@ -29,9 +29,7 @@ class Calibration:
     def updated(self, scores: Floats, truth: Array, classes: Classes) -> "Calibration":
         """By documents that were not trained on. `truth` marks their labels."""
         best = start = np.array(astuple(self)[:3])
-        prior = np.diag(
-            [(3 * self.slope) ** -2, 0.1, 1]
-        )  # which decides where there are few documents
+        prior = np.diag([(3 * self.slope) ** -2, 0.1, 1])  # it decides if documents are few
         inputs = np.stack(np.broadcast_arrays(scores, 1, _log_sizes(classes)), dtype=np.float64)
         derivatives = _of_sigmoids if classes.is_multi_label else _of_softmax
         for _ in range(40):

@@ -68,7 +68,7 @@ class FeatureChoice:
         vocabulary, word_rows = self._words(corpus.vocabulary)
         subwords = self.rule.subwords_of(corpus.vocabulary)
         expected = (corpus.n_tokens * (self.rule.word_ngrams - 1) + len(subwords[0])) * 3 // 4
-        tally = _Tally(len(vocabulary), self.earlier, min(expected, _MOST_EXPECTED))
+        counter = _NgramCounter(len(vocabulary), self.earlier, min(expected, _MOST_EXPECTED))
         list_run = partial(
             list_features,
             corpus.tokens,
@@ -86,10 +86,10 @@ class FeatureChoice:
             for listed, ends in workers.map(list_run, bounds):
                 offsets[n_done + 1 : n_done + 1 + len(ends)] = ends + len(spool)
                 n_done += len(ends)
-                spool.append(tally.number(listed))
+                spool.append(counter.number(listed))
             rows = spool.finish()
 
-        keys, counts = tally.keys[: tally.n_rows], tally.counts[: tally.n_rows]
+        keys, counts = counter.keys[: counter.n_rows], counter.counts[: counter.n_rows]
         kept, n_words = self._choose(counts, vocabulary), len(vocabulary)
         n_documents = len(corpus) + (self.earlier.n_documents if self.earlier else 0)
         features = Features(
@@ -135,7 +135,7 @@ class FeatureChoice:
         return kept
 
 
-class _Tally:
+class _NgramCounter:
     """Gives n-grams rows in the order in which they come, and counts each row's documents."""
 
     def __init__(self, n_words: int, earlier: Features | None, n_expected: int) -> None:

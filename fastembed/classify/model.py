@@ -14,6 +14,7 @@ from ..basics.errors import InputError
 from ..basics.options import LOCATION, Rule, integer, option, real
 from ..corpus import Corpus, Key, Source
 from ..corpus.corpus import origin_of, require_word_order
+from ..corpus.options import TOKENIZER_HELP
 from ..corpus.readers.options import Name
 from ..corpus.splitters import REVISION
 from ..corpus.symptoms import FOR_ALL_MODELS, Check, unspaced_script
@@ -29,12 +30,12 @@ from ..training.documents import Documents, LocalDocuments
 from ..vectors import Vectors
 from ..vectors.keys import type_advice
 from ..vectors.subwords import MAX_NGRAM
-from .answering import Answering
 from .class_weights import CLASS_WEIGHT, ClassWeight, log_weights
 from .classes import Classes
 from .examples import FeatureChoice
 from .fasttext import read_network
 from .features import FeatureRule
+from .inference import ClassifierInference
 from .job import Schedule
 from .labelled import labels_of
 from .mistakes import check_training_labels
@@ -56,16 +57,13 @@ _SUBWORDS = Rule(
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class TextClassifier(Answering):
-    """Learns labels from a text's words and n-grams (docs/how-to/classifying.md).
+class TextClassifier(ClassifierInference):
+    """A fast linear classifier of texts, which learns from their words and n-grams.
 
-    By default, text is lower-cased and loses its punctuation and emoji. `tokenizer="whitespace"`
-    keeps them.
-
-    Attributes:
-        classes_: the labels, in the order of `predict_proba`'s columns.
-        vocabulary_: the words that have weights, with their counts.
-        history_: a record for each epoch, with `loss`, `tokens` and `seconds`.
+    It handles one label or several for each text, gives calibrated probabilities, and also runs
+    fastText's models. By default it lower-cases text and drops punctuation and emoji;
+    `tokenizer="whitespace"` keeps them. See docs/how-to/classifying.md for its use, and
+    docs/methods/classifier.md for how it works.
 
     >>> texts, labels = ["Good tea!", "Bad tea."] * 20, ["yes", "no"] * 20
     >>> TextClassifier().fit(texts, labels).predict(["a good cake"]).tolist()
@@ -73,38 +71,81 @@ class TextClassifier(Answering):
     """
 
     tokenizer: Tokenizer | None = option(
-        None, TOKENIZER.or_none(), "how text is split: words (the default), whitespace or icu"
+        None,
+        TOKENIZER.or_none(),
+        f'{TOKENIZER_HELP} By default it is that of the corpus, or else `"words"`.',
     )
-    word_ngrams: int = option(2, integer(1, MAX_WORD_NGRAM), "the most words in an n-gram")
-    subwords: tuple[int, int] | None = option(None, _SUBWORDS, "lengths of character n-grams: 3,5")
-    min_count: int = option(1, integer(0), "leave out words and n-grams of fewer documents")
+    word_ngrams: int = option(
+        2,
+        integer(1, MAX_WORD_NGRAM),
+        "The most words in an n-gram, which is a run of neighbouring words. 1 uses single words "
+        "alone, which can be better when there are only a few texts for each label.",
+    )
+    subwords: tuple[int, int] | None = option(
+        None,
+        _SUBWORDS,
+        "The shortest and the longest character n-grams to use as well, if any. Lengths of `3,5` "
+        "help with tweets, misspellings and inflected languages; `1,4` suits telling languages "
+        'apart, and scripts without spaces if `tokenizer="whitespace"`. Training takes several '
+        "times as long.",
+    )
+    min_count: int = option(
+        1,
+        integer(0),
+        "Leave out the words and n-grams that occur in fewer documents than this. `partial_fit` "
+        "counts new ones within its own batch.",
+    )
     max_ngrams: int | None = option(
-        None, integer(0).or_none(), "keep only the commonest; by default, by the labels' number"
+        None,
+        integer(0).or_none(),
+        "Keep at most this many n-grams, those that occur in the most documents. By default the "
+        "limit is as many as fit in 256 MB, up to 2 million, and n-grams of a single document are "
+        "kept only if all n-grams fit in 32 MB.",
     )
-    epochs: int = option(6, integer(1, 1_000_000), "passes over the documents")
-    learning_rate: float = option(0.8, real(0, 1e6, above=True), "the rate falls from this to zero")
-    class_weight: ClassWeight = option(None, CLASS_WEIGHT, "balanced, or weights such as spam=5")
+    epochs: int = option(6, integer(1, 1_000_000), "The number of passes over the documents.")
+    learning_rate: float = option(
+        0.8,
+        real(0, 1e6, above=True),
+        "The learning rate at the start of training. It falls linearly to zero.",
+    )
+    class_weight: ClassWeight = option(
+        None,
+        CLASS_WEIGHT,
+        'Weights that multiply the odds of some labels, written `{"spam": 5}` in Python and '
+        '`spam=5` in the shell. `"balanced"` makes up for labels of unequal frequency; a '
+        "multi-label model then predicts every label that is likelier than usual, which can be "
+        "many. By default all labels weigh the same.",
+    )
     initial_vectors: InitialVectors = option(
-        None, INITIAL_VECTORS, "word vectors that say which words are alike", saved=False
+        None,
+        INITIAL_VECTORS,
+        "Word vectors, or a model or file that holds them, which tell the classifier which words "
+        "are alike. They help most with short texts and few examples. By default none are used.",
+        saved=False,
     )
 
     _KIND = "text-classifier"
     _DEFAULT_TOKENIZER = "words"
 
     def fit(self, X: Source, y: Any = None, *, column: Name | None = None) -> "TextClassifier":
-        """Learns afresh. If it fails, an earlier fit stays as it was.
+        """Trains a new classifier on labelled documents, and returns the model.
+
+        If training fails, an earlier fit stays as it was.
 
         Args:
-            X: the documents; without `y`, a file whose lines have fastText's `__label__` marks.
-            y: a label or a list of labels for each document; a matrix of zeros and ones, with a
-                column for each label; or the name of a column of `X` or of its metadata.
-            column: that of the text, if `X` is a table.
+            X: The documents, in any form that `Corpus` reads. Without `y`, it must be a file
+                whose lines have fastText's `__label__` marks, or have a column named `label`.
+            y: A label or a list of labels for each document; a matrix of zeros and ones, with a
+                column for each label; or the name of a column of `X` or of its metadata. Lists
+                and matrices make the model multi-label.
+            column: The column that holds the text, if `X` is a table.
         """
         self._fit(self._training_source(X, y, column), y=y)
         return self
 
     @follows_set_output
     def fit_transform(self, X: Source, y: Any = None, *, column: Name | None = None) -> Floats:
+        """Calls `fit` and then `transform` on the same documents, reading them only once."""
         with training_lock(self):
             return self.transform(self._fit(self._training_source(X, y, column), y=y))
 
@@ -116,9 +157,13 @@ class TextClassifier(Answering):
         *,
         column: Name | None = None,
     ) -> "TextClassifier":
-        """Trains `epochs` more on further documents, which may bring new words and labels.
+        """Trains for `epochs` more on further documents, and returns the model.
 
-        `classes` are labels to make room for now, as a first batch with one label needs.
+        The documents may bring new words and new labels. `X`, `y` and `column` are as for `fit`.
+
+        Args:
+            classes: Labels that the model should know although this batch lacks them. A first
+                batch that has only one label needs this.
         """
         declared = [] if classes is None else one_each("classes", classes, None)
         with training_lock(self):
@@ -127,9 +172,14 @@ class TextClassifier(Answering):
         return self
 
     def quantize(self, max_features: int | None = None) -> "TextClassifier":
-        """A copy for a small file: the words and n-grams that matter most, at a byte a weight.
+        """Returns a much smaller copy of the model, which cannot be trained further.
 
-        By default it keeps 100,000 of them, or 100 for each label if that is more.
+        The copy keeps only the words and n-grams that matter most, and stores each weight in one
+        byte.
+
+        Args:
+            max_features: How many words and n-grams to keep. By default it is 100,000, or 100
+                for each label if that is more.
         """
         integer(1).or_none().check("max_features", max_features)
         fitted, smaller = self._fitted(), self._working_copy()
@@ -138,9 +188,9 @@ class TextClassifier(Answering):
 
     @classmethod
     def read(cls, path: Location) -> "TextClassifier":
-        """Opens one of fastText's supervised models, `.bin` or `.ftz`, to predict as it does.
+        """Opens a supervised model of fastText's, `.bin` or `.ftz`, to predict as fastText does.
 
-        The labels lose their prefix, `__label__`.
+        The labels lose their prefix, `__label__`. To open a file that `save` wrote, use `load`.
         """
         LOCATION.check("path", path)
         network = read_network(path)

@@ -8,16 +8,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..basics.arrays import (
-    Array,
-    Floats,
-    Ids,
-    Longs,
-    padded_width,
-)
+from ..basics.arrays import Array, Floats, Ids, Longs, padded_width
 from ..basics.options import integer
 from ..storage import Contents
-from .weights import MOST_CODE
+from .weights import MAX_CODE
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -54,7 +48,7 @@ class SparseWeights:
     def quantized(self, kept: Longs, masses: Floats) -> "SparseWeights":
         """Only those rows, with these masses. Weights that round to zero are dropped."""
         rows = self.matrix()[kept]
-        scales = np.asarray(abs(rows).max(axis=1).toarray().ravel() / MOST_CODE, np.float32)
+        scales = np.asarray(abs(rows).max(axis=1).toarray().ravel() / MAX_CODE, np.float32)
         rows.data = np.rint(rows.data / scales.clip(min=1e-30).repeat(np.diff(rows.indptr)))
         rows.eliminate_zeros()
         offsets, codes = rows.indptr.astype(np.int64), rows.data.astype(np.int8)

@@ -1,4 +1,8 @@
-"""A classifier's numbers, laid out for the kernels. See csrc/kernels/bags.h."""
+"""A classifier's weights, laid out for the kernels. See csrc/kernels/bags.h.
+
+A feature's row has a weight for each label, and then its mass: the square of its idf weight. The
+sum of a text's masses is the squared length by which its scores are normalised.
+"""
 
 from dataclasses import dataclass, replace
 from typing import ClassVar
@@ -11,7 +15,7 @@ from ..runtime.machine import require_memory
 from ..storage import Contents
 
 _SPARE_ROWS = LINE_FLOATS // 4  # so that a whole line can be read from any row on
-MOST_CODE = 127
+MAX_CODE = 127
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -48,7 +52,7 @@ class Weights:
         codes, scales = np.empty((len(kept), self.width), np.int8), np.empty(len(kept), np.float32)
         for run in row_runs(codes):
             vectors = self.vectors[kept[run]]
-            scales[run] = np.abs(vectors).max(axis=1) / MOST_CODE
+            scales[run] = np.abs(vectors).max(axis=1) / MAX_CODE
             codes[run] = np.rint(vectors / scales[run, None].clip(min=1e-30))
         return replace(self, rows=_decoded(codes, scales, masses), codes=(codes, scales))
 

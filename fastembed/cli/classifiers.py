@@ -1,5 +1,6 @@
 """Opens a classifier for a command, from our file or from fastText's."""
 
+import argparse
 from pathlib import Path
 
 from ..basics.errors import InputError, naming_file
@@ -9,7 +10,10 @@ from ..loading.load import load
 from ..storage import is_model_file
 from ..vectors.formats.fasttext import MAGIC
 
-MODEL_HELP = "a saved text classifier, or fastText's .bin or .ftz"
+
+def declare_classifier(parser: argparse.ArgumentParser) -> None:
+    help = "A saved text classifier, or a `.bin` or `.ftz` model of fastText's."
+    parser.add_argument("model", metavar="MODEL", help=help)
 
 
 def is_fasttext_file(path: str) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..basics.errors import InputError
 from ..basics.options import integer
+from ..corpus.readers.options import FileOptions
 from ..embeddings import Word2Vec
 from ..files.compression import plain_suffix
 from ..loading.load import load
@@ -15,6 +16,11 @@ from ..vectors.formats import FORMATS, TOKENIZERS
 from ..vectors.matrices import DTYPES
 from ..vectors.vectors import first_vectors
 from .command import Command, Result
+from .flags import (
+    DEFAULT,
+    declare_output,
+    help_of,
+)
 from .gensim_files import is_pickle_file, open_gensim_file, vectors_in
 from .vector_commands import declare_choice_of_vectors, open_vectors
 
@@ -22,29 +28,26 @@ _OWN = "safetensors"
 
 
 def _declare(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "source",
-        metavar="VECTORS",
-        help="a model, another tool's vectors, or a file that gensim saved",
+    help = "A saved model, another tool's file of vectors, or a file that gensim saved."
+    parser.add_argument("source", metavar="VECTORS", help=help)
+    declare_output(parser, "PATH", "The file or folder to write.", required=True)
+    help = "The format to write. By default, the output's extension decides."
+    parser.add_argument("--format", choices=[*FORMATS, _OWN], help=help)
+    help = (
+        "How a model2vec folder splits text. By default it splits as the model did, or else at "
+        "white space."
     )
-    parser.add_argument(
-        "-o", "--output", required=True, metavar="PATH", help="the file or folder to write"
-    )
-    parser.add_argument("--format", choices=[*FORMATS, _OWN], help="by default, by the extension")
-    parser.add_argument(
-        "--tokenizer",
-        choices=TOKENIZERS,
-        help="how a model2vec folder splits text; by default, as the model did, or at whitespace",
-    )
-    parser.add_argument(
-        "--quantize", choices=DTYPES, help="the type that a .safetensors file stores them in"
-    )
+    parser.add_argument("--tokenizer", choices=TOKENIZERS, help=help)
+    help = "The type of number in which a `.safetensors` file stores the vectors."
+    parser.add_argument("--quantize", choices=DTYPES, help=help)
     declare_choice_of_vectors(parser)
     reading = parser.add_argument_group("reading")
-    reading.add_argument("--input-format", choices=FORMATS, help="by default, by the contents")
-    reading.add_argument("--limit", type=int, metavar="N", help="take only the first N vectors")
-    reading.add_argument("--encoding", default="utf-8", metavar="NAME")
-    reading.add_argument("--errors", default="strict", metavar="NAME", help="such as replace")
+    help = "The format to read. By default, the file's contents decide."
+    reading.add_argument("--input-format", choices=FORMATS, help=help)
+    reading.add_argument("--limit", type=int, metavar="N", help="Take only the first N vectors.")
+    for name, default in (("encoding", "utf-8"), ("errors", "strict")):
+        help = help_of(FileOptions, name) + DEFAULT
+        reading.add_argument(f"--{name}", default=default, metavar="NAME", help=help)
 
 
 def _run(arguments: argparse.Namespace) -> Result:
@@ -95,5 +98,5 @@ def _export(vectors: Vectors, arguments: argparse.Namespace) -> None:
 
 
 COMMAND = Command(
-    "convert", "write vectors in another format, or gensim's files in ours", _declare, _run
+    "convert", "Write vectors in another format, or convert a file of gensim's.", _declare, _run
 )

@@ -11,6 +11,9 @@ from ..models.model import Model
 from ..storage import is_model_file
 from .command import Command, Result, add_flags, given
 from .documents import declare_documents, declare_preparing, prepared, read_documents
+from .flags import (
+    declare_output,
+)
 from .overwriting import refuse_overwriting
 
 _OPTIONS = [o for o in options_of(Model) if o.name in ("tokenizer", "stop_words", "threads")]
@@ -34,7 +37,7 @@ def corpus_from(arguments: argparse.Namespace) -> Corpus:
 
 def _declare(parser: argparse.ArgumentParser) -> None:
     declare_documents(parser)
-    parser.add_argument("-o", "--output", required=True, metavar="CORPUS", help="the file to write")
+    declare_output(parser, "CORPUS", "The file to save the corpus in.", required=True)
     declare_tokens(parser)
 
 
@@ -49,4 +52,6 @@ def _run(arguments: argparse.Namespace) -> Result:
     return Result({"output": arguments.output, **sizes}, [f"{arguments.output}: {listed}"])
 
 
-COMMAND = Command("corpus", "read, split and filter documents, and save them", _declare, _run)
+COMMAND = Command(
+    "corpus", "Read, split and filter documents, and save them for other commands.", _declare, _run
+)

@@ -59,4 +59,6 @@ def _seconds(model: AnyModel) -> str:
     return f"{sum(epoch.seconds for epoch in model.history_):.1f} s"
 
 
-COMMAND = Command("demo", "train on Python's own documentation", lambda _: None, _run)
+COMMAND = Command(
+    "demo", "Train word vectors and topics on Python's own documentation.", lambda _: None, _run
+)

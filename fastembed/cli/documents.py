@@ -16,7 +16,10 @@ from ..loading.load import load
 from ..storage import is_model_file
 from .command import add_flags, given
 
-SOURCE_HELP = "a file, a folder, an archive, a pattern, a saved corpus, or -"
+SOURCE_HELP = (
+    "Documents may be in files, folders, archives, patterns, URLs or a saved corpus, and `-` is "
+    "standard input."
+)
 
 
 def declare_documents(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +32,7 @@ def declare_reading(parser: argparse.ArgumentParser) -> None:
 
 
 def declare_split(parser: argparse.ArgumentParser) -> None:
-    help = "cut the documents into passages of about N tokens"
+    help = "Cut the documents into passages of about N tokens, before any filter applies."
     parser.add_argument("--split", type=int, metavar="N", help=help)
 
 

@@ -21,23 +21,28 @@ from .documents import prepared, read_documents
 
 
 def declare_data(parser: argparse.ArgumentParser) -> None:
-    help = "a table of the model's covariates, times or labels, with a row for each document"
+    help = (
+        "A table that holds the model's covariates, times or labels, with a row for each document "
+        "in the same order. By default they come from the documents' own table."
+    )
     parser.add_argument("--data", metavar="FILE", help=help)
 
 
 def declare_fit_arguments(model_class: type[AnyModel], parser: argparse.ArgumentParser) -> None:
     if model_class is DynamicLDA:
-        help = "the column of numbers or dates"
+        help = "The column that holds each document's time, as a number or a date."
         parser.add_argument("--times", required=True, metavar="COLUMN", help=help)
     if model_class is LabeledLDA:
-        parser.add_argument("--labels", required=True, metavar="COLUMN", help="the labels' column")
+        help = "The column that holds the labels."
+        parser.add_argument("--labels", required=True, metavar="COLUMN", help=help)
     if model_class is TextClassifier:
         help = (
-            f"the labels' column in a table (default: {LABEL_COLUMN}); lines have {FASTTEXT_PREFIX}"
+            f"The column of a table that holds the labels. The default is {LABEL_COLUMN}. In a "
+            f"file of lines, the labels are the words that start with `{FASTTEXT_PREFIX}`."
         )
         parser.add_argument("--labels", default=LABEL_COLUMN, metavar="COLUMN", help=help)
     if model_class in (LabeledLDA, TextClassifier):
-        help = "what stands between several labels in a cell, such as ';'"
+        help = "The text between several labels in one cell, such as `;`."
         parser.add_argument("--label-separator", metavar="TEXT", help=help)
     if model_class in (CovariateLDA, DynamicLDA, LabeledLDA, TextClassifier):
         declare_data(parser)

@@ -26,7 +26,7 @@ _SHOWN_LABELS = 20
 
 
 def _declare(parser: argparse.ArgumentParser) -> None:
-    help = f"a model to check and describe; or documents to summarise: {SOURCE_HELP}"
+    help = f"A model to check and describe, or documents to summarise. {SOURCE_HELP}"
     parser.add_argument("sources", nargs="*", metavar="FILE", help=help)
     declare_reading(parser)
     declare_tokens(parser)
@@ -85,4 +85,6 @@ def _lines(name: str, value: Any) -> list[str]:
     return [f"{name}: {value if isinstance(value, str) else json.dumps(value)}"]
 
 
-COMMAND = Command("info", "describe this installation, a model file or documents", _declare, _run)
+COMMAND = Command(
+    "info", "Describe a model or documents, or else this installation.", _declare, _run
+)

@@ -8,7 +8,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from functools import cache
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from .._version import __version__
 from ..basics.errors import FastembedError
@@ -21,6 +21,7 @@ from . import (
     scoring,
     study_commands,
     topic_commands,
+    topic_runs,
     training,
     transform,
     vector_commands,
@@ -34,6 +35,7 @@ COMMANDS: list[Command] = [
     *training.COMMANDS,
     *vector_commands.COMMANDS,
     *topic_commands.COMMANDS,
+    *topic_runs.COMMANDS,
     *study_commands.COMMANDS,
     scoring.COMMAND,
     predict.COMMAND,
@@ -47,24 +49,25 @@ _BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _BROKEN_PIPE = 1, 2, 130, 141
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviated flag would stop working as soon as a later release added a similar one.
+        super().__init__(**settings | {"allow_abbrev": False, "add_help": False})
+        self.add_argument("-h", "--help", action="help", help="Show this help and exit.")
+
     def error(self, message: str) -> NoReturn:
         print_lines([f"{self.prog}: {message} (see --help)"], sys.stderr)
         self.exit(_BAD_USAGE)
 
 
 def build_parser() -> argparse.ArgumentParser:
-    # An abbreviated flag would stop working as soon as a later release added a similar one.
-    parser = _Parser(
-        prog="fastembed", description="Vectors, topics and labels from text.", allow_abbrev=False
-    )
-    parser.add_argument("--version", action="version", version=__version__)
+    parser = _Parser(prog="fastembed", description="Learn vectors, topics and labels from text.")
+    help = "Show the version and exit."
+    parser.add_argument("--version", action="version", version=__version__, help=help)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in COMMANDS:
-        own = commands.add_parser(
-            command.name, help=command.help, description=command.help, allow_abbrev=False
-        )
+        own = commands.add_parser(command.name, help=command.help, description=command.help)
         command.declare(own)
-        own.add_argument("--json", action="store_true", help="print the result as JSON")
+        own.add_argument("--json", action="store_true", help="Print the result as JSON.")
         own.set_defaults(run=command.run)
     return parser
 

@@ -13,7 +13,7 @@ from ..basics.arrays import slices
 from ..basics.errors import InputError
 from ..basics.options import THREADS, options_of, real
 from ..classify import TextClassifier
-from ..classify.answering import LIKELY
+from ..classify.inference import LIKELY
 from ..corpus import Corpus
 from ..corpus.readers.files import Files
 from ..corpus.readers.line_labels import FASTTEXT_PREFIX
@@ -23,13 +23,18 @@ from ..files.writing import open_output
 from ..models.model import fitted_of
 from ..runtime.machine import usable_cpus
 from ..runtime.threads import Workers
-from .classifiers import MODEL_HELP, open_classifier
+from .classifiers import declare_classifier, open_classifier
 from .command import Command, Result, given
 from .documents import declare_documents, saved_corpus
 from .extensions import LineFormat, line_format
+from .flags import (
+    declare_output,
+    declare_threads,
+)
 from .output import as_bytes, write_now
 from .overwriting import check_output
 from .prediction_lines import CsvLines, JsonLines, KeptLines, KeptRows, Lines, TabLines
+from .results import written
 
 _BATCH_BYTES = 2**19
 _BATCH_DOCUMENTS = 2**13  # of a saved corpus
@@ -39,19 +44,29 @@ _NO_TOP_LIMIT = -1  # as fastText's k
 
 
 def _declare(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    declare_classifier(parser)
     declare_documents(parser)
-    help = "the most labels for a document, or -1 for all (default: 1; multi-label: all from 0.5)"
+    help = (
+        "The most labels to give a document, or -1 for all. The default is 1, but a multi-label "
+        "model gives all labels with a probability of 0.5 or more."
+    )
     parser.add_argument("-k", "--top", type=int, metavar="N", help=help)
-    help = "leave out labels whose probability is below this"
+    help = "Leave out the labels whose probability is below this."
     parser.add_argument("--threshold", type=float, metavar="P", help=help)
-    help = "write the documents that get this label, or any label, instead of the predictions"
+    help = (
+        "Write the documents that get this label, instead of the predictions. Separate several "
+        "labels with commas. With no label, keep the documents in which any label reaches "
+        "`--threshold`."
+    )
     parser.add_argument("--keep", nargs="?", action="append", metavar="LABEL", help=help)
-    help = "take a text that is null or absent for an empty one, instead of stopping"
+    help = "Treat a text that is null or absent as an empty text, instead of stopping."
     parser.add_argument("--missing-as-empty", action="store_true", help=help)
-    help = "such as a .jsonl, .csv or .txt file; by default, standard output"
-    parser.add_argument("-o", "--output", metavar="FILE", help=help)
-    parser.add_argument("--threads", type=int, metavar="N")
+    help = (
+        "The file to write instead of standard output. Its extension, such as `.jsonl`, `.csv` or "
+        "`.txt`, decides the format."
+    )
+    declare_output(parser, "FILE", help)
+    declare_threads(parser)
 
 
 def _run(arguments: argparse.Namespace) -> Result | None:
@@ -94,11 +109,10 @@ def _run(arguments: argparse.Namespace) -> Result | None:
                 n_read, n_written = n_read + n_documents, n_written + n_lines
     if not arguments.output:
         return None
-    facts = {"output": arguments.output, "documents": n_read}
-    if arguments.keep:
-        line = f"{arguments.output}: kept {n_written:,} of {n_read:,} documents"
-        return Result(facts | {"kept": n_written}, [line])
-    return Result(facts, [f"{arguments.output}: {n_read:,} documents"])
+    if not arguments.keep:
+        return written(arguments.output, n_read, "documents")
+    facts = {"output": arguments.output, "documents": n_read, "kept": n_written}
+    return Result(facts, [f"{arguments.output}: kept {n_written:,} of {n_read:,} documents"])
 
 
 @contextmanager
@@ -194,4 +208,6 @@ def _wanted(classes: list[Any], keep: list[str | None]) -> set[Any]:
     return {known[name] for name in names}
 
 
-COMMAND = Command("predict", "label documents, or keep those with a label", _declare, _run)
+COMMAND = Command(
+    "predict", "Label documents with a classifier, or keep those that get a label.", _declare, _run
+)

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from ..corpus.readers.streaming import Batch
 from ..files.table import csv_cell
 
-Guesses = list[tuple[Any, float]]
+Prediction = list[tuple[Any, float]]
 """A document's labels, each with its probability."""
 
 _BREAK = re.compile(r"[\t\n\r]")
@@ -23,7 +23,7 @@ class Lines(Protocol):
     header: str
     """What a file starts with, before the first line."""
 
-    def __call__(self, batch: Batch, found: list[Guesses]) -> list[str]: ...
+    def __call__(self, batch: Batch, found: list[Prediction]) -> list[str]: ...
 
 
 class TabLines:
@@ -34,13 +34,13 @@ class TabLines:
     def __init__(self, classes: list[Any]) -> None:
         self._names = {label: _cell(label) for label in classes}
 
-    def __call__(self, batch: Batch, found: list[Guesses]) -> list[str]:
+    def __call__(self, batch: Batch, found: list[Prediction]) -> list[str]:
         names = self._names
         lines = [
-            f"{names[guesses[0][0]]}\t{guesses[0][1]:.5g}"  # the usual case, in half the time
-            if len(guesses) == 1
-            else "\t".join([f"{names[label]}\t{p:.5g}" for label, p in guesses])
-            for guesses in found
+            f"{names[pairs[0][0]]}\t{pairs[0][1]:.5g}"  # the usual case, in half the time
+            if len(pairs) == 1
+            else "\t".join([f"{names[label]}\t{p:.5g}" for label, p in pairs])
+            for pairs in found
         ]
         if not batch.columns:
             return lines
@@ -57,17 +57,17 @@ class JsonLines:
         self._names = {label: json.dumps(label) for label in classes}
         self._keys = _unique(columns, taken=["labels", "probabilities"])
 
-    def __call__(self, batch: Batch, found: list[Guesses]) -> list[str]:
+    def __call__(self, batch: Batch, found: list[Prediction]) -> list[str]:
         names, starts = self._names, ["{"] * len(found)
         if batch.columns:
             rows = zip(*batch.columns, strict=True)
             starts = [_object(self._keys, row)[:-1] + ", " for row in rows]
         return [
-            f'{start}"labels": [{names[guesses[0][0]]}], "probabilities": [{guesses[0][1]:.5g}]}}'
-            if len(guesses) == 1
-            else f'{start}"labels": [{", ".join([names[label] for label, _ in guesses])}], '
-            f'"probabilities": [{", ".join([f"{p:.5g}" for _, p in guesses])}]}}'
-            for start, guesses in zip(starts, found, strict=True)
+            f'{start}"labels": [{names[pairs[0][0]]}], "probabilities": [{pairs[0][1]:.5g}]}}'
+            if len(pairs) == 1
+            else f'{start}"labels": [{", ".join([names[label] for label, _ in pairs])}], '
+            f'"probabilities": [{", ".join([f"{p:.5g}" for _, p in pairs])}]}}'
+            for start, pairs in zip(starts, found, strict=True)
         ]
 
 
@@ -78,9 +78,9 @@ class CsvLines:
         own = ["labels", "probabilities"] if has_several else ["label", "probability"]
         self.header = _csv_header([*_unique(columns, taken=own), *own])
 
-    def __call__(self, batch: Batch, found: list[Guesses]) -> list[str]:
-        labels = (";".join([str(label) for label, _ in guesses]) for guesses in found)
-        probabilities = (";".join([f"{p:.5g}" for _, p in guesses]) for guesses in found)
+    def __call__(self, batch: Batch, found: list[Prediction]) -> list[str]:
+        labels = (";".join([str(label) for label, _ in pairs]) for pairs in found)
+        probabilities = (";".join([f"{p:.5g}" for _, p in pairs]) for pairs in found)
         return _csv_lines(zip(*batch.columns, labels, probabilities, strict=True))
 
 
@@ -96,7 +96,7 @@ class KeptLines:
     def __init__(self, wanted: set[Any], keys: Sequence[str], as_objects: bool) -> None:
         self._wanted, self._keys, self._as_objects = wanted, keys, as_objects
 
-    def __call__(self, batch: Batch, found: list[Guesses]) -> list[str]:
+    def __call__(self, batch: Batch, found: list[Prediction]) -> list[str]:
         are_kept = _are_kept(found, self._wanted)
         if batch.lines and not self._as_objects:
             return list(compress(batch.lines(), are_kept))
@@ -111,15 +111,15 @@ class KeptRows:
         self._wanted, self._are_tables = wanted, are_tables
         self.header = _csv_header(_unique(keys, taken=[]))
 
-    def __call__(self, batch: Batch, found: list[Guesses]) -> list[str]:
+    def __call__(self, batch: Batch, found: list[Prediction]) -> list[str]:
         texts = batch.lines() if batch.lines and not self._are_tables else batch.texts
         rows = zip(texts, *batch.columns, strict=True)
         return _csv_lines(compress(rows, _are_kept(found, self._wanted)))
 
 
-def _are_kept(found: list[Guesses], wanted: set[Any]) -> list[Any]:
+def _are_kept(found: list[Prediction], wanted: set[Any]) -> list[Any]:
     is_unwanted = wanted.isdisjoint
-    return [not is_unwanted(dict(guesses)) for guesses in found] if wanted else found
+    return [not is_unwanted(dict(pairs)) for pairs in found] if wanted else found
 
 
 def _csv_header(names: list[str]) -> str:

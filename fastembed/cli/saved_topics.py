@@ -1,11 +1,16 @@
 """Opens the topic model that a command names."""
 
+import argparse
 from typing import Any
 
 from ..basics.errors import InputError
 from ..loading.load import load
 from ..topics.mixture_model import MixtureModel
 from ..topics.topic_model import TopicModel
+
+
+def declare_topic_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="A saved topic model.")
 
 
 def open_topics(path: str, *, mmap: bool = True) -> TopicModel[Any]:

@@ -7,18 +7,21 @@ from ..classify import TextClassifier
 from ..classify.evaluation import evaluation_lines
 from ..files.table import Table
 from ..models.model import fitted_of
-from .classifiers import MODEL_HELP, open_classifier
+from .classifiers import declare_classifier, open_classifier
 from .command import Command, Result
 from .documents import declare_documents
 from .fit_arguments import declare_fit_arguments, fit_arguments, read_for
-from .tables import or_none, table_result
+from .flags import (
+    declare_threads,
+)
+from .results import or_none, table_result
 
 
 def _declare(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    declare_classifier(parser)
     declare_documents(parser)
     declare_fit_arguments(TextClassifier, parser)
-    parser.add_argument("--threads", type=int, metavar="N")
+    declare_threads(parser)
     parser.set_defaults(split=None)
 
 
@@ -35,4 +38,4 @@ def _run(arguments: argparse.Namespace) -> Result:
     return Result(facts, evaluation_lines(evaluation))
 
 
-COMMAND = Command("test", "score a classifier on labelled documents", _declare, _run)
+COMMAND = Command("test", "Score a classifier on labelled documents.", _declare, _run)

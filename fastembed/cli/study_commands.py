@@ -14,21 +14,30 @@ from ..topics.mixture_model import MixtureModel
 from .command import Command, Result
 from .data_file import read_columns
 from .extensions import warn_unless_csv
-from .labels import read_labels
+from .flags import (
+    declare_output,
+    declare_plot,
+    integers,
+)
 from .overwriting import check_output
-from .saved_topics import open_topics, require_mixture
-from .tables import table_result
+from .results import table_result, written
+from .saved_topics import declare_topic_model, open_topics, require_mixture
+from .topic_labels import declare_labels, read_labels
 
 _INTERVAL_OPTIONS = ("topics", "cluster", "level", "df")
 
 
 def _declare_effects(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("formula", metavar="FORMULA", help="such as 'party + bs(year, df=5)'")
-    help = "a table of more columns, with a row for each document or source, in their order"
+    declare_topic_model(parser)
+    help = "The terms to test, such as `party + bs(year, df=5)`. Its names are columns."
+    parser.add_argument("formula", metavar="FORMULA", help=help)
+    help = (
+        "A table of more columns than the model's metadata. It has a row for each document, or "
+        "for each of those that were split into passages, in the same order."
+    )
     parser.add_argument("--data", metavar="FILE", help=help)
     _declare_results(parser)
-    parser.add_argument("--term", metavar="NAME", help="the one to plot, if there are several")
+    parser.add_argument("--term", metavar="NAME", help="The term to plot, if there are several.")
     _declare_intervals(parser, "intervals")
 
 
@@ -46,12 +55,15 @@ def _effects(arguments: argparse.Namespace) -> Result:
 
 
 def _declare_prevalence(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("column", metavar="COLUMN", help="of the training documents' metadata")
-    parser.add_argument("--period", choices=list(PERIODS), help="group the table's dates by this")
+    declare_topic_model(parser)
+    help = "The column of the training documents' metadata that puts them into groups."
+    parser.add_argument("column", metavar="COLUMN", help=help)
+    help = "Give the table a row for each such period, if the column holds dates."
+    parser.add_argument("--period", choices=list(PERIODS), help=help)
     _declare_results(parser)
     group = _declare_intervals(parser, "the plot")
-    group.add_argument("--df", type=int, metavar="N", help="how much a curve bends (default: 6)")
+    help = "The curve's degrees of freedom; with more, it bends more. The default is 6."
+    group.add_argument("--df", type=int, metavar="N", help=help)
 
 
 def _prevalence(arguments: argparse.Namespace) -> Result:
@@ -68,39 +80,35 @@ def _prevalence(arguments: argparse.Namespace) -> Result:
 
 
 def _declare_results(parser: argparse.ArgumentParser) -> None:
-    help = "one for each topic, or a CSV file with the columns topic and label"
-    parser.add_argument("--labels", nargs="+", metavar="NAME", help=help)
-    parser.add_argument("-o", "--output", metavar="FILE", help="write the table as CSV")
-    parser.add_argument("--plot", metavar="FILE", help="draw it, as PNG, SVG or PDF")
+    declare_labels(parser)
+    declare_output(parser, "FILE", "Write the table to this CSV file.")
+    declare_plot(parser)
 
 
 def _declare_intervals(parser: argparse.ArgumentParser, title: str) -> Any:
     """A flag that is not given stays out of the parsed arguments."""
     group = parser.add_argument_group(title, argument_default=argparse.SUPPRESS)
-    help = "only these topics, such as 3,7"
-    group.add_argument("--topics", type=_numbers, metavar="LIST", help=help)
-    help = "only the sum of some topics, such as war=3,7; repeat it for more"
+    help = "Use only these topics, such as `3,7`."
+    group.add_argument("--topics", type=integers, metavar="LIST", help=help)
+    help = "Use the sum of some topics under one name, such as `war=3,7`. Repeat it for more."
     group.add_argument("--merge", type=_merged, action="append", metavar="NAME=LIST", help=help)
-    help = "the column whose documents depend on each other (default: the source of passages)"
+    help = (
+        "The column, such as the author, whose documents depend on each other. By default, "
+        "passages are clustered by the document that they come from."
+    )
     group.add_argument("--cluster", metavar="COLUMN", help=help)
-    help = "take all documents and passages to be independent"
+    help = "Treat all documents and passages as independent."
     group.add_argument("--no-cluster", dest="cluster", action="store_const", const=None, help=help)
-    group.add_argument("--level", type=float, metavar="N", help="of the intervals (default: 0.95)")
+    help = "The confidence level of the intervals. The default is 0.95."
+    group.add_argument("--level", type=float, metavar="N", help=help)
     return group
-
-
-def _numbers(text: str) -> list[int]:
-    try:
-        return [int(number) for number in text.split(",")]
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"must be topics such as 3,7, not {text!r}") from None
 
 
 def _merged(text: str) -> tuple[str, list[int]]:
     name, _, topics = text.rpartition("=")
     if not name:
         raise argparse.ArgumentTypeError(f"must be like war=3,7, not {text!r}")
-    return name, _numbers(topics)
+    return name, integers(topics)
 
 
 def _intervals(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -125,14 +133,17 @@ def _open(arguments: argparse.Namespace, purpose: str) -> MixtureModel[Any]:
 def _result(table: Table, output: str | None) -> Result:
     if output:
         table.to_csv(output)
-        return Result({"output": output, "rows": len(table)}, [f"{output}: {len(table):,} rows"])
+        return written(output, len(table), "rows")
     listed = table_result(table)
     return Result(json.loads(json.dumps(listed.data, default=str)), listed.lines)  # for dates
 
 
 COMMANDS = [
-    Command("effects", "test how topics differ with the metadata", _declare_effects, _effects),
+    Command("effects", "Test how topics differ with the metadata.", _declare_effects, _effects),
     Command(
-        "prevalence", "list the topics' shares by group or date", _declare_prevalence, _prevalence
+        "prevalence",
+        "List the topics' shares by group or by date.",
+        _declare_prevalence,
+        _prevalence,
     ),
 ]

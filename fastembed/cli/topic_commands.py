@@ -9,38 +9,32 @@ from ..models.model import fitted_of
 from ..topics import DynamicLDA
 from ..topics.mixture_model import MixtureModel
 from ..topics.topic_model import TopicModel
-from . import topic_runs
 from .command import Command, Result
 from .documents import declare_reading, read_texts
 from .extensions import warn_unless_csv
-from .labels import read_labels
+from .flags import (
+    DEFAULT,
+    declare_output,
+    declare_topn,
+)
 from .overwriting import check_output
-from .saved_topics import open_topics, require_mixture
-from .tables import table_result
-
-
-def declare_labels(parser: argparse.ArgumentParser) -> None:
-    help = "a name for each topic, or the CSV file of names that the report exports"
-    parser.add_argument("--labels", nargs="+", metavar="NAME", help=help)
+from .results import table_result, written
+from .saved_topics import declare_topic_model, open_topics, require_mixture
+from .topic_labels import declare_labels, read_labels
 
 
 def list_topics(model: TopicModel[Any], topn: int, relevance: float, time: Any = None) -> Result:
     if time is not None and not isinstance(model, DynamicLDA):
         raise InputError(f"--time needs a DynamicLDA, not a {type(model).__name__}")
+    options: dict[str, Any] = {} if time is None else {"time": time}
     if relevance != 1:
         require_mixture(model, "--relevance")
+        options["relevance"] = relevance
+    name = "probability" if isinstance(model, MixtureModel) else "weight"
     result, learned = Result([], []), fitted_of(model).learned
     labels = getattr(learned, "topic_names", None)
     for topic in range(learned.n_features):
-        if isinstance(model, DynamicLDA):
-            name, words = (
-                "probability",
-                model.top_words(topic, topn, relevance=relevance, time=time),
-            )
-        elif isinstance(model, MixtureModel):
-            name, words = "probability", model.top_words(topic, topn, relevance=relevance)
-        else:
-            name, words = "weight", model.top_words(topic, topn)
+        words = model.top_words(topic, topn, **options)
         listed = [{"word": word, name: value} for word, value in words]
         naming = {"topic": topic, "label": labels[topic]} if labels else {"topic": topic}
         result.data.append(naming | {"words": listed})
@@ -50,19 +44,15 @@ def list_topics(model: TopicModel[Any], topn: int, relevance: float, time: Any =
 
 
 def _declare_topics(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("--topn", type=int, default=10, metavar="N", help="how many (default: 10)")
-    parser.add_argument(
-        "--relevance",
-        type=float,
-        default=1.0,
-        metavar="N",
-        help="from 0, the most distinctive words, to 1, the most frequent (default: 1)",
-    )
-    parser.add_argument("--time", metavar="TIME", help="of a dynamic-lda: a number or a date")
-    help = "add each topic's prevalence, FREX words, coherence and exclusivity"
+    declare_topic_model(parser)
+    declare_topn(parser)
+    help = "How to rank words, from 0, the most distinctive, to 1, the most frequent." + DEFAULT
+    parser.add_argument("--relevance", type=float, default=1.0, metavar="N", help=help)
+    help = "List the words that a `dynamic-lda` model has at this time, a number or a date."
+    parser.add_argument("--time", metavar="TIME", help=help)
+    help = "Give a table that adds each topic's prevalence, FREX words, coherence and exclusivity."
     parser.add_argument("--table", action="store_true", help=help)
-    parser.add_argument("-o", "--output", metavar="CSV", help="the file to write the table to")
+    declare_output(parser, "CSV", "Write the table to this CSV file.")
     declare_labels(parser)
 
 
@@ -84,16 +74,14 @@ def _topics(arguments: argparse.Namespace) -> Result:
     if not arguments.output:
         return table_result(table)
     table.to_csv(arguments.output)
-    facts = {"output": arguments.output, "topics": len(table)}
-    return Result(facts, [f"{arguments.output}: {len(table):,} topics"])
+    return written(arguments.output, len(table), "topics")
 
 
 def _declare_report(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("-o", "--output", required=True, metavar="PAGE", help="the file to write")
-    parser.add_argument(
-        "--texts", dest="sources", nargs="+", metavar="SOURCE", help="the training files, to quote"
-    )
+    declare_topic_model(parser)
+    declare_output(parser, "PAGE", "The HTML file to write.", required=True)
+    help = "The files that the model was trained on, so that the page can quote their wording."
+    parser.add_argument("--texts", dest="sources", nargs="+", metavar="SOURCE", help=help)
     declare_labels(parser)
     declare_reading(parser)
 
@@ -108,7 +96,6 @@ def _report(arguments: argparse.Namespace) -> Result:
 
 
 COMMANDS = [
-    Command("topics", "list the top words of each topic", _declare_topics, _topics),
-    Command("report", "write a page about the topics", _declare_report, _report),
-    *topic_runs.COMMANDS,
+    Command("topics", "List the top words of each topic.", _declare_topics, _topics),
+    Command("report", "Write a web page for exploring the topics.", _declare_report, _report),
 ]

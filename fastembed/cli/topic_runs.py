@@ -11,18 +11,25 @@ from ..topics import LDA, compare_topic_counts
 from ..topics.stability import stability_on_own_documents
 from .command import Command, Result, add_flags, given
 from .documents import declare_documents, declare_preparing, prepared, read_documents
-from .saved_topics import open_topics, require_mixture
-from .tables import table_result
+from .flags import (
+    DEFAULT,
+    declare_output,
+    declare_plot,
+    integers,
+)
+from .results import table_result
+from .saved_topics import declare_topic_model, open_topics, require_mixture
 
 _SHARED_OPTIONS = [o for o in options_of(LDA) if o.name not in ("n_topics", "checkpoint")]
 
 
 def _declare_stability(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("--runs", type=int, default=5, metavar="N", help="how many (default: 5)")
-    help = "save the most typical run, whose topics are those listed"
-    parser.add_argument("-o", "--output", metavar="MODEL", help=help)
-    parser.add_argument("--threads", type=int, metavar="N", help="by default, as it was trained")
+    declare_topic_model(parser)
+    help = "How many times to fit the model's options, each with another seed." + DEFAULT
+    parser.add_argument("--runs", type=int, default=5, metavar="N", help=help)
+    declare_output(parser, "MODEL", "Save the most typical run, whose topics are those listed.")
+    help = "The number of threads. By default, the model's own setting is used."
+    parser.add_argument("--threads", type=int, metavar="N", help=help)
 
 
 def _stability(arguments: argparse.Namespace) -> Result:
@@ -44,24 +51,15 @@ def _stability(arguments: argparse.Namespace) -> Result:
     return Result(facts, listed.lines)
 
 
-def _topic_counts(text: str) -> list[int]:
-    try:
-        return [int(count) for count in text.split(",")]
-    except ValueError:
-        raise argparse.ArgumentTypeError(
-            f"must be numbers such as 10,20,40, not {text!r}"
-        ) from None
-
-
 def _declare_comparison(parser: argparse.ArgumentParser) -> None:
     declare_documents(parser)
-    help = "the numbers of topics to try, such as 10,20,40"
-    parser.add_argument("--n-topics", type=_topic_counts, required=True, metavar="LIST", help=help)
-    help = "the share of the documents that perplexity is measured on (default: 0.1)"
+    help = "The numbers of topics to try, such as `10,20,40`."
+    parser.add_argument("--n-topics", type=integers, required=True, metavar="LIST", help=help)
+    help = "The share of the documents that is held out to measure perplexity." + DEFAULT
     parser.add_argument("--held-out", type=float, default=0.1, metavar="N", help=help)
-    help = "add the topics' mean stability over N runs"
+    help = "Add the topics' mean stability over N runs with different seeds."
     parser.add_argument("--stability-runs", type=int, metavar="N", help=help)
-    parser.add_argument("--plot", metavar="FILE", help="draw the scores, as PNG, SVG or PDF")
+    declare_plot(parser)
     add_flags(parser, "training", _SHARED_OPTIONS)
     declare_preparing(parser, taken=_SHARED_OPTIONS)
 
@@ -85,9 +83,9 @@ def _compare(arguments: argparse.Namespace) -> Result:
 
 COMMANDS = [
     Command(
-        "stability", "see which topics come back with other seeds", _declare_stability, _stability
+        "stability", "Find which topics come back with other seeds.", _declare_stability, _stability
     ),
     Command(
-        "compare-topics", "score LDA with several numbers of topics", _declare_comparison, _compare
+        "compare-topics", "Score LDA with several numbers of topics.", _declare_comparison, _compare
     ),
 ]

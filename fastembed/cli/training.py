@@ -18,27 +18,37 @@ from ..topics import LDA
 from .command import Command, Result, add_flags, given
 from .documents import declare_documents, declare_preparing, given_filters
 from .fit_arguments import declare_fit_arguments, fit_arguments, read_for
+from .flags import (
+    declare_output,
+)
 from .overwriting import refuse_overwriting
 
 
 def _declare(model_class: type[AnyModel], parser: argparse.ArgumentParser) -> None:
     declare_documents(parser)
-    parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the file to write")
+    declare_output(parser, "MODEL", "The file to save the model in.", required=True)
     if model_class is Word2Vec:
-        help = "start from the best options known, in place of the defaults below"
+        help = "Start from the best options known, instead of the usual defaults."
         parser.add_argument("--recommended", action="store_true", help=help)
     if model_class is TextClassifier:
-        help = "save a much smaller model, which cannot go on learning"
+        help = "Save a much smaller model, which cannot be trained further."
         parser.add_argument("--quantize", action="store_true", help=help)
     declare_fit_arguments(model_class, parser)
     add_flags(parser, "training", options_of(model_class))
     declare_preparing(parser, taken=options_of(model_class))
     if model_class in (Word2Vec, LDA):
-        group = parser.add_argument_group("on a Ray cluster")
-        group.add_argument("--workers", type=int, metavar="N", help="processes to train in")
-        group.add_argument("--ray-address", metavar="ADDRESS", help="by default, a local cluster")
-        if model_class is LDA:
-            group.add_argument("--gather", action="store_true", help="keep each document's topics")
+        _declare_cluster(model_class, parser)
+
+
+def _declare_cluster(model_class: type[AnyModel], parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("on a Ray cluster")
+    help = "Train on Ray, in this many worker processes."
+    group.add_argument("--workers", type=int, metavar="N", help=help)
+    help = "The cluster to join. By default it is the one in `RAY_ADDRESS`, or a new local one."
+    group.add_argument("--ray-address", metavar="ADDRESS", help=help)
+    if model_class is LDA:
+        help = "Fetch the documents and their topics from the workers, and save them in the model."
+        group.add_argument("--gather", action="store_true", help=help)
 
 
 def _run(model_class: type[AnyModel], arguments: argparse.Namespace) -> Result:
@@ -100,7 +110,10 @@ def _fit_on_cluster(model: Any, arguments: argparse.Namespace) -> dict[str, int]
 
 COMMANDS = [
     Command(
-        kind, f"train {model.__name__} and save it", partial(_declare, model), partial(_run, model)
+        kind,
+        f"Train {model.__name__} and save the model.",
+        partial(_declare, model),
+        partial(_run, model),
     )
     for kind, model in MODELS.items()
 ]

@@ -20,16 +20,23 @@ from .command import Command, Result
 from .documents import declare_documents, declare_split
 from .extensions import warn_unless_csv
 from .fit_arguments import declare_data, read_for
+from .flags import (
+    declare_output,
+    declare_threads,
+)
 from .overwriting import check_output
+from .results import written
 
 
 def _declare(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL")
+    help = "A model that one of these commands saved, or a classifier of fastText's."
+    parser.add_argument("model", metavar="MODEL", help=help)
     declare_documents(parser)
     declare_split(parser)
     declare_data(parser)
-    parser.add_argument("-o", "--output", metavar="FILE", help="by default, standard output")
-    parser.add_argument("--threads", type=int, metavar="N")
+    help = "The file to write instead of standard output. It is CSV, or text for a phrases model."
+    declare_output(parser, "FILE", help)
+    declare_threads(parser)
 
 
 def _run(arguments: argparse.Namespace) -> Result:
@@ -62,7 +69,7 @@ def _run(arguments: argparse.Namespace) -> Result:
 
     if arguments.output:
         table.to_csv(arguments.output)
-        return _written(arguments.output, len(table))
+        return written(arguments.output, len(table), "documents")
     if arguments.json:
         return Result(list(table), [])
     text = io.StringIO()
@@ -77,13 +84,9 @@ def _write_documents(corpus: Corpus, arguments: argparse.Namespace) -> Result:
         return Result(list(corpus), []) if arguments.json else Result(None, list(lines))
     with open_output(arguments.output) as file:
         file.writelines(to_utf8(f"{line}\n") for line in lines)
-    return _written(arguments.output, len(corpus))
+    return written(arguments.output, len(corpus), "documents")
 
 
-def _written(path: str, n_documents: int) -> Result:
-    return Result(
-        {"output": path, "documents": n_documents}, [f"{path}: {n_documents:,} documents"]
-    )
-
-
-COMMAND = Command("transform", "write a row of features for each document", _declare, _run)
+COMMAND = Command(
+    "transform", "Write each document's vector, topics or scores as a row of CSV.", _declare, _run
+)

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..basics.errors import InputError
 from ..corpus import Key
+from ..corpus.readers.options import FileOptions
 from ..corpus.vocabulary import key_type_of
 from ..embeddings import Doc2Vec
 from ..loading.load import load
@@ -15,10 +16,19 @@ from ..vectors.evaluation import DEFAULT_RESTRICT, AnalogyScore
 from ..vectors.search import ANALOGY_METHODS
 from ..vectors.vectors import open_word_vectors
 from .command import Command, Result
+from .flags import (
+    DEFAULT,
+    declare_topn,
+    help_of,
+)
 
 
 def declare_choice_of_vectors(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--documents", action="store_true", help="a Doc2Vec model's, by their tags")
+    help = (
+        "Use a Doc2Vec model's document vectors. Their keys are the values of its `--id-column`, "
+        "the file names with `--document file`, or else the positions."
+    )
+    parser.add_argument("--documents", action="store_true", help=help)
 
 
 def open_vectors(path: str, documents: bool) -> Vectors:
@@ -46,15 +56,17 @@ def _ranking(neighbours: list[tuple[Key, float]], measure: str = "cosine") -> Re
     )
 
 
-def _declare_query(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("--topn", type=int, default=10, metavar="N", help="how many (default: 10)")
+def _declare_vectors(parser: argparse.ArgumentParser) -> None:
+    help = "A saved model that has word vectors, or another tool's file of vectors."
+    parser.add_argument("model", metavar="MODEL", help=help)
 
 
 def _declare_similar(parser: argparse.ArgumentParser) -> None:
-    _declare_query(parser)
-    parser.add_argument("words", nargs="+", metavar="WORD")
-    parser.add_argument("--negative", nargs="+", default=[], metavar="WORD", help="to subtract")
+    _declare_vectors(parser)
+    parser.add_argument("words", nargs="+", metavar="WORD", help="The words to add up.")
+    help = "Words to subtract from them."
+    parser.add_argument("--negative", nargs="+", default=[], metavar="WORD", help=help)
+    declare_topn(parser)
     declare_choice_of_vectors(parser)
 
 
@@ -65,14 +77,16 @@ def _similar(arguments: argparse.Namespace) -> Result:
 
 
 def _declare_analogy(parser: argparse.ArgumentParser) -> None:
-    _declare_query(parser)
-    for name in "abc":
-        parser.add_argument(name, metavar=name.upper())
+    _declare_vectors(parser)
+    for name, example in zip("abc", ("man", "king", "woman"), strict=True):
+        parser.add_argument(name, metavar=name.upper(), help=f"A word, such as `{example}`.")
+    declare_topn(parser)
     _declare_method(parser)
 
 
 def _declare_method(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--method", choices=ANALOGY_METHODS, default=ANALOGY_METHODS[0])
+    help = "Whether analogies add and subtract cosines, or multiply and divide them." + DEFAULT
+    parser.add_argument("--method", choices=ANALOGY_METHODS, default=ANALOGY_METHODS[0], help=help)
 
 
 def _analogy(arguments: argparse.Namespace) -> Result:
@@ -84,18 +98,17 @@ def _analogy(arguments: argparse.Namespace) -> Result:
 
 def _declare_evaluate(parser: argparse.ArgumentParser) -> None:
     files: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "metavar": "FILE"}
-    parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("--analogies", **files, help="questions of four words")
-    parser.add_argument("--similarity", **files, help="pairs of words with a score")
-    parser.add_argument(
-        "--restrict",
-        type=int,
-        default=DEFAULT_RESTRICT,
-        metavar="N",
-        help="use only the first N words (default: %(default)s)",
-    )
-    parser.add_argument("--ignore-case", action=argparse.BooleanOptionalAction, default=True)
-    parser.add_argument("--encoding", default="utf-8", metavar="NAME", help="of the files")
+    _declare_vectors(parser)
+    help = "Files of analogy questions, with four words on each line."
+    parser.add_argument("--analogies", **files, help=help)
+    help = "Files of word pairs, each with a score for how similar its words are."
+    parser.add_argument("--similarity", **files, help=help)
+    help = "Use only the first N words of the vectors." + DEFAULT
+    parser.add_argument("--restrict", type=int, default=DEFAULT_RESTRICT, metavar="N", help=help)
+    switch, help = argparse.BooleanOptionalAction, "Match words in any case. The default is on."
+    parser.add_argument("--ignore-case", action=switch, default=True, help=help)
+    help = help_of(FileOptions, "encoding") + DEFAULT
+    parser.add_argument("--encoding", default="utf-8", metavar="NAME", help=help)
     _declare_method(parser)
 
 
@@ -133,7 +146,9 @@ def _analogy_line(score: AnalogyScore) -> str:
 
 
 COMMANDS = [
-    Command("similar", "list the words nearest to the given ones", _declare_similar, _similar),
-    Command("analogy", "A is to B as C is to what?", _declare_analogy, _analogy),
-    Command("evaluate", "score vectors on analogies or word pairs", _declare_evaluate, _evaluate),
+    Command("similar", "List the words nearest to the given ones.", _declare_similar, _similar),
+    Command("analogy", "List the words that are to C as B is to A.", _declare_analogy, _analogy),
+    Command(
+        "evaluate", "Score word vectors on analogies or word pairs.", _declare_evaluate, _evaluate
+    ),
 ]

@@ -83,7 +83,7 @@ def test_texts_tokens_and_files_get_the_same_answers(write):
 
 def test_batches_on_threads_keep_their_order(model, monkeypatch):
     expected = model.top_labels(NEW_TEXTS, k=2)
-    monkeypatch.setattr("fastembed.classify.predicting._RUN_BYTES", 200)
+    monkeypatch.setattr("fastembed.classify.batches._RUN_BYTES", 200)
     threaded = classifier().fit(TEXTS, TOPICS).set_params(threads=3)
     assert threaded.top_labels(NEW_TEXTS, k=2) == expected
     assert np.array_equal(threaded.predict(NEW_TEXTS), NEW_TOPICS)

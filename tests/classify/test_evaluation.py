@@ -10,7 +10,7 @@ from scipy.sparse import csr_matrix
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
-from fastembed.classify.evaluation import evaluation_of
+from fastembed.classify.metrics import evaluation_of
 
 CLASSES = ["tea", "cake", "jam", "bolt"]
 

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+import fastembed as fe
 from fastembed.cli import main
+from tests.cli.classifying import NEW, as_lines, examples
 
 
 @pytest.fixture
@@ -20,3 +22,34 @@ def command(capsys, tmp_path, monkeypatch):
         return json.loads(output) if "--json" in line and not status else output or errors
 
     return command
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    labels, texts = zip(*examples(), strict=True)
+    return fe.TextClassifier(threads=1).fit(texts, labels)
+
+
+@pytest.fixture
+def model(fitted, write, tmp_path):
+    fitted.save(tmp_path / "model")
+    write(as_lines(f"__label__{label} {text}" for label, text in examples()), "train.txt")
+    write(
+        as_lines(["label,kind,text", *(f"{y},{y}s,{text}" for y, text in examples())]), "train.csv"
+    )
+    write(as_lines(NEW), "new.txt")
+    return fitted
+
+
+@pytest.fixture
+def predict(capsysbinary, tmp_path, monkeypatch, model):
+    """Gives all that is written, since JSON Lines are not one value."""
+    monkeypatch.chdir(tmp_path)
+
+    def predict(line):
+        assert main(["predict", "model", *line.split()]) == 0
+        output, errors = capsysbinary.readouterr()
+        assert not errors
+        return output.decode(errors="surrogateescape")
+
+    return predict

@@ -54,13 +54,14 @@ def test_effects_as_text_table_and_picture(command, lda):
     assert "<svg" in Path("e.svg").read_text()
 
 
-@pytest.mark.parametrize("name", ["d.csv", "d.parquet", "d.xlsx"])
+@pytest.mark.parametrize("name", ["d.csv", "d.parquet", "d.xlsx", "d.jsonl"])
 def test_data_from_a_file(command, lda, name):
     data = pd.DataFrame({"age": np.arange(30) % 7, "party": list("abc") * 10, "unused": None})
     writers = {
         "d.csv": data.to_csv,
         "d.parquet": data.to_parquet,
         "d.xlsx": data.to_excel,
+        "d.jsonl": lambda name: data.to_json(name, orient="records", lines=True),
     }
     writers[name](name)
     found = command(f"effects lda party+age+date --cluster speaker --data {name} --json")
@@ -90,7 +91,7 @@ def test_prevalence(command, lda):
         ("effects lda party --term party", "--plot", 1),
         ("effects lda party --plot e.txt", ".png", 1),
         ("prevalence lda party --topics 1", "--plot", 1),
-        ("effects lda party --data d.jsonl", "CSV", 1),
+        ("effects lda party --data d.jsonl", "no such file", 1),
         ("prevalence lda region", "'region'", 1),
     ],
 )

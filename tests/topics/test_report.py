@@ -13,7 +13,7 @@ import pytest
 from scipy import sparse
 
 import fastembed as fe
-from fastembed.cli.labels import read_labels
+from fastembed.cli.topic_labels import read_labels
 from fastembed.corpus.vocabulary import PackedWords, counts_of, find_keys
 from fastembed.models.model import fitted_of
 from fastembed.topics.fitted import FittedTopics

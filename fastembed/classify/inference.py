@@ -1,4 +1,4 @@
-"""What a fitted classifier says of documents."""
+"""Predicting, evaluating and explaining with a fitted classifier."""
 
 import reprlib
 from collections.abc import Callable
@@ -23,13 +23,14 @@ from ..models.fitted import FittedState
 from ..models.model import Model
 from ..models.scikit_learn import follows_set_output
 from ..runtime.machine import require_result_memory
-from .evaluation import Evaluation, evaluation_of
+from .batches import Batches
+from .evaluation import Evaluation
 from .explaining import word_effects
 from .labelled import labels_of, options_for_labels, options_for_lines
 from .labels import label_finder
+from .metrics import evaluation_of
 from .mistakes import check_scored_labels
 from .network import Network
-from .predicting import Batches
 
 _K, _THRESHOLD = integer(1).or_none(), real(0, 1)
 _ALL, _SAMPLE_TEXTS = 2**31, 1000
@@ -40,18 +41,24 @@ _Fitted = FittedState[Network]
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Answering(Model[Network, Floats]):
-    """`column` names the text's column wherever `X` is a table."""
+class ClassifierInference(Model[Network, Floats]):
+    """The half of `TextClassifier` that uses a fitted model."""
 
     @property
     def classes_(self) -> Array:
+        """The labels, as an array in the order of `predict_proba`'s columns."""
         return self._fitted().learned.classes.array.copy()
 
     def predict(self, X: Source, *, column: Name | None = None) -> Array:
-        """Each document's likeliest label.
+        """Returns an array with each document's likeliest label.
 
-        If documents may have several, it gives those with a probability of a half or more, in
-        the form that `y` had: a list for each document, or a matrix of zeros and ones.
+        A multi-label model gives all labels with a probability of 0.5 or more, in the form that
+        `y` had in `fit`: a list for each document, or a matrix of zeros and ones.
+
+        Args:
+            X: The documents, in any form that `Corpus` reads. A list of strings is the fastest.
+                Put a single text in a list, since a bare string is taken for a file's name.
+            column: The column that holds the text, if `X` is a table.
         """
         fitted = self._fitted()
         network, classes = fitted.learned, fitted.learned.classes
@@ -65,26 +72,41 @@ class Answering(Model[Network, Floats]):
         return np.fromiter(([label for label, _ in each] for each in best), object, len(best))
 
     def predict_proba(self, X: Source, *, column: Name | None = None) -> Floats:
-        """Documents by `classes_`."""
+        """Returns probabilities, with a row for each document and a column for each of `classes_`.
+
+        A row adds up to one unless the model is multi-label, or is one of fastText's with the loss
+        `ova` or `ns`. The arguments are as for `predict`.
+        """
         fitted = self._fitted()
         return self._matrix(fitted.learned.predictor.probabilities, X, column, fitted)
 
     @follows_set_output
     def transform(self, X: Source, *, column: Name | None = None) -> Floats:
-        """Documents by `classes_`: the scores that `predict_proba` turns into probabilities."""
+        """Returns the scores that `predict_proba` turns into probabilities, in the same shape.
+
+        They can serve as features for another model. The arguments are as for `predict`.
+        """
         fitted = self._fitted()
         return self._matrix(fitted.learned.predictor.scores, X, column, fitted)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
-        """The labels as text, which name the columns of `transform`."""
+        """Returns the labels as text, which name the columns of `transform`."""
         return np.array(list(map(str, self._fitted().learned.classes.names)), object)
 
     def top_labels(
         self, X: Source, k: int | None = 1, threshold: float = 0.0, *, column: Name | None = None
     ) -> list[list[tuple[Label, float]]]:
-        """Each document's `k` likeliest labels, or all for None, with their probabilities.
+        """Returns each document's likeliest labels with their probabilities.
 
-        Those below the threshold are left out.
+        `X` and `column` are as for `predict`.
+
+        Args:
+            k: The most labels to give for one document. None sets no limit.
+            threshold: Leave out the labels whose probability is below this.
+
+        Returns:
+            For each document, a list of `(label, probability)` with the likeliest first. It is
+            empty if no label reaches the threshold.
         """
         if not (
             type(k) is int and 0 < k < _ALL and type(threshold) is float and 0 <= threshold <= 1
@@ -98,11 +120,19 @@ class Answering(Model[Network, Floats]):
         return parts[0] if len(parts) == 1 else list(chain.from_iterable(parts))
 
     def score(self, X: Source, y: Any = None, *, column: Name | None = None) -> float:
-        """The accuracy. The arguments are as for `fit`."""
+        """Returns the accuracy on labelled documents. The arguments are as for `fit`.
+
+        For a multi-label model, a document counts only if its whole set of labels is right.
+        """
         return self.evaluate(X, y, column=column).accuracy
 
     def evaluate(self, X: Source, y: Any = None, *, column: Name | None = None) -> Evaluation:
-        """Precision and recall for each label, confusions and calibration. Print it."""
+        """Measures the model on labelled documents. The arguments are as for `fit`.
+
+        Returns:
+            An `Evaluation`, with each label's precision and recall, the confusions between
+            labels, and the calibration. Print it to see a summary.
+        """
         fitted = self._fitted()
         classes = fitted.learned.classes
         corpus = self._read_new(self._with_labels(X, y, column, fitted.rules), fitted)
@@ -120,10 +150,17 @@ class Answering(Model[Network, Floats]):
     def explain(
         self, text: str | list[Key], label: Label | None = None, topn: int | None = 10
     ) -> list[tuple[Key, float]]:
-        """The words of one text that matter most for a label; by default, for the likeliest.
+        """Returns the words of one text that matter most for a label.
 
-        Each comes with the amount by which the label's log-odds fall if it is left out. That
-        includes its n-grams. A word with a negative amount speaks against the label.
+        Args:
+            text: One text, or the list of its tokens.
+            label: The label to explain. By default it is the likeliest.
+            topn: How many words to return. None returns all.
+
+        Returns:
+            A list of `(word, effect)`, with the strongest effect first. The effect is how far
+            the label's log-odds fall when the word is left out, along with its n-grams. A word
+            with a negative effect speaks against the label.
         """
         are_tokens = isinstance(text, list) and all(str(word).count(" ") < 3 for word in text)
         if not (isinstance(text, str) or are_tokens):
@@ -202,7 +239,9 @@ class Answering(Model[Network, Floats]):
 
     def _read_with(self, options: FileOptions, X: Source, rules: TextRules) -> Corpus:
         if isinstance(X, Corpus):
-            raise InputError("a Corpus has been read already; leave out column=")
+            raise InputError(
+                "column= is for tables, and this Corpus has its text already; leave it out"
+            )
         return corpus_of(*read_source(X, rules, options, None, self.threads, self.progress))
 
 

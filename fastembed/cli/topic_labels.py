@@ -1,5 +1,6 @@
 """The topics' names that `--labels` gives: one for each topic, or a table that the report saved."""
 
+import argparse
 import os
 import re
 
@@ -12,6 +13,14 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _TOPIC = re.compile(r"([0-9]{1,9})(?:[.,]0{1,2})?")  # a spreadsheet may add decimals
 # The apostrophes with which the report's export.js keeps a spreadsheet from running a name.
 _FORMULA_GUARD = re.compile(r"""(^|[;\t\r\n])'(?=['"\s]*[-=+@])""")
+
+
+def declare_labels(parser: argparse.ArgumentParser) -> None:
+    help = (
+        "A name for each topic, or a table with the columns `topic` and `label`, such as the CSV "
+        "file that the report exports."
+    )
+    parser.add_argument("--labels", nargs="+", metavar="NAME", help=help)
 
 
 def read_labels(values: list[str] | None) -> list[str] | dict[int, str] | None:

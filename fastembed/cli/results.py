@@ -1,4 +1,4 @@
-"""A small table as a command's result."""
+"""Results that several subcommands give."""
 
 import math
 
@@ -11,6 +11,11 @@ def table_result(table: Table) -> Result:
     rows = [{name: or_none(value) for name, value in row.items()} for row in table]
     lines = ["\t".join(map(_shown, row.values())) for row in rows]
     return Result(rows, ["\t".join(table.columns), *lines])
+
+
+def written(path: str, count: int, noun: str) -> Result:
+    """The summary of a file that holds so many documents, rows or topics."""
+    return Result({"output": path, noun: count}, [f"{path}: {count:,} {noun}"])
 
 
 def or_none(value: object) -> object:

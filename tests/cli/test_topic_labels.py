@@ -2,7 +2,7 @@
 
 import pytest
 
-from fastembed.cli.labels import read_labels
+from fastembed.cli.topic_labels import read_labels
 from tests.helpers import refused
 
 
