@@ -1,4 +1,4 @@
-"""The rules of the embedding models' options, and the help of those that GloVe shares."""
+"""The rules of the embedding models' options, and the texts of those that GloVe shares."""
 
 from numbers import Integral
 
@@ -9,16 +9,27 @@ from ..vectors.subwords import MAX_BUCKETS, MAX_NGRAM
 MAX_WINDOW = 10_000
 MOST_USEFUL_RATE = 1.0  # twenty times the highest default
 
-VECTOR_SIZE = integer(1, 65_536), "the length of a vector"
-MIN_COUNT = integer(0), "leave out rarer words"
-MAX_VOCAB_SIZE = integer(1).or_none(), "keep at most this many words, the most frequent"
-KEEP_WORDS = WORDS.or_none(), "words to keep however rare they are: tea,cake"
-EPOCHS = integer(1, 1_000_000), "passes over the corpus"
-LEARNING_RATE = real(0, above=True).or_none(), "the starting rate; by default, one for each method"
-POOLING = METHOD, "how transform weighs words: mean, idf or sif"
+EPOCHS = integer(1, 1_000_000)
+RATE = real(0, above=True).or_none()
+FINAL_RATE = real(0).or_none()
+
+VECTOR_SIZE = integer(1, 65_536), "The number of dimensions of each vector."
+MIN_COUNT = integer(0), "Words that occur fewer times than this are left out."
+MAX_VOCAB_SIZE = (
+    integer(1).or_none(),
+    "The most words to keep: first `keep_words`, and then the most frequent. By default, there is "
+    "no limit.",
+)
+KEEP_WORDS = WORDS.or_none(), "Words that get a vector however rare they are."
+POOLING = (
+    METHOD,
+    "How `transform` averages a document's word vectors: `mean` weighs all words alike, `idf` by "
+    "inverse document frequency, and `sif` by smooth inverse frequency. It has no part in "
+    "training, so you can change it on a fitted model.",
+)
 
 SUBWORDS = Rule(
-    f"two lengths from 1 to {MAX_NGRAM}, such as (3, 6), and perhaps a number of buckets",
+    f"two lengths from 1 to {MAX_NGRAM}, such as (3, 6), and optionally a number of buckets",
     (tuple, list),
     lambda sizes: (
         len(sizes) in (2, 3)

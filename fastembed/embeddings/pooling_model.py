@@ -24,7 +24,11 @@ class PoolingModel(Model[_Learned, Floats]):
 
     @follows_set_output
     def transform(self, X: Source) -> Floats:
-        """The weighted mean of each document's word vectors, or zeros if it has none."""
+        """Gives each document the average of its words' vectors, weighted as `pooling` says.
+
+        Returns:
+            A float32 array of documents by `vector_size`. A document with no known word gets zeros.
+        """
         fitted = self._fitted()
         documents = self._read_matched(X, fitted)
         pooler: Pooler = fitted.learned.pooler

@@ -39,7 +39,7 @@ def choose_words(
     return choice.choose(documents.vocabulary, known, given)
 
 
-def known_words(
+def keep_vocabulary(
     model: WordOptions, documents: Documents, known: Vocabulary
 ) -> tuple[Vocabulary, Longs]:
     """As `choose_words`, for a vocabulary that must stay as it is."""

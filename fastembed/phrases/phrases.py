@@ -36,11 +36,11 @@ _PHRASES = Rule("a dict from tuples of words to scores", (Mapping,))
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Phrases(Model[FittedPhrases, Corpus]):
-    """Joins words that stand together far more often than by chance (docs/how-to/phrases.md).
+    """Joins words that occur together far more often than by chance, as in `new_york`.
 
-    Attributes:
-        vocabulary_: the words that could be part of a phrase, and then the phrases.
-        history_: a record for each pass, whose `loss` is the share of tokens that start no phrase.
+    Its `vocabulary_` holds the words that could be part of a phrase, and then the phrases. Its
+    `history_` has a record for each pass, whose `loss` is the share of tokens that start no phrase.
+    See docs/how-to/phrases.md for tasks, and docs/methods/phrases.md for the scores.
 
     >>> phrases = Phrases(min_count=2, scoring="npmi").fit(["in new york", "new york is big"])
     >>> phrases.transform(["to new york"])[0]
@@ -48,16 +48,32 @@ class Phrases(Model[FittedPhrases, Corpus]):
     """
 
     scoring: str = option(
-        "paper", one_of(*_DEFAULT_THRESHOLDS), "paper (word2vec's), npmi or gensim"
+        "paper",
+        one_of(*_DEFAULT_THRESHOLDS),
+        "How a pair of words is scored: `paper` as by word2vec's `word2phrase`, `npmi` by "
+        "normalised pointwise mutual information, from -1 to 1, and `gensim` as by gensim's "
+        "default scorer.",
     )
     threshold: float | None = option(
-        None, real().or_none(), "the score to exceed; by default 100, 0.5 (npmi) or 10 (gensim)"
+        None,
+        real().or_none(),
+        "The score that a pair must exceed to become a phrase, so a higher one gives fewer "
+        "phrases. By default, it is 100 for `paper`, 0.5 for `npmi` and 10 for `gensim`.",
     )
-    min_count: int = option(5, integer(1), "leave rarer pairs apart")
-    passes: int = option(1, integer(1, 100), "2 joins phrases of up to four words, and so on")
-    separator: str = option("_", TEXT, "stands between a phrase's words")
+    min_count: int = option(
+        5, integer(1), "Pairs that occur fewer times than this are never joined."
+    )
+    passes: int = option(
+        1,
+        integer(1, 100),
+        "The number of passes over the corpus. Each further pass can join phrases to their "
+        "neighbours, so two passes find phrases of up to four words.",
+    )
+    separator: str = option("_", TEXT, "The text between the words of a phrase.")
     connector_words: Collection[str] | None = option(
-        None, _CONNECTORS, "words that may stand inside a phrase, but not at its ends: of,the"
+        None,
+        _CONNECTORS,
+        "Words such as `of` and `the`, which may stand inside a phrase but not at its ends.",
     )
 
     _KIND = "phrases"
@@ -65,11 +81,11 @@ class Phrases(Model[FittedPhrases, Corpus]):
 
     @property
     def phrases_(self) -> dict[Key, float]:
-        """Each phrase with its score, the highest first."""
+        """A dict from each phrase to its score, with the highest score first."""
         return self._fitted().learned.ranked()
 
     def transform(self, X: Source) -> Corpus:
-        """The documents with their phrases joined, ready for any other model."""
+        """Returns the documents with their phrases joined, as a `Corpus` for any other model."""
         fitted = self._fitted()
         learned, rules = fitted.learned, fitted.rules
         request = read_request(X, rules, self.threads, self.progress)
@@ -86,9 +102,19 @@ class Phrases(Model[FittedPhrases, Corpus]):
         return corpus_of(joined, replace(origin_of(corpus), form="tokens", rules=rules))
 
     def count(self, X: Source, *, limit: int | None = None) -> dict[str, int]:
-        """How often each word and each possible phrase occurs, for a score of your own.
+        """Counts each word and each possible phrase, so that you can score them yourself.
 
-        It needs no fit. With a `limit`, only the most frequent stay, and at most that many.
+        The model need not be fitted. Stop words and connector words are not counted as words.
+
+        Args:
+            X: The documents.
+            limit: Keep at most this many entries, the most frequent.
+
+        Returns:
+            A dict from each word, and each pair joined by `separator`, to its count.
+
+        >>> Phrases(connector_words=["of"]).count(["cup of tea", "tea"])
+        {'tea': 2, 'cup': 1, 'cup_of_tea': 1}
         """
         integer(0).or_none().check("limit", limit)
         self._check_options()
@@ -101,7 +127,11 @@ class Phrases(Model[FittedPhrases, Corpus]):
         return count_candidates(corpus, roles, self.separator, limit, self._n_threads())
 
     def set_phrases(self, phrases: Mapping[tuple[str, ...], float]) -> "Phrases":
-        """Takes these phrases and their scores in place of a fit.
+        """Makes this a fitted model with the given phrases, and returns it.
+
+        Args:
+            phrases: The score of each phrase. A phrase is a tuple of two words, with any number of
+                `connector_words` between them. All are joined, whatever their scores.
 
         >>> model = Phrases(connector_words=["of"]).set_phrases({("cup", "of", "tea"): 1})
         >>> model.transform(["a cup of tea"])[0]
@@ -120,7 +150,7 @@ class Phrases(Model[FittedPhrases, Corpus]):
         return self
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
-        """`transform` gives one feature, the document."""
+        """Returns `["document"]`, since `transform` gives documents and not columns."""
         self._fitted()
         return np.array(["document"], dtype=object)
 
@@ -173,8 +203,8 @@ def _check_phrase(phrase: object, score: object, connectors: frozenset[Key]) -> 
         raise InputTypeError(f"a phrase must be a tuple of str, not {reprlib.repr(phrase)}")
     if [word in connectors for word in phrase] != [False, *[True] * (len(phrase) - 2), False]:
         raise InputError(
-            f"{reprlib.repr(phrase)} is no phrase: that is two words which are not in "
-            "connector_words, with only connector_words between them"
+            f"{reprlib.repr(phrase)} cannot be a phrase: its first and last words must not be "
+            "connector_words, and all words between them must be"
         )
     if not isinstance(score, Real):
         raise InputTypeError(f"the score of {phrase} must be a number, not {reprlib.repr(score)}")

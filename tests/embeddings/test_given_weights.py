@@ -48,7 +48,7 @@ def test_a_row_for_every_bucket_is_kept():
 @pytest.mark.parametrize(
     ("options", "weights", "mention"),
     [
-        ({}, {"inputs": np.ones((4, 20))}, "up to 3 rows of 20"),
+        ({}, {"inputs": np.ones((4, 20))}, "20 columns and at most 3 rows"),
         ({}, {"outputs": np.full((3, 20), np.nan)}, "finite"),
         ({}, {"tree": [[-1, -2]]}, "no use for the weights 'tree'"),
         ({"loss": "hierarchical"}, {"tree": [[-1, -1]]}, "exactly once"),

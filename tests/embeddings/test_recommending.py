@@ -9,7 +9,7 @@ from scipy import sparse
 
 import fastembed as fe
 from examples.recommend import counting, generated_baskets, hidden_ranks
-from fastembed.embeddings.predictive.baskets import among
+from fastembed.embeddings.predictive.baskets import catalogue
 from tests.helpers import refused
 
 N_ITEMS = 150
@@ -82,7 +82,7 @@ def test_skipgram_averages_what_each_item_predicts():
 @pytest.mark.parametrize("method", ["probability", "dot"])
 @pytest.mark.parametrize("block", [2**23, 3 * N_ITEMS])
 def test_a_batch_equals_a_call_for_each(any_model, method, block, monkeypatch):
-    for module in ("chances", "ranker"):
+    for module in ("probabilities", "ranker"):
         monkeypatch.setattr(f"fastembed.embeddings.predictive.baskets.{module}.BLOCK_FLOATS", block)
     baskets = [*TESTS[:8], [5, 5, 60, -1], list(range(100))]
     options = {"topn": 6, "method": method, "among": range(0, 999, 2), "exclude": 120}
@@ -142,7 +142,7 @@ def test_only_an_immutable_among_is_remembered(model, monkeypatch):
     assert chances(model, 3, among=changing).keys() == {5}
     for item in range(10, 30):  # each may get the id of the one before
         assert chances(model, 3, among=frozenset([item])).keys() == {item}
-    monkeypatch.delattr(among, "find_keys")
+    monkeypatch.delattr(catalogue, "find_keys")
     assert chances(model, 3, among=fixed).keys() == {4, 5}
 
 

@@ -13,11 +13,11 @@ from ...vectors import Vectors
 from ..options import (
     EPOCHS,
     KEEP_WORDS,
-    LEARNING_RATE,
     MAX_VOCAB_SIZE,
     MAX_WINDOW,
     MIN_COUNT,
     POOLING,
+    RATE,
     VECTOR_SIZE,
 )
 from ..pooling import Frequencies
@@ -31,7 +31,11 @@ _DEFAULT_RATE = 0.05
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class GloVe(PoolingModel[FittedGlove]):
-    """Learns word vectors whose products fit the log counts of words together (docs/how-to/glove.md).
+    """Learns word vectors from how often words occur near each other.
+
+    This is the GloVe of Pennington et al. (2014), in which the product of two words' vectors fits
+    the logarithm of their count. See docs/how-to/glove.md for tasks, and docs/methods/glove.md for
+    the method.
 
     >>> GloVe(vector_size=8, min_count=1).fit(["tea and cake", "more tea"]).vectors_
     <Vectors of 4 keys, 8 dimensions>
@@ -41,14 +45,32 @@ class GloVe(PoolingModel[FittedGlove]):
     min_count: int = option(5, *MIN_COUNT)
     max_vocab_size: int | None = option(None, *MAX_VOCAB_SIZE)
     keep_words: Collection[Key] | None = option(None, *KEEP_WORDS)
-    epochs: int = option(15, *EPOCHS)
-    learning_rate: float | None = option(None, *LEARNING_RATE)
+    epochs: int = option(15, EPOCHS, "The number of passes over the counted pairs of words.")
+    learning_rate: float | None = option(
+        None, RATE, "The learning rate of AdaGrad. By default, it is 0.05."
+    )
     pooling: str = option("mean", *POOLING, trains=False)
-    window: int = option(10, integer(1, MAX_WINDOW), "the furthest word that counts, either side")
-    x_max: float = option(10.0, real(0, above=True), "the count from which a pair has full weight")
-    exponent: float = option(0.75, real(0, 10), "of a rarer pair's weight")
+    window: int = option(
+        10,
+        integer(1, MAX_WINDOW),
+        "How many words on each side of a word are counted as occurring with it.",
+    )
+    x_max: float = option(
+        10.0,
+        real(0, above=True),
+        "The count from which a pair of words has full weight in the loss. The paper uses 100, "
+        "for billions of tokens.",
+    )
+    exponent: float = option(
+        0.75,
+        real(0, 10),
+        "A pair whose count is below `x_max` has the weight (count / `x_max`) to this power.",
+    )
     memory_mb: float = option(
-        1024.0, real(0, above=True), "megabytes for counting; more pairs than fit go to disk"
+        1024.0,
+        real(0, above=True),
+        "The megabytes of memory for counting and keeping pairs. Pairs that do not fit go to "
+        "temporary files.",
     )
 
     _KIND = "glove"
@@ -56,11 +78,12 @@ class GloVe(PoolingModel[FittedGlove]):
 
     @property
     def learning_rate_(self) -> float:
+        """The learning rate that training used."""
         return self._fitted().learned.learning_rate
 
     @property
     def vectors_(self) -> Vectors:
-        """The word vectors, the most frequent word first."""
+        """The word vectors, as `Vectors`, with the most frequent word first."""
         return self._fitted().learned.pooler.vectors
 
     def _prepare(self, documents: Documents) -> GlovePlan:

@@ -17,14 +17,14 @@ from ...models.scikit_learn import follows_set_output
 from ...storage import Contents
 from ...training.documents import Documents, LocalDocuments
 from ...vectors import Vectors
-from ..word_choice import choose_words, known_words
+from ..word_choice import choose_words, keep_vocabulary
 from .fitted import FittedDocuments
-from .given import GivenWeights, weights_of
+from .freezing import FREEZE, Freeze, frozen_rows
+from .given_weights import GivenWeights, weights_of
 from .inference import schedule_of
-from .model import PredictiveModel
+from .model import FIXED_WINDOW, PredictiveModel
 from .plan import PredictivePlan
 from .settings import Settings, Shape
-from .start import FREEZE, Freeze, frozen_rows
 from .tags import GivenTags, Tags, given_tags, tags_of
 
 _MAX_DOCUMENTS = 2**31 - 1
@@ -32,23 +32,50 @@ _MAX_DOCUMENTS = 2**31 - 1
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Doc2Vec(PredictiveModel[FittedDocuments]):
-    """Learns a vector for each document, which predicts its words (docs/how-to/documents.md).
+    """Learns a vector for each document by making it predict the document's words.
+
+    This is the Paragraph Vector of Le and Mikolov (2014). See docs/how-to/documents.md for tasks,
+    and docs/methods/documents.md for the method.
 
     >>> model = Doc2Vec(vector_size=8, min_count=1, sample=0)
     >>> model.fit(["tea and cake", "more tea"], tags=["lunch", "supper"]).doc_vectors_
     <Vectors of 2 keys, 8 dimensions>
+    >>> model.transform(["more cake"]).shape
+    (1, 8)
     """
 
-    architecture: str = option("dbow", one_of("dm", "dbow"), "dm or dbow")
+    architecture: str = option(
+        "dbow",
+        one_of("dm", "dbow"),
+        "With `dbow` (distributed bag of words), a document's vector predicts each of its words "
+        "on its own. With `dm` (distributed memory), it does so together with the word's context.",
+    )
     combine: str = option(
-        "mean", one_of("mean", "sum", "concat"), "dm's context: mean, sum or concat"
+        "mean",
+        one_of("mean", "sum", "concat"),
+        "How `dm` combines the document's vector with those of the context: by their `mean` or "
+        "`sum`, or end to end with `concat`, which keeps word order.",
     )
-    loss: str = option("negative", one_of("negative", "hierarchical"), "negative or hierarchical")
-    fixed_window: bool = option(False, SWITCH, "never shrink the window")
-    freeze: Freeze = option(
-        None, FREEZE, "what stays as it is: inputs, outputs, or words: tea,cake"
+    loss: str = option(
+        "negative",
+        one_of("negative", "hierarchical"),
+        "`negative` scores the true word against noise words, and `hierarchical` uses a Huffman "
+        "tree of the words.",
     )
-    train_words: bool = option(False, SWITCH, "dbow learns word vectors too, by skip-gram")
+    fixed_window: bool = option(False, *FIXED_WINDOW)
+    freeze: Freeze = option(None, *FREEZE)
+    train_words: bool = option(
+        False,
+        SWITCH,
+        "Make `dbow` learn word vectors too, by skip-gram. Without this, `dbow` has no `vectors_` "
+        "and does not use `window`.",
+    )
+    learning_rate: float | None = with_default(
+        PredictiveModel,
+        "learning_rate",
+        None,
+        "The learning rate at the start of training. By default, it is 0.025.",
+    )
     sample: float | str = with_default(PredictiveModel, "sample", 1e-3)
     epochs: int = with_default(PredictiveModel, "epochs", 20)
 
@@ -57,28 +84,46 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
 
     @property
     def doc_vectors_(self) -> Vectors:
-        """The training documents' vectors, keyed by their tags, ids or positions."""
+        """The training documents' vectors, as `Vectors` keyed by tags, ids or positions."""
         return self._fitted().learned.vectors
 
     @property
     def vectors_(self) -> Vectors:
-        """The word vectors, the most frequent word first."""
+        """The word vectors, as `Vectors`. `dbow` has them only with `train_words`."""
         learned = self._fitted().learned
         if not learned.settings.window:
-            raise NotLearnedError("architecture='dbow' learns word vectors only with train_words")
+            raise NotLearnedError(
+                "architecture='dbow' learns word vectors only with train_words=True"
+            )
         return learned.network.vectors
 
     def fit(self, X: Source, y: object = None, *, tags: GivenTags = None) -> "Doc2Vec":
-        """Learns afresh. `tags` has a tag or a list of them for each document; they may repeat."""
+        """Learns from the documents afresh, and returns the model.
+
+        Args:
+            X: The documents: a `Corpus`, or any source that a `Corpus` can read.
+            y: Ignored. It is there for scikit-learn.
+            tags: A tag or a list of tags for each document, all `str` or all `int`. Each distinct
+                tag gets one vector, which all its documents train. By default, the tags are the
+                corpus's ids, or else the documents' positions.
+        """
         self._fit(X, tags=given_tags(tags))
         return self
 
     def partial_fit(
         self, X: Source, y: object = None, *, tags: GivenTags = None, update_vocabulary: bool = True
     ) -> "Doc2Vec":
-        """Trains `epochs` more on new documents. Their new tags and words follow the known ones.
+        """Trains the model for `epochs` more passes, over these documents alone.
 
-        With `update_vocabulary=False` the words and their counts stay as they are.
+        The vectors of other documents stay as they are. On an unfitted model this is `fit`.
+
+        Args:
+            X: The documents, in any form that `fit` takes.
+            y: Ignored. It is there for scikit-learn.
+            tags: As for `fit`. A known tag's vector goes on learning, and new tags are added
+                after the known ones. By default, documents get their ids or the next positions.
+            update_vocabulary: Whether to add new words after the known ones, and to add up the
+                counts. Pass `False` for further passes over text that the model has seen.
         """
         SWITCH.check("update_vocabulary", update_vocabulary)
         if not update_vocabulary:
@@ -88,13 +133,23 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
 
     @follows_set_output
     def fit_transform(self, X: Source, y: object = None, *, tags: GivenTags = None) -> Floats:
-        """Fits, and infers the documents anew, so that their rows are like those of later ones."""
+        """Fits the documents as `fit` does, and then infers their vectors as `transform` does.
+
+        The rows are not those of `doc_vectors_`. They are inferred anew, so that a classifier is
+        trained on the same kind of features that it will get for later documents.
+        """
         with training_lock(self):
             return self.transform(self._fit(X, tags=given_tags(tags)))
 
     @follows_set_output
     def transform(self, X: Source) -> Floats:
-        """Infers each document's vector, the same on every call. With no known word it is zeros."""
+        """Infers a vector for each document, and leaves the model as it is.
+
+        It uses the epochs and rates of the latest training. A document always gets the same vector.
+
+        Returns:
+            A float32 array of documents by `vector_size`. A document with no known word gets zeros.
+        """
         fitted = self._fitted()
         documents = self._read_matched(X, fitted)
         return fitted.learned.inference.infer(documents, self._given_threads(), self.progress)
@@ -107,14 +162,27 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
         learning_rate: float | None = None,
         final_learning_rate: float | None = None,
     ) -> Floats:
-        """As `transform`, with other epochs or rates than those of the latest training."""
+        """Infers vectors as `transform` does, with a schedule of your own.
+
+        Whatever you leave out is as in the latest training.
+
+        Args:
+            X: The documents.
+            epochs: The number of passes over each document.
+            learning_rate: The rate at the start.
+            final_learning_rate: The rate at the end.
+        """
         fitted = self._fitted()
         schedule = schedule_of(fitted.learned.settings, epochs, learning_rate, final_learning_rate)
         documents, threads = self._read_matched(X, fitted), self._given_threads()
         return fitted.learned.inference.infer(documents, threads, self.progress, schedule)
 
     def get_weights(self) -> dict[str, Array]:
-        """All that was learned, as read-only arrays by name (docs/how-to/training-on.md)."""
+        """Returns all the model's weights, as a dict of read-only arrays.
+
+        They are those of `Word2Vec.get_weights`, and `"documents"`, with a row for each tag.
+        Without `train_words`, `dbow` has no `"inputs"`.
+        """
         learned = self._fitted().learned
         weights = weights_of(learned.network)
         if not learned.settings.window:
@@ -128,7 +196,14 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
         *,
         tags: Iterable[Key] = (),
     ) -> "Doc2Vec":
-        """As that of `Word2Vec`. The distinct `tags` name the rows of the weights "documents"."""
+        """Makes this a fitted model with the given words and weights, and returns it.
+
+        Args:
+            vocabulary: The words, with their counts.
+            weights: Arrays by name, as `get_weights` gives them. They are copied. A missing array,
+                or the missing last rows of a short one, start as they would in `fit`.
+            tags: A distinct tag for each row of `"documents"`.
+        """
         with training_lock(self):
             self._check_options()
             keys = tags if isinstance(tags, Vocabulary) else Vocabulary(tags)
@@ -172,7 +247,7 @@ class Doc2Vec(PredictiveModel[FittedDocuments]):
         if known is None or update_vocabulary:
             vocabulary, rows = choose_words(self, documents, known)
         else:
-            vocabulary, rows = known_words(self, documents, known)
+            vocabulary, rows = keep_vocabulary(self, documents, known)
         settings, lists = self._settings(len(earlier.history) if earlier else 0), tags.lists
         weights = self._start_weights(vocabulary, settings, network, len(tags.keys))
         frozen = frozen_rows(self.freeze, weights, len(known or ()), None)

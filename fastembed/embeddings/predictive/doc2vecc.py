@@ -22,10 +22,11 @@ from .settings import Shape
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Doc2VecC(PoolingModel[FittedWords], PredictiveModel[FittedWords]):
-    """Learns word vectors whose mean describes a document (docs/how-to/documents.md).
+    """Learns word vectors whose mean describes a document.
 
-    It is CBOW with a random sample of the whole document added to each context. The model does not
-    grow with the number of documents.
+    This is the Doc2VecC of Chen (2017): CBOW with a random sample of the whole document added to
+    each context. The model does not grow with the number of documents, and `transform` only
+    averages. See docs/how-to/documents.md for tasks, and docs/methods/documents.md for the method.
 
     >>> model = Doc2VecC(vector_size=8, min_count=1, sample=0).fit(["tea and cake", "more tea"])
     >>> model.transform(["cake", "tea time"]).shape
@@ -34,7 +35,9 @@ class Doc2VecC(PoolingModel[FittedWords], PredictiveModel[FittedWords]):
 
     pooling: str = option("mean", *POOLING, trains=False)
     document_sample: float = option(
-        0.1, real(0, 1, above=True), "the share of a document's words that joins each context"
+        0.1,
+        real(0, 1, above=True),
+        "Each word's chance of being in the sample of its document that is added to a context.",
     )
     window: int = with_default(PredictiveModel, "window", 10)
     epochs: int = with_default(PredictiveModel, "epochs", 20)
@@ -44,7 +47,7 @@ class Doc2VecC(PoolingModel[FittedWords], PredictiveModel[FittedWords]):
 
     @property
     def vectors_(self) -> Vectors:
-        """The word vectors, the most frequent word first."""
+        """The word vectors, as `Vectors`, with the most frequent word first."""
         return self._fitted().learned.network.vectors
 
     def _shape(self) -> Shape:

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ...basics.arrays import Floats, Longs, copy_of, row_runs, slices
+from ...basics.arrays import Floats, Longs, copy_of, slices
 from ...basics.errors import warn
-from ...corpus import Vocabulary
 from ...corpus.vocabulary import counts_of
 from ...files.reading import Location
 from ...vectors.formats.buckets import own_rows
@@ -20,9 +19,9 @@ from ...vectors.matrices import floats_of
 from ...vectors.subwords import Subwords, spell
 from ...vectors.vectors import subwords_of, vectors_of
 from .network import Network
+from .ngrams import most_used_first
 from .settings import Shape
 from .tree import Tree
-from .weights import ngrams_of
 
 _ARCHITECTURES = {CBOW: "cbow", SKIPGRAM: "skipgram"}
 _LOSSES = {"hs": "hierarchical", "ns": "negative", "softmax": "softmax", "ova": "negative"}
@@ -91,29 +90,6 @@ def tree_of_fasttext(counts: Longs) -> Tree | None:
     if len(counts) < 2 or (np.diff(counts) > 0).any() or not counts[-1]:
         return None
     return Tree.of_fasttext(counts)
-
-
-def ordered_for_threads(network: Network) -> Network:
-    """A table with a row for every bucket keeps their order until it is trained on."""
-    vectors, subwords = network.vectors, subwords_of(network.vectors)
-    if subwords is None or not (
-        subwords.buckets is None
-        or np.array_equal(subwords.buckets, np.arange(subwords.rule.n_buckets))
-    ):
-        return network
-    subwords = most_used_first(subwords, vectors.vocabulary)
-    return replace(network, vectors=vectors_of(vectors.vocabulary, vectors.matrix, subwords))
-
-
-def most_used_first(subwords: Subwords, vocabulary: Vocabulary) -> Subwords:
-    """The order that threads need, since each keeps a copy of the first rows."""
-    *_, uses = ngrams_of(vocabulary, subwords.rule)
-    buckets = np.arange(len(uses), dtype=np.int32) if subwords.buckets is None else subwords.buckets
-    order = np.argsort(-uses[buckets], kind="stable")
-    matrix = np.empty(subwords.matrix.shape, np.float32)
-    for rows in row_runs(matrix):
-        matrix[rows] = subwords.matrix[order[rows]]
-    return replace(subwords, matrix=matrix, buckets=buckets[order])
 
 
 def write_model(path: str | os.PathLike[str], network: Network, options: dict[str, Any]) -> None:

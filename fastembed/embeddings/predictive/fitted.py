@@ -18,14 +18,8 @@ from .network import Network
 from .settings import Settings, Shape
 
 
-@dataclass(frozen=True, eq=False)
-class FittedWords:
-    """A network whose word vectors are pooled into documents."""
-
+class _WithNetwork:
     network: Network
-    frequencies: Frequencies
-    learning_rate: float
-    companions: Companions | None = None
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -34,6 +28,16 @@ class FittedWords:
     @property
     def n_features(self) -> int:
         return self.network.shape.vector_size
+
+
+@dataclass(frozen=True, eq=False)
+class FittedWords(_WithNetwork):
+    """A network whose word vectors are pooled into documents."""
+
+    network: Network
+    frequencies: Frequencies
+    learning_rate: float
+    companions: Companions | None = None
 
     @lazy
     def pooler(self) -> Pooler:
@@ -57,7 +61,7 @@ class FittedWords:
 
 
 @dataclass(frozen=True, eq=False)
-class FittedDocuments:
+class FittedDocuments(_WithNetwork):
     """The training documents' vectors, and how to get more of them."""
 
     vectors: Vectors
@@ -69,14 +73,6 @@ class FittedDocuments:
         if network.documents is None or len(network.documents) != len(tags):
             raise InputError(f"it has {len(tags):,} tags, but not that many document vectors")
         return cls(vectors_of(tags, network.documents), network, settings)
-
-    @property
-    def vocabulary(self) -> Vocabulary:
-        return self.network.vectors.vocabulary
-
-    @property
-    def n_features(self) -> int:
-        return self.network.shape.vector_size
 
     @property
     def learning_rate(self) -> float:

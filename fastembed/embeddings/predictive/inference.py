@@ -8,24 +8,21 @@ import numpy as np
 from ..._native.word2vec import RUN, Matrix
 from ...basics.arrays import Floats, padded_matrix, padded_width, row_runs, squeeze_padding
 from ...basics.errors import InputError
-from ...basics.options import real
 from ...corpus.matching import Matched
 from ...corpus.selection import document_runs
 from ...runtime.machine import require_result_memory, usable_cpus
 from ...runtime.progress import progress_bar
 from ...runtime.random import random_stream
 from ...runtime.threads import Task, Workers
-from ..options import EPOCHS, LEARNING_RATE
+from ..options import EPOCHS, FINAL_RATE, RATE
 from .kernels import Frozen, Kernels
 from .network import Network
-from .run import EPOCH_STREAM
-from .settings import Settings
+from .settings import EPOCH_STREAM, Settings, require_falling_rate
 from .weights import Weights
 
 _RUN_TOKENS = 2**12  # few enough that their rows stay in the cache from one epoch to the next
 _BRIEF_TOKENS = 2**18  # over all epochs: done long before a progress bar would show
-_EPOCHS, _FINAL_RATE = EPOCHS[0].or_none(), real(0).or_none()
-
+_EPOCHS = EPOCHS.or_none()
 
 Schedule = tuple[tuple[int, float, float], ...]
 """For each epoch its random stream, its first rate and the change of that."""
@@ -39,8 +36,8 @@ def schedule_of(
 ) -> Schedule:
     """What is None is as in the settings."""
     _EPOCHS.check("epochs", epochs)
-    LEARNING_RATE[0].check("learning_rate", rate)
-    _FINAL_RATE.check("final_learning_rate", final_rate)
+    RATE.check("learning_rate", rate)
+    FINAL_RATE.check("final_learning_rate", final_rate)
     return _schedule(settings, epochs, rate, final_rate)
 
 
@@ -49,8 +46,7 @@ def _schedule(
     settings: Settings, epochs: int | None, rate: float | None, final_rate: float | None
 ) -> Schedule:
     start, count = float(rate or settings.learning_rate), epochs or len(settings.epochs)
-    if (final_rate or 0) > start:
-        raise InputError(f"final_learning_rate must not be above learning_rate, {start:g}")
+    require_falling_rate(start, final_rate)
     final = settings.final_rate if final_rate is None else float(final_rate)
     settings = replace(settings, learning_rate=start, final_rate=final and min(final, start))
     change = -settings.fall / count

@@ -6,16 +6,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..._native.word2vec import Matrix, WordLists, combine
-from ...basics.arrays import Ids, Longs, padded_matrix, slices
+from ...basics.arrays import Ids, Longs, assign, padded_matrix, slices
+from ...basics.errors import InputError
 from ...corpus import Corpus
 from ...corpus.spool import unload
+from ...corpus.vocabulary import counts_of
 from ...runtime.machine import current_isa, require_memory
 from ...runtime.random import random_stream
 from ...runtime.threads import Task
+from ...storage import Contents
 from ...training.run import Job, Stage
-from .kernels import Frozen
-from .run import EPOCH_STREAM, ORDER_STREAM, PredictiveRun
-from .settings import Settings
+from .divergence import DivergenceCheck
+from .kernels import Frozen, Kernels
+from .network import Network
+from .rates import rate_factors
+from .settings import EPOCH_STREAM, ORDER_STREAM, Settings
 from .weights import Weights
 from .workload import count_hot_rows, replica_bytes, share_out, turn_size, use_rates
 
@@ -23,7 +28,7 @@ _RANGES_BETWEEN_SAVE_POINTS = 256  # for each thread; about half a minute
 _COMBINE_PARTS = 4  # for each thread, since the first rows are the most work
 
 
-class Word2VecJob(PredictiveRun, Job):
+class Word2VecJob(Job):
     def __init__(
         self,
         corpus: Corpus,
@@ -34,13 +39,25 @@ class Word2VecJob(PredictiveRun, Job):
         threads: int,
         tags: tuple[Ids, Longs] | None = None,
     ) -> None:
-        super().__init__(corpus, rows, weights, settings, frozen)
-        rates = use_rates(weights, self._shares)
-        self._turn = turn_size(corpus, weights, settings, self._shares, self._factors.get("inputs"))
+        """`rows` has the row of each of the corpus's words, or -1."""
+        self.tokens_per_epoch = corpus.n_tokens
+        self._corpus, self._rows, self._weights, self._settings = corpus, rows, weights, settings
+        self._kernels = Kernels(weights, settings, frozen)
+        self._check = DivergenceCheck(weights, settings)
+        self._step, self._loss, self._predictions = 0, 0.0, 0  # of the current epoch
+
+        counts, known = counts_of(corpus.vocabulary), rows >= 0
+        counts = np.bincount(rows[known], counts[known], len(weights.vocabulary))
+        shares = counts * self._kernels.keep / corpus.n_tokens  # that pass subsampling
+        learned = counts_of(weights.vocabulary) * self._kernels.keep  # in earlier runs too
+        self._factors = rate_factors(weights, learned, settings)
+        rates = use_rates(weights, shares)
+        self._turn = turn_size(corpus, weights, settings, shares, self._factors.get("inputs"))
         self._tags = tags and WordLists(*tags)
         n_tags = np.average(np.diff(tags[1]), weights=np.diff(corpus.offsets)) if tags else 1
         threads, self._range_size = share_out(corpus, weights, settings, rates, threads, n_tags)
         self.threads = threads
+
         self._in_rounds = settings.deterministic and threads > 1
         if self._in_rounds:
             require_memory(
@@ -92,6 +109,43 @@ class Word2VecJob(PredictiveRun, Job):
 
     def finish(self, epoch: int) -> float:
         return self._check.mean_loss(epoch, *self.take_tally())
+
+    def take_tally(self) -> tuple[float, int]:
+        """The loss and the number of predictions, since they were last taken."""
+        tally = self._loss, self._predictions
+        self._step, self._loss, self._predictions = 0, 0.0, 0
+        return tally
+
+    def store(self, contents: Contents) -> None:
+        contents.tensors.update(self._weights.matrices)
+        contents.values["tally"] = (
+            self._step,
+            self._loss,
+            self._predictions,
+            self._check.has_learned,
+        )
+
+    def restore(self, contents: Contents) -> None:
+        step, loss, predictions, has_learned = contents.values["tally"]
+        if not 0 <= step < self.tokens_per_epoch:
+            raise InputError(
+                f"it stopped at token {step}, but the corpus has {self.tokens_per_epoch:,}"
+            )
+        self._step, self._loss, self._predictions = int(step), float(loss), int(predictions)
+        self._check.has_learned = bool(has_learned)
+        for name, matrix in self._weights.matrices.items():
+            assign(matrix, contents.tensor(name, np.float32, *matrix.shape))
+
+    def result(self, epoch: int, *, is_last: bool) -> Network:
+        if is_last:
+            self._check.warn_if_poor()
+        return self._weights.network(release=is_last)
+
+    def _rate_in(self, epoch: int) -> tuple[float, float]:
+        """The learning rate at its start, and what each token adds to that."""
+        settings, n_tokens = self._settings, self.tokens_per_epoch
+        step = -settings.fall / (len(settings.epochs) * n_tokens)
+        return settings.learning_rate + step * (epoch - settings.epochs.start) * n_tokens, step
 
     def _order(self, epoch: int) -> Longs | None:
         if not self._settings.shuffle:

@@ -56,13 +56,18 @@ def _weighted_sum(inputs: Floats, weights: Floats) -> Floats:
 
 def log_noise_of(network: Network, options: dict[str, Any]) -> Doubles | float:
     """With negatives, a score is the log of a word's odds against its share of them."""
-    counts = counts_of(network.vectors.vocabulary).clip(min=1)
     if network.shape.loss == "negative":
+        counts = counts_of(network.vectors.vocabulary).clip(min=1)
         return np.asarray(options["ns_exponent"] * np.log(counts))
     if network.shape.loss == "in_batch":
-        kept = counts * keep_probabilities(counts, options["sample"], options["sample_rule"])
-        return np.asarray(np.log(kept))
+        return np.asarray(np.log(subsampled_counts(network, options)))
     return 0
+
+
+def subsampled_counts(network: Network, options: dict[str, Any]) -> Doubles:
+    """How often an epoch trains each word."""
+    counts = counts_of(network.vectors.vocabulary).clip(min=1)
+    return counts * keep_probabilities(counts, options["sample"], options["sample_rule"])
 
 
 def ranking(

@@ -1,7 +1,9 @@
-"""Word2vec's best known options (docs/benchmarks.md), and what stands in the way of each."""
+"""Word2vec's best known options (docs/quality.md), and what stands in the way of each."""
 
 from typing import Any
 
+# Tried and left out: a rate that warms up, stays level or falls faster, and whitening, none of
+# which gained on all measures; and 31 in-batch negatives, which gain 0.02 in 1.5 times the time.
 _BEST = {
     "architecture": "cbow",
     "combine": "weighted",

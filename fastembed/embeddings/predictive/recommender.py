@@ -35,9 +35,15 @@ _NEIGHBOUR_BYTES = 20  # a row, a score and a reference to a key
 class Recommender(PredictiveModel[FittedWords]):
     @classmethod
     def for_baskets(cls: type[_Self], **overrides: Any) -> _Self:
-        """A model with the best options known for `recommend`, which may change in later releases.
+        """Makes an unfitted model with the best options known for `recommend`.
 
-        Any option can be overridden. One that would not suit an override returns to its default.
+        A basket is a set of items, such as an order or a playlist. See docs/how-to/recommending.md
+        for its use, and docs/methods/recommending.md for the options. A later release may choose
+        others.
+
+        Args:
+            **overrides: Any options of `Word2Vec`. If they rule out the `in_batch` loss, or set
+                `negative` or `ns_exponent`, the loss becomes `negative`.
 
         >>> from fastembed import Word2Vec
         >>> model = Word2Vec.for_baskets().fit([[1, 7, 30], [7, 30, 42], [5, 9]] * 100)
@@ -49,10 +55,18 @@ class Recommender(PredictiveModel[FittedWords]):
     def predict_word(
         self, context: Key | Iterable[Key | None], topn: int | None = 10
     ) -> list[tuple[Key, float]]:
-        """The likeliest words amid the context, with their probabilities; all for `topn=None`.
+        """Finds the words that are most likely to stand in the middle of a context.
 
-        With negatives these are estimates. Unknown words in the context are left out. Order
-        counts with "concat" and "weighted", if the context has 2 * window places; None is a gap.
+        Args:
+            context: The surrounding words. Unknown words are left out. With `combine="concat"`,
+                give exactly `2 * window` words from left to right, with `None` for a gap. With
+                `"weighted"`, a context of that length is read in order too, and any other is
+                taken as unordered.
+            topn: How many words to return, or `None` for all.
+
+        Returns:
+            Pairs of a word and its probability, the most likely first. With the `negative` and
+            `in_batch` losses, the probabilities are estimates.
         """
         fitted = self._fitted()
         integer(0).or_none().check("topn", topn)
@@ -68,14 +82,21 @@ class Recommender(PredictiveModel[FittedWords]):
         among: Iterable[Key] | None = None,
         exclude: Key | Iterable[Key] = (),
     ) -> list[tuple[Key, float]]:
-        """The other items that best go with the known `items`, with their scores.
+        """Finds the items that go best with a basket, other than its own.
 
         Args:
-            method: "probability" ranks better, by each item's chance of being in the basket next.
-                "dot" scores the items' mean input vector against each output vector.
-            among: the only items to choose from. A frozenset, `Vectors` or a `Vocabulary` is
-                looked up only once.
-            exclude: items to leave out.
+            items: The basket. Unknown items are skipped, but at least one must be known.
+            topn: How many items to return.
+            method: `"probability"` estimates each item's chance of being the basket's next, and
+                ranks better. `"dot"` multiplies the basket's mean input vector by each item's
+                output vector; with the `hierarchical` and `in_batch` losses, it gives a score on
+                the scale of a log probability.
+            among: The only items to choose from. A `frozenset`, `Vectors` or `Vocabulary` is
+                looked up only once, however many calls use it.
+            exclude: Items to leave out.
+
+        Returns:
+            Pairs of an item and its score, the best first.
         """
         ranker = ranker_of(self._fitted())
         _TOPN.check("topn", topn)
@@ -92,9 +113,21 @@ class Recommender(PredictiveModel[FittedWords]):
         exclude: Key | Iterable[Key] = (),
         missing: str = "raise",
     ) -> Neighbours:
-        """As `recommend` for each basket, in arrays with a row for each and `topn` columns.
+        """Recommends items for many baskets at once.
 
-        A basket with no known item raises; with `missing="empty"` its row has no items in it.
+        Args:
+            baskets: Lists of items, a `Corpus`, any other source of documents, or a sparse matrix
+                of baskets by items.
+            topn: How many items to find for each basket.
+            method: As for `recommend`, but `"probability"` is the default here.
+            among: The only items to choose from.
+            exclude: Items to leave out of every row.
+            missing: What to do with a basket that has no known item: `"raise"` a `KeyError`, or
+                give it an `"empty"` row.
+
+        Returns:
+            The arrays `keys`, `scores` and `rows` (positions in `vocabulary_`), with a row for
+            each basket and the best item first. A place with no item holds `None`, NaN and -1.
         """
         fitted = self._fitted()
         ranker = ranker_of(fitted)
@@ -124,10 +157,20 @@ class Recommender(PredictiveModel[FittedWords]):
         among: Iterable[Key] | None = None,
         seed: int = 0,
     ) -> BasketScore:
-        """How often, and how high, an item that is hidden from each basket is recommended.
+        """Hides one item of each basket, and measures how well the others recommend it.
 
-        Give baskets that the model was not trained on. The items are drawn by `seed`, unless
-        `hidden` has one for each basket. A basket that cannot be answered counts as a miss.
+        Args:
+            baskets: Baskets that the model was not trained on, as for `recommend_batch`.
+            topn: How many recommendations the hidden item is sought among.
+            hidden: The item to find for each basket, such as the shopper's next purchase. By
+                default, one of the basket's own items is drawn at random.
+            method: As for `recommend`, but `"probability"` is the default here.
+            among: The only items to choose from.
+            seed: Decides which items are drawn. The model has no part in that, so the scores of
+                different models can be compared.
+
+        Returns:
+            A `BasketScore`, with the `hit_rate`, `ndcg` and `coverage`.
         """
         fitted = self._fitted()
         ranker = ranker_of(fitted)

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+from ...basics.errors import InputError
 from ...vectors.subwords import NgramRule
 
 _IN_BATCH_NEGATIVES = 15  # see csrc/kernels/in_batch.inc
-FINAL_RATE_SHARE = 1e-4
+_FINAL_RATE_SHARE = 1e-4
+
+WEIGHTS_STREAM, EPOCH_STREAM, ORDER_STREAM = range(3)
 
 
 @dataclass(frozen=True)
@@ -13,8 +16,8 @@ class Shape:
     """What decides which weights there are, and so cannot change while they train on."""
 
     combination: str
-    """How the inputs of a window predict: "each" on its own, their "mean", "concat", or their
-    "weighted" sum."""
+    """How the inputs of a window predict: "each" on its own (skip-gram), or together as their
+    "mean", "sum", "weighted" sum or "concat"."""
     vector_size: int
     loss: str = "negative"
     n_places: int = 1
@@ -59,8 +62,13 @@ class Settings:
     def fall(self) -> float:
         """Of the learning rate, over the whole run."""
         if self.final_rate is None:
-            return self.learning_rate * (1 - FINAL_RATE_SHARE)
+            return self.learning_rate * (1 - _FINAL_RATE_SHARE)
         return self.learning_rate - self.final_rate
+
+
+def require_falling_rate(start: float, final: float | None) -> None:
+    if (final or 0) > start:
+        raise InputError(f"final_learning_rate must not be above learning_rate, {start:g}")
 
 
 def kernel_loss(shape: Shape, settings: Settings) -> str:

@@ -98,7 +98,9 @@ def tags_of(corpus: Corpus, known: Vocabulary | None = None) -> Tags:
         return Tags.one_each(_found_by_position(ids))
     first = len(known or ())
     if known and (key_type_of(known) is not int or list(known) != list(range(first))):
-        raise InputError("the model's documents have names, so give the new ones theirs in tags=")
+        raise InputError(
+            "the model's documents have names, so the new ones need names too; pass tags="
+        )
     return Tags.one_each(packed_vocabulary(first + np.arange(len(corpus)), None))
 
 

@@ -6,14 +6,11 @@ import numpy as np
 
 from ...basics.arrays import (
     LINE_FLOATS,
-    Doubles,
     Floats,
     Ids,
     Longs,
     assign,
-    concatenated,
     copy_of,
-    offsets_of,
     padded_matrix,
     padded_rows,
     padded_width,
@@ -22,7 +19,6 @@ from ...basics.arrays import (
     squeeze_padding,
 )
 from ...basics.errors import InputError
-from ...basics.sparse import spread
 from ...corpus import Vocabulary
 from ...corpus.vocabulary import counts_of, keys_at
 from ...runtime.machine import require_memory
@@ -33,11 +29,11 @@ from ...vectors.matrices import floats_of
 from ...vectors.subwords import NgramRule, Subwords, spell
 from ...vectors.vectors import subwords_of, vectors_of
 from .network import Network
+from .ngrams import ngrams_of
 from .settings import Shape
 from .tree import Tree
 
 _INITIALISE_FLOATS = 2**19
-_RUN_WORDS = 2**16
 
 
 class Weights:
@@ -212,12 +208,3 @@ def _matrices_of(network: Network) -> dict[str, Floats]:
         "ngrams": floats_of(subwords.matrix) if subwords else None,
     }
     return {name: matrix for name, matrix in matrices.items() if matrix is not None}
-
-
-def ngrams_of(vocabulary: Vocabulary, rule: NgramRule) -> tuple[Ids, Longs, Doubles]:
-    """The buckets of all words' n-grams, the offsets that cut them by word, and each one's uses."""
-    spellings, counts = spell(vocabulary), counts_of(vocabulary)
-    runs = [rule.buckets(spellings[run]) for run in slices(len(spellings), _RUN_WORDS)]
-    sizes = np.concatenate([np.diff(offsets) for _, offsets in runs])
-    buckets, offsets = concatenated([buckets for buckets, _ in runs]), offsets_of(sizes)
-    return buckets, offsets, spread(counts + 1, buckets, offsets, rule.n_buckets)

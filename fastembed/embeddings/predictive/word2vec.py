@@ -6,9 +6,17 @@ from typing import Any, TypeVar
 
 from ...basics.arrays import Floats, Longs, read_only
 from ...basics.errors import InputError, InputTypeError, NotLearnedError, warn
-from ...basics.options import LOCATION, SWITCH, check_options, integer, one_of, option, real
+from ...basics.options import (
+    LOCATION,
+    SWITCH,
+    check_options,
+    integer,
+    one_of,
+    option,
+    real,
+    with_default,
+)
 from ...corpus import Source, Vocabulary
-from ...corpus.vocabulary import key_type_of
 from ...files.reading import Location
 from ...models.fitted import FittedState
 from ...models.initial_vectors import INITIAL_VECTORS, InitialVectors
@@ -20,23 +28,20 @@ from ...vectors.vectors import vectors_of
 from ..options import MAX_WINDOW, POOLING, SUBWORDS
 from ..pooling import Frequencies
 from ..pooling_model import PoolingModel
-from ..word_choice import choose_words, known_words, require_pairs
-from .adjustable import Adjustable
+from ..word_choice import choose_words, keep_vocabulary, require_pairs
 from .companions import Companions
-from .fasttext import FastTextModel, ordered_for_threads, write_model
+from .fasttext import FastTextModel, write_model
 from .fitted import FittedWords
+from .freezing import FREEZE, Freeze, frozen_rows
+from .initial_vectors import open_initial_vectors, set_initial_vectors
+from .model import FIXED_WINDOW, PredictiveModel
 from .network import Network
+from .ngrams import ordered_for_threads, require_spellings
 from .plan import PredictivePlan
 from .recommended import allows_in_batch, obstacle_to_sum, recommended_options
 from .recommender import Recommender
 from .settings import Settings, Shape
-from .start import (
-    FREEZE,
-    Freeze,
-    frozen_rows,
-    open_initial_vectors,
-    start_from,
-)
+from .weight_access import WeightAccess
 
 _Self = TypeVar("_Self", bound="Word2Vec")
 
@@ -46,74 +51,135 @@ _WINDOW = replace(
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
-    """Learns word vectors by predicting words from their neighbours (docs/how-to/word2vec.md).
+class Word2Vec(PoolingModel[FittedWords], Recommender, WeightAccess):
+    """Learns a vector for each word by predicting words from their neighbours.
 
-    Attributes:
-        vocabulary_: the words that have vectors, with their counts.
-        learning_rate_: the rate that training started at.
-        history_: a record for each epoch, with `loss`, `tokens` and `seconds`.
+    The defaults are the skip-gram of Mikolov et al. (2013), as in gensim. `Word2Vec.recommended()`
+    gives better vectors in less time, and `Word2Vec.for_baskets()` suits recommending. See
+    docs/how-to/word2vec.md for tasks, and docs/methods/word2vec.md for the method.
 
     >>> model = Word2Vec(vector_size=8, min_count=1, sample=0).fit(["tea and cake", "more tea"])
-    >>> model.vectors_["tea"].shape, model.transform(["cake", "tea time"]).shape
-    ((8,), (2, 8))
+    >>> model.vectors_["tea"].shape
+    (8,)
+    >>> model.transform(["cake", "tea time"]).shape
+    (2, 8)
     """
 
     pooling: str = option("mean", *POOLING, trains=False)
-    architecture: str = option("skipgram", one_of("skipgram", "cbow"), "skipgram or cbow")
+    learning_rate: float | None = with_default(
+        PredictiveModel,
+        "learning_rate",
+        None,
+        "The learning rate at the start of training. By default, it is 0.05; but 0.06 for the "
+        "`in_batch` loss, and 0.025 for `softmax` and for `hierarchical` skip-gram.",
+    )
+    architecture: str = option(
+        "skipgram",
+        one_of("skipgram", "cbow"),
+        "With `skipgram`, each context word predicts the centre word on its own. With `cbow`, the "
+        "context words predict it together, which is faster and, with the other defaults, "
+        "somewhat less accurate.",
+    )
     loss: str = option(
         "negative",
         one_of("negative", "in_batch", "hierarchical", "softmax"),
-        "negative, in_batch, hierarchical or softmax",
+        "What the true word is scored against. `negative` draws noise words; `in_batch` uses the "
+        "centre words of other windows, and needs CBOW with the `mean` or `weighted` context. "
+        "`hierarchical` uses a Huffman tree of the words, and `softmax` scores every word, which "
+        "is slow above 5,000 words.",
     )
     combine: str = option(
         "mean",
         one_of("mean", "sum", "weighted", "concat"),
-        "CBOW's context: mean, sum, weighted or concat",
+        "How CBOW combines the context's vectors. `mean` and `sum` ignore word order; `weighted` "
+        "learns a weight vector for each position in the window, and `concat` puts the vectors "
+        "end to end. All but `mean` need a number for `window`.",
     )
     window: int | None = option(
-        5, _WINDOW, "the furthest context word; none for the whole document"
+        5,
+        _WINDOW,
+        "How many words on each side of a word count as its context. `None` (`none` in the shell) "
+        "takes the whole document, such as a basket, of up to 10,001 tokens.",
     )
-    fixed_window: bool = option(False, SWITCH, "never shrink the window")
+    fixed_window: bool = option(False, *FIXED_WINDOW)
     sample_rule: str = option(
-        "word2vec", one_of("word2vec", "paper"), "word2vec (as its program) or paper (drops more)"
+        "word2vec",
+        one_of("word2vec", "paper"),
+        "The formula for subsampling: that of the `word2vec` program and gensim, or that of the "
+        "`paper`, which skips more.",
     )
     rate_exponent: float = option(
-        0.0, real(0, 1), "rare words learn faster, by their count to minus this power"
+        0.0,
+        real(0, 1),
+        "Above 0, rare words learn faster and frequent words more slowly. A word's rate is then "
+        "in inverse proportion to its count raised to this power.",
     )
     weight_decay: float = option(
-        0.0, real(0, 1), "shrinks a word's vectors each time it is trained"
+        0.0,
+        real(0, 1),
+        "Above 0, a word's vectors shrink a little each time it is trained, which limits "
+        "overfitting.",
     )
     word_vectors: str = option(
-        "input", one_of("input", "sum"), "the input vectors, or their sum with the output vectors"
+        "input",
+        one_of("input", "sum"),
+        "What `vectors_` holds: each word's `input` vector, or the `sum` of its input and output "
+        "vectors. `sum` does not work with the `hierarchical` loss, the `concat` context or "
+        "frozen word vectors.",
     )
-    subwords: tuple[int, ...] | None = option(None, SUBWORDS, "lengths of character n-grams: 3,6")
+    subwords: tuple[int, ...] | None = option(
+        None,
+        SUBWORDS,
+        "The shortest and longest character n-grams that words are built from, as in fastText, so "
+        "that unseen words get vectors too. They are hashed into 2,000,000 buckets, unless you "
+        "give a third number. By default, there are none.",
+    )
     companions: int = option(
-        0, integer(0), "for recommend, count this many of the items that each is most often with"
+        0,
+        integer(0),
+        "For each item, count how often it shares a document with this many of its most frequent "
+        "companions. `recommend` uses these counts to improve its probabilities.",
     )
     initial_vectors: InitialVectors = option(
-        None, INITIAL_VECTORS, "vectors that new words start from", saved=False
+        None,
+        INITIAL_VECTORS,
+        "Vectors that words start from, in place of random ones. The path may be that of a saved "
+        "model or of another tool's file. With `subwords`, they must have the same n-grams as the "
+        "model.",
+        saved=False,
     )
-    freeze: Freeze = option(
-        None, FREEZE, "what stays as it is: inputs, outputs, or words: tea,cake"
-    )
+    freeze: Freeze = option(None, *FREEZE)
 
     _KIND = "word2vec"
 
     @classmethod
     def recommended(cls: type[_Self], **overrides: Any) -> _Self:
-        """A model with the best options known, which may change in later releases.
+        """Makes an unfitted model with the best options known for text.
 
-        Any option can be overridden. One that would not suit an override returns to its default.
+        It is CBOW with position weights and in-batch negatives; docs/methods/word2vec.md explains
+        each choice. A later release may recommend other options.
+
+        Args:
+            **overrides: Any options of `Word2Vec`. A recommended option that does not work with
+                yours returns to its ordinary default.
 
         >>> Word2Vec.recommended(vector_size=50).combine
         'weighted'
+        >>> Word2Vec.recommended(architecture="skipgram").combine
+        'mean'
         """
         return cls(**recommended_options(overrides))
 
     @classmethod
     def read(cls: type[_Self], path: Location, *, encoding: str = "utf-8") -> _Self:
-        """Opens fastText's model of word vectors, with its options, for `partial_fit` to go on."""
+        """Opens a fastText model of word vectors as a fitted model that can be trained further.
+
+        The model gets the file's words, weights and options. See docs/how-to/training-on.md.
+
+        Args:
+            path: A `.bin` file that fastText, gensim or `export` wrote.
+            encoding: The encoding of the file's words.
+        """
         LOCATION.check("path", path)
         file = FastTextModel.read(path, encoding)
         model = cls(**file.options())
@@ -122,20 +188,22 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
             network = file.network(model._shape())
         except (InputError, InputTypeError) as error:
             raise InputError(
-                f"{path}: this fastText model cannot be trained on, since {error}; Vectors.read "
-                "opens its vectors"
+                f"{path}: this fastText model cannot be trained further, since {error}; "
+                "Vectors.read opens its vectors"
             ) from error
-        model._start_from(network)
+        model._adopt_network(network)
         return model
 
     @property
     def vectors_(self) -> Vectors:
-        """The word vectors, the most frequent word first."""
+        """The word vectors, as `Vectors`. After `fit`, the most frequent word comes first."""
         return self._fitted().learned.network.vectors
 
     @property
     def output_vectors_(self) -> Vectors:
-        """The vector that each word is predicted with."""
+        """The vectors that a context is scored against to predict each word, as `Vectors`.
+        A model with the `hierarchical` loss has none.
+        """
         network = self._fitted().learned.network
         if network.tree:
             raise NotLearnedError("with loss='hierarchical' outputs belong to a tree, not to words")
@@ -143,6 +211,7 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
 
     @property
     def output_biases_(self) -> Floats:
+        """Each word's bias, as a float32 array. Only the `softmax` loss has biases."""
         if (biases := self._fitted().learned.network.biases) is None:
             raise NotLearnedError("only loss='softmax' has biases")
         return read_only(biases)
@@ -150,9 +219,16 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
     def partial_fit(
         self, X: Source, y: object = None, *, update_vocabulary: bool = True
     ) -> "Word2Vec":
-        """Trains `epochs` more on new documents. Their new words follow the known ones.
+        """Trains the model for `epochs` more passes, over these documents alone.
 
-        With `update_vocabulary=False` the words and their counts stay as they are.
+        The learning rate starts again from `learning_rate`. On an unfitted model this is `fit`.
+        See docs/how-to/training-on.md.
+
+        Args:
+            X: The documents, in any form that `fit` takes.
+            y: Ignored. It is there for scikit-learn.
+            update_vocabulary: Whether to add new words after the known ones, and to add up the
+                counts. Pass `False` for further passes over text that the model has seen.
         """
         SWITCH.check("update_vocabulary", update_vocabulary)
         if update_vocabulary:
@@ -163,9 +239,14 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
         return self
 
     def export(self, path: str | os.PathLike[str], format: str | None = None) -> None:
-        """As `vectors_.export`, but adds what only the model knows (docs/how-to/formats.md).
+        """Writes the model in another tool's format (docs/how-to/formats.md).
 
-        "model2vec" gets its tokenizer, and "fasttext" its options and output matrix.
+        It is like `vectors_.export`, but adds what only the model knows: `"model2vec"` gets its
+        tokenizer, and `"fasttext"` its options and output matrix.
+
+        Args:
+            path: The file or folder to write.
+            format: Any format of `Vectors.export`. By default, the path's suffix decides.
         """
         LOCATION.check("path", path)
         fitted = self._fitted()
@@ -188,7 +269,7 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
             )
         if self.loss == "in_batch" and not allows_in_batch(self.get_params()):
             raise InputError(
-                "loss='in_batch' needs architecture='cbow', and not combine='concat' or 'sum'"
+                "loss='in_batch' needs architecture='cbow', with combine='mean' or 'weighted'"
             )
         if self.word_vectors == "sum" and (obstacle := obstacle_to_sum(self.get_params())):
             raise InputError(f"{obstacle}; set word_vectors='input'")
@@ -228,11 +309,12 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
             vocabulary, rows = choose_words(self, documents, known, given or ())
             require_pairs(documents, rows)
         else:
-            vocabulary, rows = known_words(self, documents, known)
+            vocabulary, rows = keep_vocabulary(self, documents, known)
         settings = self._settings_for(documents, vocabulary, first_epoch)
         start = ordered_for_threads(earlier.network) if earlier else None
         weights = self._start_weights(vocabulary, settings, start)
         n_known, counted = len(known or ()), earlier.frequencies if earlier else None
+        checksum = 0 if given is None else set_initial_vectors(given, weights, n_known)
         frequencies = Frequencies.of(documents, rows, len(vocabulary), counted)
         companions = self._count_companions(documents, rows, len(vocabulary), earlier)
 
@@ -243,7 +325,7 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
         return PredictivePlan(
             documents=documents,
             epochs=settings.epochs,
-            inputs={"initial_vectors": 0 if given is None else start_from(given, weights, n_known)},
+            inputs={"initial_vectors": checksum},
             rows=rows,
             weights=weights,
             settings=settings,
@@ -280,8 +362,8 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, Adjustable):
     def _settings_for(
         self, documents: Documents, vocabulary: Vocabulary, first_epoch: int
     ) -> Settings:
-        if self.subwords and key_type_of(vocabulary) is int:
-            raise InputTypeError("subwords are parts of a spelling, which integer tokens lack")
+        if self.subwords:
+            require_spellings(vocabulary)
         settings = self._settings(first_epoch)
         window = settings.window
         if self.window is None and (window := documents.longest() - 1) > MAX_WINDOW:

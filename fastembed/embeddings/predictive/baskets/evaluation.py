@@ -20,21 +20,26 @@ from .ranker import Ranker
 
 @dataclass(frozen=True)
 class BasketScore:
-    hit_rate: float
-    """The share of the `total` whose hidden item was recommended."""
-    ndcg: float
-    """The mean over the `total` of 1 / log2(1 + the hidden item's rank), or of 0 for a miss."""
-    answered: int
-    """Baskets whose hidden item could be recommended, and that had another known item.
+    """How well a model recommended the hidden items, as `Word2Vec.evaluate_baskets` found.
 
-    The rest count as misses.
+    Attributes:
+        hit_rate: The share of the `total` whose hidden item was recommended.
+        ndcg: The mean over the `total` of 1 / log2(1 + the hidden item's rank), with 0 for a miss.
+        answered: The number of baskets that could be hits: the hidden item is known and in
+            `among`, and another item is known. The rest of the `total` count as misses.
+        total: The number of baskets that have an item besides the hidden one.
+        too_short: The number of other baskets, which are left out.
     """
+
+    hit_rate: float
+    ndcg: float
+    answered: int
     total: int
     too_short: int
-    """Baskets that are empty without their hidden item. They are not part of the `total`."""
 
     @property
     def coverage(self) -> float:
+        """The share of the `total` that was `answered`."""
         return self.answered / self.total
 
 

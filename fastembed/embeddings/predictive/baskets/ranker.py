@@ -19,9 +19,9 @@ from ....vectors.queries import has_vector
 from ....vectors.vectors import subwords_of
 from ..fitted import FittedWords
 from ..prediction import known_words, log_noise_of, ranking, unordered_context
-from .among import Catalogue
 from .batch import Batch
-from .chances import BLOCK_FLOATS, Chances
+from .catalogue import Catalogue
+from .probabilities import BLOCK_FLOATS, Probabilities
 
 METHODS = ("probability", "dot")
 
@@ -32,9 +32,9 @@ class Ranker:
     def __init__(self, learned: FittedWords, options: dict[str, Any]) -> None:
         network = learned.network
         if network.shape.combination == "concat":
-            raise InputError("with combine='concat' a word's place matters; use predict_word")
+            raise InputError("with combine='concat' the order of items matters; use predict_word")
         self.vocabulary, self.catalogue = learned.vocabulary, Catalogue(learned.vocabulary)
-        self._network, self._chances = network, Chances.of(learned, options)
+        self._network, self._probabilities = network, Probabilities.of(learned, options)
         # In-batch scores alone would give popular items no edge at all.
         self._popularity = log_noise_of(network, options) if network.shape.loss == "in_batch" else 0
         self._unit_scales = np.ones(len(self.vocabulary), np.float32)
@@ -47,7 +47,7 @@ class Ranker:
             allowed = ~(barred | self.catalogue.barred(None, known))
             return ranking(self.vocabulary, self._dots(known), topn, allowed)
         batch = Batch.of_one(list(dict.fromkeys(known)))
-        rows, scores = self._best(batch, self._chances(batch), topn, barred)
+        rows, scores = self._best(batch, self._probabilities(batch), topn, barred)
         keys = keys_at(self.vocabulary, rows[rows >= 0])
         return list(zip(keys, scores[rows >= 0].tolist(), strict=True))
 
@@ -72,7 +72,7 @@ class Ranker:
             if method == "dot":
                 scores = np.array([self._dots(keys) for keys in batch.baskets()], np.float32)
             else:
-                scores = self._chances(batch)
+                scores = self._probabilities(batch)
             yield filled[run], *self._best(batch, scores, topn, barred)
 
     def _runs(self, offsets: Longs) -> Iterator[slice]:

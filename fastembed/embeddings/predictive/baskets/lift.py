@@ -22,14 +22,16 @@ _RUN_ENTRIES = 2**20
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class Lift:
+    """How much more often than by chance each pair of items stood in one basket."""
+
     prior: Floats
     """Each item's share of all pairs."""
     log_lifts: Any
     """Items by items, in CSR form: what the first adds to the log of the second's odds."""
 
     @classmethod
-    def of(cls, companions: Companions) -> "Evidence":
+    def of(cls, companions: Companions) -> "Lift":
         totals = companions.totals.clip(min=1).astype(np.float64)
         prior, lifts = totals / totals.sum(), companions.matrix(len(totals))
         lifts.data = np.empty(lifts.nnz, np.float32)

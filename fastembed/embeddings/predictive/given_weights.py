@@ -9,12 +9,13 @@ from numpy.typing import ArrayLike
 from ...basics.arrays import Array, Floats, Ids, read_only, row_runs
 from ...basics.errors import InputError, InputTypeError
 from ...corpus import Vocabulary
-from ...corpus.vocabulary import counts_of, key_type_of
+from ...corpus.vocabulary import counts_of
 from ...vectors.matrices import floats_of
 from ...vectors.subwords import NgramRule, Subwords
 from ...vectors.vectors import subwords_of, vectors_of
-from .fasttext import most_used_first, tree_of_fasttext
+from .fasttext import tree_of_fasttext
 from .network import Network
+from .ngrams import most_used_first, require_spellings
 from .settings import Shape
 from .tree import Tree
 
@@ -36,7 +37,7 @@ def weights_of(network: Network) -> dict[str, Array]:
     return {name: read_only(array) for name, array in arrays.items() if array is not None}
 
 
-def start_of(
+def partial_network(
     shape: Shape, vocabulary: Vocabulary, given: GivenWeights, n_documents: int | None
 ) -> Network:
     """The given arrays, checked, for `Weights` to take over. They may lack their last rows."""
@@ -49,7 +50,8 @@ def start_of(
         matrix = _floats(name, unused.pop(name, np.empty((0, width))))
         if matrix.ndim != 2 or len(matrix) > most or matrix.shape[1] != width:
             raise InputError(
-                f"{name!r} must have up to {most:,} rows of {width}, not the shape {matrix.shape}"
+                f"{name!r} must have {width} columns and at most {most:,} rows, but its shape "
+                f"is {matrix.shape}"
             )
         return matrix
 
@@ -86,11 +88,13 @@ def start_of(
 
 def _check_vocabulary(shape: Shape, vocabulary: Vocabulary) -> None:
     if not isinstance(vocabulary, Vocabulary):
-        raise InputTypeError(f"expected Vocabulary(words, counts), not {type(vocabulary).__name__}")
+        raise InputTypeError(
+            f"vocabulary must be a Vocabulary(words, counts), not {type(vocabulary).__name__}"
+        )
     if not len(vocabulary) or vocabulary.counts is None:
         raise InputError("the vocabulary needs words, and their counts for subsampling and noise")
-    if shape.ngrams and key_type_of(vocabulary) is int:
-        raise InputTypeError("subwords are parts of a spelling, which integer tokens lack")
+    if shape.ngrams:
+        require_spellings(vocabulary)
 
 
 def _floats(name: str, values: Any) -> Floats:

@@ -12,7 +12,7 @@ from .settings import Settings
 _TIMES_THE_CUT, _USUAL_CUT = 5, 5
 
 
-def warn_if_thinned(vocabulary: Vocabulary, settings: Settings, min_count: int) -> None:
+def warn_if_most_are_dropped(vocabulary: Vocabulary, settings: Settings, min_count: int) -> None:
     """Text loses many tokens too, but only of its commonest words, as it is meant to."""
     counts = counts_of(vocabulary)
     counts = counts[counts > 0]

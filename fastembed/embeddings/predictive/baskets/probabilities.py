@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 
 from ....basics.arrays import Floats, Longs, offsets_of, slices
-from ....corpus.sampling import keep_probabilities
 from ....corpus.vocabulary import counts_of, find_keys
 from ....vectors.matrices import weighted_sums
 from ..fitted import FittedWords
 from ..network import Network
-from ..prediction import log_noise_of
+from ..prediction import log_noise_of, subsampled_counts
 from .batch import Batch
-from .evidence import Evidence
+from .lift import Lift
 
 BLOCK_FLOATS = 2**23
 
@@ -25,7 +24,7 @@ _WHOLE_BASKET_SHARE = 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class Chances:
+class Probabilities:
     """The mean of what each item predicts alone; for CBOW, mixed with what they do together."""
 
     network: Network
@@ -33,31 +32,30 @@ class Chances:
     """What must be added to a score to make it a log probability, up to a constant."""
     item_scale: Floats | float
     """Turns an item's input vector into a context that is as long as those of training."""
-    evidence: Evidence | None
+    lift: Lift | None
 
     @classmethod
-    def of(cls, learned: FittedWords, options: dict[str, Any]) -> "Chances":
+    def of(cls, learned: FittedWords, options: dict[str, Any]) -> "Probabilities":
         network = learned.network
-        counts = counts_of(learned.vocabulary).clip(min=1)
-        kept = counts * keep_probabilities(counts, options["sample"], options["sample_rule"])
+        kept = subsampled_counts(network, options)
         # Training met each item `kept` times, but the question is which baskets hold it.
         log_prior = log_noise_of(network, options) + np.log(_holders(learned) / kept)
         if network.biases is not None:
             log_prior += network.biases
         log_prior = (log_prior - log_prior.max()).clip(min=np.finfo(np.float32).min)
-        item_scale = _item_scale(learned, options, counts.sum())
-        evidence = Evidence.of(learned.companions) if learned.companions else None
-        return cls(network, log_prior.astype(np.float32), item_scale, evidence)
+        item_scale = _item_scale(learned, options)
+        lift = Lift.of(learned.companions) if learned.companions else None
+        return cls(network, log_prior.astype(np.float32), item_scale, lift)
 
     def __call__(self, batch: Batch) -> Floats:
         """A row for each basket, which holds no item twice."""
         vectors = self.network.input_vectors
         inputs = vectors[batch.keys]
         chances = self._of_vectors(batch, inputs)
-        if self.evidence is None:
+        if self.lift is None:
             return chances
         rows = find_keys(vectors.vocabulary, batch.keys)
-        return self.evidence.sharpen(chances, batch, inputs, rows)
+        return self.lift.sharpen(chances, batch, inputs, rows)
 
     def _of_vectors(self, batch: Batch, inputs: Floats) -> Floats:
         shares = np.repeat(1 / batch.sizes, batch.sizes).astype(np.float32)
@@ -110,10 +108,11 @@ def _holders(learned: FittedWords) -> Longs:
     return (holders if holders[counts > 0].all() else counts).clip(min=1)
 
 
-def _item_scale(learned: FittedWords, options: dict[str, Any], n_tokens: int) -> Floats | float:
+def _item_scale(learned: FittedWords, options: dict[str, Any]) -> Floats | float:
     """CBOW learned from means of n vectors, which are about 1/sqrt(n) as long as one of them."""
     if learned.network.places is not None:  # whose sums are divided by sqrt(n) already
         return np.asarray(learned.network.places.mean(axis=0))
+    n_tokens = counts_of(learned.vocabulary).clip(min=1).sum()
     n_others = n_tokens / max(1, learned.frequencies.n_documents) - 1
     if window := options["window"]:
         n_others = min(n_others, 2 * window if options["fixed_window"] else window + 1)
