@@ -269,7 +269,8 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, WeightAccess):
             )
         if self.loss == "in_batch" and not allows_in_batch(self.get_params()):
             raise InputError(
-                "loss='in_batch' needs architecture='cbow', with combine='mean' or 'weighted'"
+                "loss='in_batch' needs architecture='cbow', and does not work with "
+                "combine='concat' or 'sum'"
             )
         if self.word_vectors == "sum" and (obstacle := obstacle_to_sum(self.get_params())):
             raise InputError(f"{obstacle}; set word_vectors='input'")
