@@ -81,13 +81,15 @@ class _Encoder:
         if self.n_stop_words:
             kept = ids >= self.n_stop_words
             ids, ends = ids[kept], offsets_of(kept)[ends]
-        news = NewWords(self.lexicon, range(known, len(self.lexicon)), self.lexicon.hashes(known))
-        return _EncodedBlock(news, block.key_type, len(ids)), ids, ends
+        new_words = NewWords(
+            self.lexicon, range(known, len(self.lexicon)), self.lexicon.hashes(known)
+        )
+        return _EncodedBlock(new_words, block.key_type, len(ids)), ids, ends
 
 
 @dataclass(frozen=True)
 class _EncodedBlock:
-    news: NewWords
+    new_words: NewWords
     key_type: type
     n_tokens: int
 
@@ -133,7 +135,7 @@ def encode(
         def finish_block(work: tuple[Ids, _EncodedBlock]) -> None:
             ids, record = work
             load_for_writing(ids)
-            renumber(ids, final_ids[record.news.lexicon])
+            renumber(ids, final_ids[record.new_words.lexicon])
             unload(ids)
 
         bounds = offsets_of(np.array([record.n_tokens for record in records], np.int64))
@@ -144,7 +146,7 @@ def encode(
 
 def _merge(records: list[_EncodedBlock], workers: Workers) -> tuple[Vocabulary, dict[Lexicon, Ids]]:
     """The vocabulary, and each lexicon's way into it."""
-    merger = Merger([record.news for record in records], workers)
+    merger = Merger([record.new_words for record in records], workers)
     _, ranks = rank_by_count(merger.counts)
     key_type = records[0].key_type if records else str
     return merger.vocabulary(ranks, key_type), merger.final_ids(ranks)

@@ -37,10 +37,10 @@ class _Shard:
 class Merger:
     """`counts` has each word's total at its first place, and zero at its others."""
 
-    def __init__(self, news: list[NewWords], workers: Workers) -> None:
-        self._news, self._workers = news, workers
-        words = WordList([(new.lexicon, new.ids.start, new.ids.stop) for new in news])
-        hashes = np.concatenate([np.zeros(0, np.uint8), *(new.hashes for new in news)])
+    def __init__(self, new_words: list[NewWords], workers: Workers) -> None:
+        self._new_words, self._workers = new_words, workers
+        words = WordList([(new.lexicon, new.ids.start, new.ids.stop) for new in new_words])
+        hashes = np.concatenate([np.zeros(0, np.uint8), *(new.hashes for new in new_words)])
         n_shards = min(len(hashes) // _SHARD_WORDS + 1, _MAX_SHARDS)
         self.counts = np.zeros(len(hashes), np.int64)
         self._first_places = np.empty(len(hashes), np.int64)  # of the word at each place
@@ -78,7 +78,7 @@ class Merger:
         """For each lexicon, the position in that vocabulary of every id."""
         parts: dict[Lexicon, list[Longs]] = {}
         place = 0
-        for new in self._news:
+        for new in self._new_words:
             if new.lexicon not in parts:
                 parts[new.lexicon] = [np.zeros(new.ids.start, np.int64)]  # for the stop words
             parts[new.lexicon].append(self._first_places[place : place + len(new.ids)])

@@ -91,7 +91,7 @@ def read_arrays(
 
 
 def read_matrix(matrix: Any, vocabulary: Any, are_weights: bool) -> tuple[Encoded, Origin]:
-    """Or bags of words."""
+    """A matrix of documents by words, or bags of words."""
     origin = Origin("counts", PLAIN)
     if isinstance(matrix, Iterable) and not hasattr(matrix, "shape"):
         head, rows = peeked(matrix)

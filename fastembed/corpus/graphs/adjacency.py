@@ -26,14 +26,14 @@ class Adjacency:
 
 def adjacency_of(edges: Edges, is_directed: bool) -> Adjacency:
     """Weights that are all the same are dropped."""
-    both_ways = not (is_directed or _would_slight_loops(edges))
+    both_ways = not (is_directed or _would_underweight_loops(edges))
     rows = _sorted_rows(edges, both_ways)
     if rows.weights is not None and rows.weights.min() == rows.weights.max():
         return Adjacency(rows.offsets, rows.neighbours, None)
     return rows
 
 
-def _would_slight_loops(edges: Edges) -> bool:
+def _would_underweight_loops(edges: Edges) -> bool:
     """If both directions are listed already, adding them doubles every weight but a loop's."""
     if edges.weights is None or not (edges.sources == edges.targets).any():
         return False

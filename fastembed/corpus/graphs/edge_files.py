@@ -87,7 +87,8 @@ def _find_layout(path: Location, runs: list[bytes], columns: Sequence[Name] | No
     width = max(map(extent_of, (rows[number] for number in [top, *below[:1]])))
     cells = rows[top][:width]
     is_header = names or (
-        _stands_out(cells, [rows[number] for number in below]) and not _comes_again(top, rows)
+        _heads_numbers(cells, [rows[number] for number in below])
+        and not _has_recurring_name(top, rows)
     )
     header: Sequence[Name] = cells if is_header else range(len(cells))
     return _Layout(delimiter, top, header, edge_columns(f"{path}, line {top}", header, columns))
@@ -115,10 +116,12 @@ def _tidied(line: str, delimiter: str) -> str:
 def _is_usual_header(line: int, rows: dict[int, list[str]]) -> bool:
     """Nodes can be called "from" and "to" as well, but then they or those above them come again."""
     alike = (n for n in rows if n <= line and extent_of(rows[n]) == extent_of(rows[line]))
-    return bool(usual_node_columns(rows[line])) and not any(_comes_again(n, rows) for n in alike)
+    return bool(usual_node_columns(rows[line])) and not any(
+        _has_recurring_name(n, rows) for n in alike
+    )
 
 
-def _comes_again(line: int, rows: dict[int, list[str]]) -> bool:
+def _has_recurring_name(line: int, rows: dict[int, list[str]]) -> bool:
     """Whether a row that differs from this one has one of its names."""
     names = {cell for cell in rows[line] if cell and not _NUMBER.fullmatch(cell)}
     return any(not names.isdisjoint(cells) for cells in rows.values() if cells != rows[line])
@@ -136,7 +139,7 @@ def _without_titles(rows: dict[int, list[str]]) -> list[int]:
     return list(dropwhile(is_title, rows) if all(map(_NUMBER.fullmatch, last[:2])) else rows)
 
 
-def _stands_out(top: list[str], below: list[list[str]]) -> bool:
+def _heads_numbers(top: list[str], below: list[list[str]]) -> bool:
     """Whether it has no number, above a column that has only numbers."""
     has_numbers = any(all(map(_NUMBER.fullmatch, column)) for column in zip(*below, strict=False))
     return has_numbers and not any(map(_NUMBER.fullmatch, top)) and (all(top) or not top[0])

@@ -50,7 +50,7 @@ class Metadata:
         )
 
     def table(self, leading: Mapping[str, Any] = {}, trailing: Mapping[str, Any] = {}) -> Table:
-        """Between other columns. One whose name is taken gets another."""
+        """With other columns before and after it. If they take a name, ours gains a `_`."""
         columns: dict[str, Column] = {}
         for name, column in self.columns.items():
             while name in leading or name in trailing or name in columns:

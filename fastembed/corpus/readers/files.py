@@ -172,14 +172,14 @@ class Files:
             if shared:
                 for file in files:
                     if not self.has_warned:
-                        next(self._prose(file), None)
+                        next(self._checked_pieces(file), None)
                     yield from LargeFile(file, self.decoding).parts(size)
             else:
-                pieces = chain.from_iterable(read(self._prose(file)) for file in files)
+                pieces = chain.from_iterable(read(self._checked_pieces(file)) for file in files)
                 yield from cut_after(pieces, b" \n", size)
 
-    def _prose(self, file: Location) -> Iterator[bytes]:
-        """The file's pieces, after a look at the first."""
+    def _checked_pieces(self, file: Location) -> Iterator[bytes]:
+        """The file's pieces, with a warning if the first does not look like prose."""
         pieces = self.decoding.pieces(file)
         for first in islice(pieces, 1):
             self.has_warned = self.has_warned or warn_unless_prose(file, first)

@@ -96,7 +96,7 @@ def _top_row(readings: Readings) -> Row:
 
 def _warn_if_header(source: object, readings: Readings, top: Row, place: int) -> None:
     is_usual = top.cells[place].lower() in _TEXT_NAMES
-    if top.has_only_names and (is_usual or _stands_out(readings, top)):
+    if top.has_only_names and (is_usual or _heads_numbers(readings, top)):
         warn(
             f"{source}: a column's position is for a table without a header, but line {top.line} "
             f"looks like one and is read as a document; pass column={top.cells[place]!r}"
@@ -123,7 +123,7 @@ def _wider_headers(readings: Readings, title: Row, name: Name | None) -> Iterato
             body = _below(readings, header.line, mark)
             is_table = all(len(row.cells) == len(header.cells) for row in body)
             is_padded = title.extent == 1 and len(title.cells) == len(header.cells)
-            is_likely = header.has_only_names and (is_padded or _stands_out(readings, header))
+            is_likely = header.has_only_names and (is_padded or _heads_numbers(readings, header))
             if is_table and (is_likely or (body and name in header.cells)):
                 yield header
 
@@ -134,7 +134,7 @@ def _check_not_a_row(source: object, readings: Readings, row: Row, name: Name | 
         upwards = (other for other in reversed(readings[mark]) if other.line < row.line)
         block = list(takewhile(lambda r: r.extent and not r.cells[0].startswith("#"), upwards))
         wide = [other for other in block if other.extent >= row.extent]
-        if not wide or _stands_out(readings, row):
+        if not wide or _heads_numbers(readings, row):
             continue
         top = wide[-1]
         has_number = any(map(_NUMBER.fullmatch, row.cells))
@@ -156,7 +156,7 @@ def _warn_of_other_header(source: object, taken: Row, other: Row, name: Name | N
     )
 
 
-def _stands_out(readings: Readings, row: Row) -> bool:
+def _heads_numbers(readings: Readings, row: Row) -> bool:
     """Whether it has a name above a column of numbers."""
     body = [other.cells for other in _below(readings, row.line, row.mark)]
     return any(
