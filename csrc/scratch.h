@@ -1,7 +1,7 @@
 /* A call's working memory: allocated piece by piece, checked once, and released together. */
 #pragma once
 
-#include "common.h"
+#include "system.h"
 
 /* Starts as all zeros, or with spare lines on the stack for a call that must be very short. */
 typedef struct {
@@ -18,7 +18,7 @@ static inline void *scratch_zeros(scratch *memory, int64_t count, size_t size) {
         memory->spare_bytes -= bytes;
         return memset(memory->spare + memory->spare_bytes, 0, bytes);
     }
-    char *piece = aligned_alloc(LINE_BYTES, LINE_BYTES + bytes);
+    char *piece = fe_allocate_lines(LINE_BYTES + bytes);
     if (!piece) {
         memory->failed = true;
         return NULL;
@@ -32,7 +32,7 @@ static inline fe_status scratch_release(scratch *memory) {
     while (memory->newest) {
         void *piece = memory->newest;
         memcpy(&memory->newest, piece, sizeof memory->newest);
-        free(piece);
+        fe_free_lines(piece);
     }
     return memory->failed ? FE_NO_MEMORY : FE_OK;
 }

@@ -1,9 +1,7 @@
-#define _DEFAULT_SOURCE /* for MAP_ANONYMOUS */
 #include "lexicon.h"
 
-#include <sys/mman.h>
-
 #include "../random.h"
+#include "../system.h"
 
 enum { INLINE_BYTES = 11, FIRST_SLOTS = 1024, MOST_HEAP_SLOTS = 4096 };
 
@@ -66,23 +64,15 @@ static size_t table_bytes(int64_t n_slots) {
 
 /* A small table is on the heap, since mapping it would take longer than reading a short text. */
 static void *new_table(int64_t n_slots) {
-    if (n_slots <= MOST_HEAP_SLOTS)
-        return malloc(table_bytes(n_slots));
-    void *table = mmap(NULL, table_bytes(n_slots), PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (table == MAP_FAILED)
-        return NULL;
-#ifdef MADV_HUGEPAGE
-    madvise(table, table_bytes(n_slots), MADV_HUGEPAGE);
-#endif
-    return table;
+    const size_t bytes = table_bytes(n_slots);
+    return n_slots <= MOST_HEAP_SLOTS ? malloc(bytes) : fe_allocate_pages(bytes);
 }
 
 static void free_table(const fe_lexicon *lexicon) {
     if (lexicon->n_slots <= MOST_HEAP_SLOTS)
         free(lexicon->slots);
     else
-        munmap(lexicon->slots, table_bytes(lexicon->n_slots));
+        fe_free_pages(lexicon->slots, table_bytes(lexicon->n_slots));
 }
 
 static fe_status double_slots(fe_lexicon *lexicon) {

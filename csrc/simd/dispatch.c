@@ -1,29 +1,50 @@
 #include "dispatch.h"
 
 #if FE_X86
-/* The tests define FE_EMULATED to run the x86 kernels over a software <immintrin.h>. */
-#ifdef FE_EMULATED
-#define CPU_HAS(feature) true
-#else
-#define CPU_HAS(feature) __builtin_cpu_supports(feature)
-#endif
+#include <cpuid.h>
 
-/* Every CPU with these has F16C too, which older compilers cannot ask for. */
-static bool has_avx2(void) {
-    return CPU_HAS("avx2") && CPU_HAS("fma") && CPU_HAS("bmi") && CPU_HAS("bmi2");
+typedef enum { UNKNOWN, BASELINE, AVX2, AVX512 } x86_level;
+
+static bool has_all(uint32_t bits, uint32_t wanted) { return (bits & wanted) == wanted; }
+
+/* The registers that the system saves when it switches threads. macOS lists those of AVX-512 only
+ * once they have been used, so Intel Macs run AVX2. */
+static uint32_t saved_registers(void) {
+    uint32_t low, high;
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return low;
 }
 
-static bool has_avx512(void) {
-    return has_avx2() && CPU_HAS("avx512f") && CPU_HAS("avx512dq") && CPU_HAS("avx512bw") &&
-           CPU_HAS("avx512vl");
+/* Not by __builtin_cpu_supports, which always says no with zig's runtime library. */
+static x86_level ask_cpu(void) {
+    enum { YMM = 0x06, ZMM = 0xE6 };
+    uint32_t basic, extended, a, b, c, d;
+    if (!__get_cpuid(1, &a, &b, &basic, &d) || !__get_cpuid_count(7, 0, &a, &extended, &c, &d) ||
+        !has_all(basic, bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C | bit_POPCNT) ||
+        !has_all(extended, bit_AVX2 | bit_BMI | bit_BMI2) || !has_all(saved_registers(), YMM))
+        return BASELINE;
+    const uint32_t avx512 = bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL;
+    return has_all(extended, avx512) && has_all(saved_registers(), ZMM) ? AVX512 : AVX2;
+}
+
+/* Asks only once, since that takes microseconds in a virtual machine. */
+static x86_level cpu_level(void) {
+#ifdef FE_EMULATED /* the tests run the x86 kernels over a software <immintrin.h> */
+    static x86_level level = AVX512;
+#else
+    static x86_level level = UNKNOWN;
+#endif
+    if (__atomic_load_n(&level, __ATOMIC_RELAXED) == UNKNOWN)
+        __atomic_store_n(&level, ask_cpu(), __ATOMIC_RELAXED);
+    return __atomic_load_n(&level, __ATOMIC_RELAXED);
 }
 #endif
 
 const fe_kernels *fe_kernels_for(const char *isa) {
 #if FE_X86
-    if (!strcmp(isa, "avx512") && has_avx512())
+    if (!strcmp(isa, "avx512") && cpu_level() >= AVX512)
         return &fe_avx512_kernels;
-    if (!strcmp(isa, "avx2") && has_avx2())
+    if (!strcmp(isa, "avx2") && cpu_level() >= AVX2)
         return &fe_avx2_kernels;
 #elif FE_ARM
     if (!strcmp(isa, "neon"))

@@ -1,22 +1,14 @@
-#define _POSIX_C_SOURCE 200809L
 #include "sweep.h"
 
-#include <sched.h>
-#include <time.h>
+#include "../system.h"
 
 enum { LINE_LONGS = LINE_BYTES / sizeof(int64_t) };
 
 /* A thread with nothing to do yields so many times, and then sleeps between looks. */
-enum { YIELDS = 200, NAP_NANOSECONDS = 50000 };
+enum { YIELDS = 200 };
 
 static int64_t acquire(const int64_t *from) { return __atomic_load_n(from, __ATOMIC_ACQUIRE); }
 static void release(int64_t *to, int64_t value) { __atomic_store_n(to, value, __ATOMIC_RELEASE); }
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 static int64_t *turns_taken(const fe_sweep *sweep, int64_t block) {
     return sweep->turns_taken + sweep->blocks[block].part * LINE_LONGS;
@@ -51,9 +43,9 @@ static fe_queue *await_queue(const fe_sweep *sweep, int64_t own) {
         if (!is_work_left)
             return NULL;
         if (looks < YIELDS)
-            sched_yield();
+            fe_yield();
         else
-            nanosleep(&(struct timespec){0, NAP_NANOSECONDS}, NULL);
+            fe_nap();
     }
 }
 
@@ -63,9 +55,9 @@ fe_status fe_run_sweep(const fe_sweep *sweep, int64_t own, int64_t most_tokens, 
          status == FE_OK && *covered < most_tokens && (queue = await_queue(sweep, own));) {
         const int64_t number = queue->next;
         const fe_block *block = sweep->blocks + number;
-        const double start = now();
+        const double start = fe_seconds();
         status = sweep->kernel(sweep->model, block, sweep->stream, &queue->gain);
-        sweep->seconds[number] = now() - start;
+        sweep->seconds[number] = fe_seconds() - start;
         *covered += block->end - block->begin;
         if (sweep->turns[number] >= 0)
             release(turns_taken(sweep, number), sweep->turns[number] + 1);
