@@ -12,6 +12,7 @@ from ..corpus.filtering import Filter
 from ..corpus.readers.files import Files
 from ..corpus.readers.options import FileOptions
 from ..corpus.tokenizers import TextRules
+from ..files.atomic import CAN_REPLACE_MAPPED
 from ..loading.load import load
 from ..storage import is_model_file
 from .command import add_flags, given
@@ -71,7 +72,8 @@ def saved_corpus(arguments: argparse.Namespace) -> Corpus | None:
     """The corpus that the source names, if it names one."""
     if len(arguments.sources) != 1 or not is_model_file(arguments.sources[0]):
         return None
-    corpus = load(arguments.sources[0], mmap=True)
+    is_in_place = arguments.sources[0] == getattr(arguments, "output", None)
+    corpus = load(arguments.sources[0], mmap=CAN_REPLACE_MAPPED or not is_in_place)
     if not isinstance(corpus, Corpus):
         raise InputError(f"{arguments.sources[0]}: holds a model, not documents")
     if given(arguments, options_of(FileOptions)):

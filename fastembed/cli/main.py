@@ -27,7 +27,7 @@ from . import (
     vector_commands,
 )
 from .command import Command
-from .output import print_lines
+from .output import print_lines, standardise_output
 from .remedies import shell_message, with_flags
 
 COMMANDS: list[Command] = [
@@ -73,6 +73,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    standardise_output()
     arguments = build_parser().parse_args(argv)
     try:
         with warnings.catch_warnings():

@@ -10,6 +10,7 @@ from ..corpus import Key
 from ..corpus.readers.options import FileOptions
 from ..corpus.vocabulary import key_type_of
 from ..embeddings import Doc2Vec
+from ..files.atomic import CAN_REPLACE_MAPPED
 from ..loading.load import load
 from ..vectors import Vectors
 from ..vectors.evaluation import DEFAULT_RESTRICT, AnalogyScore
@@ -34,7 +35,7 @@ def declare_choice_of_vectors(parser: argparse.ArgumentParser) -> None:
 def open_vectors(path: str, documents: bool) -> Vectors:
     if not documents:
         return open_word_vectors(path)
-    model = load(path, mmap=True, verify=True)
+    model = load(path, mmap=CAN_REPLACE_MAPPED, verify=True)
     if not isinstance(model, Doc2Vec):
         raise InputError(
             f"{path}: holds a {type(model).__name__}, which has no document vectors; "

@@ -2,11 +2,11 @@
 
 import ctypes
 import mmap
-import os
 import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import cache
 from typing import IO
 
 import numpy as np
@@ -14,13 +14,11 @@ from numpy.typing import DTypeLike
 
 from ..basics.arrays import Array
 from ..basics.errors import naming_file
+from ..files.positions import write_at
 
 SPILL_BYTES = 2**23
 _WRITE_BYTES = 2**16  # Linux caches a file in pieces as large as its writes, and maps them whole
 _MADV_POPULATE_WRITE = 23  # of Linux 5.14; older ones refuse it, which does no harm
-
-_madvise = ctypes.CDLL(None).madvise  # the method of mmap would hold the GIL
-_madvise.argtypes = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
 
 
 class Spool:
@@ -77,7 +75,7 @@ class Spool:
 def _write(file: IO[bytes], position: int, data: memoryview) -> None:
     """In aligned pieces, since the cache breaks up others, which are slower to write and to map."""
     while data:
-        written = os.pwrite(file.fileno(), data[: _WRITE_BYTES - position % _WRITE_BYTES], position)
+        written = write_at(file.fileno(), data[: _WRITE_BYTES - position % _WRITE_BYTES], position)
         position, data = position + written, data[written:]
 
 
@@ -87,7 +85,8 @@ def unload(array: Array) -> None:
     Schedulers such as Slurm and Ray judge a job by its resident size, mapped files included.
     Only for a corpus's own arrays: a private mapping would lose its changes.
     """
-    _advise(array, mmap.MADV_DONTNEED)
+    if sys.platform == "linux":
+        _advise(array, mmap.MADV_DONTNEED)
 
 
 def load_for_writing(array: Array) -> None:
@@ -103,7 +102,15 @@ def _advise(array: Array, advice: int) -> None:
     if isinstance(owner, mmap.mmap) and array.size:
         start = array.ctypes.data
         slack = start % mmap.PAGESIZE
-        _madvise(start - slack, slack + array.nbytes, advice)
+        _madvise()(start - slack, slack + array.nbytes, advice)
+
+
+@cache
+def _madvise() -> Callable[[int, int, int], object]:
+    """The C library's, since the method of `mmap` would hold the GIL."""
+    madvise = ctypes.CDLL(None).madvise
+    madvise.argtypes = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
+    return madvise
 
 
 def _naming_folder() -> AbstractContextManager[None]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..basics.errors import InputError, MissingFileError
 from .archives import Member, is_archive, read_together
 from .folders import files_below, files_matching, is_pattern
-from .locations import ByteRange, Location, is_url
+from .locations import ByteRange, Location, is_url, with_slashes
 
 TEXT_REMEDY = "; to pass text itself, put it in a list"
 
@@ -22,7 +22,8 @@ def files_at(location: Location) -> list[Location]:
     if files := _search(location):
         return read_together(files)
     name, reason = os.fspath(location), "no such file"
-    if is_pattern(name) and ("*" in name or "/" in name or " " not in name):  # not a question
+    is_question = " " in name and "*" not in name and "/" not in with_slashes(name)
+    if is_pattern(name) and not is_question:
         reason = "nothing matches this pattern, and there is no such file"
     remedy = TEXT_REMEDY if isinstance(location, str) else ""
     raise MissingFileError(errno.ENOENT, reason + remedy, name[:200])

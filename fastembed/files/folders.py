@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..basics.errors import InputError, naming_file
 from .archives import Member, is_archive, members_of
-from .locations import Location
+from .locations import Location, with_slashes
 
 _SIDE_FILE = re.compile(
     r"""
@@ -54,7 +54,7 @@ def files_matching(pattern: Path) -> list[Location]:
     """All that it names or that lies below what it names, each once and in order of their names."""
     parts = pattern.parts[bool(pattern.anchor) :]
     found = {os.fspath(file): file for file in _matching(Path(pattern.anchor), parts, frozenset())}
-    return [found[name] for name in sorted(found, key=lambda name: name.split("/"))]
+    return [found[name] for name in sorted(found, key=lambda name: with_slashes(name).split("/"))]
 
 
 def _below(node: _Node, above: _Above) -> Iterator[Location]:

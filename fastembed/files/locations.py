@@ -38,7 +38,12 @@ class ByteRange:
 
 
 def is_url(location: Location) -> bool:
-    return isinstance(location, str) and "://" in location[:16]
+    return isinstance(location, str) and "://" in location[2:16]  # "C://data" is on a drive
+
+
+def with_slashes(path: str) -> str:
+    """With "/" between its parts, where Windows also has backslashes."""
+    return path.replace(os.sep, "/")
 
 
 def absolute_location(location: Location) -> Location:

@@ -56,10 +56,24 @@ class _Pauses:
 
     def is_due(self) -> bool:
         is_late = time.monotonic() > self._last + _LONGEST_DELAY_SECONDS
-        if not is_late and select.select([self._pipe], [], [], _PATIENCE_SECONDS)[0]:
+        if not is_late and _has_more_soon(self._pipe):
             return False
         self._last = time.monotonic()
         return True
+
+
+def _has_more_soon(pipe: Any) -> bool:
+    if sys.platform == "win32":  # where `select` takes only sockets
+        import _winapi
+        import msvcrt
+
+        with suppress(OSError):  # of a console, or of a pipe that has ended
+            handle = msvcrt.get_osfhandle(pipe.fileno())
+            if not _winapi.PeekNamedPipe(handle)[0]:
+                time.sleep(_PATIENCE_SECONDS)
+            return bool(_winapi.PeekNamedPipe(handle)[0])
+        return False
+    return bool(select.select([pipe], [], [], _PATIENCE_SECONDS)[0])
 
 
 def _runs(pieces: Iterable[bytes], size: int, is_due: Callable[[], bool]) -> Iterator[Run]:

@@ -1,7 +1,9 @@
 """What this process may use: instruction sets, CPUs and memory."""
 
+import ctypes
 import math
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -61,8 +63,7 @@ def require_memory(n_bytes: int, purpose: str, remedy: str) -> None:
     if n_bytes <= _SURE_BYTES:
         return
     limits = [*_limits("", "memory.max"), *_limits("memory", "memory.limit_in_bytes")]
-    physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    memory = min([physical, *(limit for (limit,) in limits)])
+    memory = min([_physical_memory(), *(limit for (limit,) in limits)])
     if n_bytes > memory:
         raise TooLargeError(
             f"{purpose} would take {n_bytes / 2**30:,.1f} GiB of memory, "
@@ -74,10 +75,19 @@ def require_result_memory(n_documents: int, width: int) -> None:
     require_memory(4 * n_documents * width, "the result", "transform fewer documents at a time")
 
 
+def _physical_memory() -> int:
+    if sys.platform == "win32":
+        status = (ctypes.c_uint64 * 8)(64)  # MEMORYSTATUSEX: its own size, then the total
+        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
+        return int(status[1])
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
 def _limits(controller: str, *names: str) -> Iterator[list[int]]:
     """The numbers in the named files, for this process's cgroup and those above it.
 
-    The controller is "" for cgroup v2. A limit that is not set ("max" or -1) gives nothing.
+    The controller is "" for cgroup v2. A limit that is not set ("max" or -1) gives nothing,
+    and nor does a system other than Linux.
     """
     with suppress(OSError):
         for line in _OWN_CGROUPS.read_text().splitlines():

@@ -15,6 +15,7 @@ from ..corpus import Corpus
 from ..corpus.corpus import encoded_of
 from ..corpus.splitters import REVISION, checked_revision
 from ..corpus.vocabulary import store_vocabulary
+from ..files.atomic import CAN_REPLACE_MAPPED
 from ..storage import Contents, read_contents, write_contents
 from .history import Epoch, Position, history_from, history_to
 from .run import Run
@@ -83,7 +84,7 @@ class Checkpoint:
         self._saved_at = place
 
     def _read(self) -> Contents | None:
-        saved = read_contents(self._path, mmap=True, verify=True)
+        saved = read_contents(self._path, mmap=CAN_REPLACE_MAPPED, verify=True)
         if saved.kind != KIND:
             raise InputError(f"{self._path}: holds a {saved.kind}, not a checkpoint; name another")
         if self._past and saved.values.get("reached") == _fingerprint(self._past):

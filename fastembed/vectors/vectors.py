@@ -16,6 +16,7 @@ from ..corpus.reading import check_settings
 from ..corpus.stop_lists import StopWords
 from ..corpus.tokenizers import Tokenizer
 from ..corpus.vocabulary import restore_vocabulary, store_vocabulary, take_keys
+from ..files.atomic import CAN_REPLACE_MAPPED
 from ..files.plots import plot_map
 from ..files.reading import Decoding, Location
 from ..runtime.machine import usable_cpus
@@ -370,7 +371,7 @@ def open_word_vectors(path: Location) -> Vectors:
     """Those in a file of any kind."""
     if not is_model_file(os.fspath(path)):
         return Vectors.read(path)
-    contents = read_contents(path, mmap=True, verify=True)
+    contents = read_contents(path, mmap=CAN_REPLACE_MAPPED, verify=True)
     if "vectors" not in contents.tensors:
         raise InputError(f"{path}: holds a {contents.kind}, which has no word vectors")
     try:

@@ -22,7 +22,10 @@ def test_values_may_be_stored_in_any_order(parts, heap_bytes, random):
 
 def test_a_full_disk_is_explained():
     with (
-        patch("os.pwrite", side_effect=OSError(errno.ENOSPC, "No space left on device")),
+        patch(
+            "fastembed.corpus.spool.write_at",
+            side_effect=OSError(errno.ENOSPC, "No space left on device"),
+        ),
         no_thread_left(),
         refused(OSError, "No space", "TMPDIR"),
     ):

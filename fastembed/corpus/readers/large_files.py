@@ -12,6 +12,7 @@ from pathlib import Path
 from ..._native.lines import abridge_ascii, with_line_feeds
 from ...basics.errors import naming_file
 from ...files.locations import PIECE_BYTES, ByteRange, Location, changed_while_read, version_of
+from ...files.positions import read_at
 from ...files.reading import Decoding, is_plain_file, without_marks
 from ...files.signatures import HEAD_BYTES, require_text
 
@@ -58,7 +59,7 @@ class LargeFile:
 
     def _next_cut(self, position: int) -> int:
         for start in range(position, self._stop, _PROBE_BYTES):
-            if cut := _CUT.search(os.pread(self._file.fileno(), _PROBE_BYTES + 1, start)):
+            if cut := _CUT.search(read_at(self._file.fileno(), _PROBE_BYTES + 1, start)):
                 return min(start + cut.end(), self._stop)
         return self._stop
 
@@ -77,7 +78,7 @@ class LargeFile:
     def _bytes(self, start: int, stop: int) -> bytes:
         data, stop = b"", min(stop, self._stop)
         with naming_file(self._location):
-            while start < stop and (more := os.pread(self._file.fileno(), stop - start, start)):
+            while start < stop and (more := read_at(self._file.fileno(), stop - start, start)):
                 data, start = data + more, start + len(more)
         if version_of(self._file) != self._version:
             raise changed_while_read(self._location)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...basics.errors import InputError, warn
-from ...files.reading import Location
+from ...files.locations import Location, with_slashes
 from ..symptoms import is_sentence
 from .count_files import is_matrix_market
 
@@ -33,9 +33,9 @@ _NOT_PROSE = {
 def check_strings(head: Sequence[Any]) -> None:
     """Warns if the first documents are all spelt like files, and one of those exists."""
     for text in head:
-        if not (isinstance(text, str) and ("." in text or "/" in text)):
+        if not (isinstance(text, str) and ("." in text or "/" in with_slashes(text))):
             return  # sooner than the pattern would tell
-    if all(map(_FILE_NAME.fullmatch, head)):
+    if all(_FILE_NAME.fullmatch(with_slashes(text)) for text in head):
         for name in list(filter(_is_found, head))[:1]:
             warn(
                 f"{name!r} is read as a document, since strings in a list are documents; "
@@ -45,7 +45,7 @@ def check_strings(head: Sequence[Any]) -> None:
 
 def _is_found(name: str) -> bool:
     """Or is misspelt in a folder that exists, or is a pattern."""
-    if os.path.exists(name) or "**/" in name:  # noqa: PTH110 (Path raises for a long name)
+    if os.path.exists(name) or "**/" in with_slashes(name):  # noqa: PTH110 (Path raises for a long name)
         return True
     folder = os.path.dirname(name)  # noqa: PTH120 (Path would give "." for none)
     is_path = folder != "/" and " " not in name  # unlike "/index.html" and "/bin/sh run.sh"

@@ -52,8 +52,8 @@ def _within_limits(location: Location, file: BinaryIO) -> ZipFile:
 def _name(header: ZipInfo) -> str:
     name = header.filename
     if header.create_system == _UNIX and not header.flag_bits & _UTF8_NAME:
-        # zip and Finder store the file system's bytes, which zipfile takes for cp437.
-        name = os.fsdecode(header.orig_filename.encode("cp437"))
+        # zip and Finder store a name's bytes as they are, and zipfile takes them for cp437.
+        name = header.orig_filename.encode("cp437").decode("utf-8", "surrogateescape")
     return name.replace("\\", "/")  # as some Windows programs write it
 
 
