@@ -2,6 +2,7 @@
 
 import gzip
 import lzma
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,16 @@ def addresses():
     return "".join(rows)
 
 
+def write_reviews():
+    """A stand-in for the Large Movie Review Dataset."""
+    verdicts = {"pos": "The acting is superb.", "neg": "The worst film of the year."}
+    for part, (label, text), n in product(("train", "test"), verdicts.items(), range(20)):
+        (folder := Path("aclImdb", part, label)).mkdir(parents=True, exist_ok=True)
+        (folder / f"{n}.txt").write_text(f"{text} It has a plot and some actors.")
+
+
 def write_files():
+    write_reviews()
     lines = np.random.default_rng(0).choice(WORDS, (200, 30))
     Path("corpus.txt").write_text("".join(" ".join(line) + "\n" for line in lines))
     rows = [f"s{n},{1945 + n},{'AB'[n % 2]},{' '.join(lines[n::10].flat)}\n" for n in range(10)]
