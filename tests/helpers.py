@@ -19,6 +19,14 @@ import fastembed as fe
 ROOT = Path(__file__).parent.parent
 
 
+def needs_posix(what):
+    """Skips a test on Windows, which lacks what the test itself uses, such as "fork"."""
+    return pytest.mark.skipif(sys.platform == "win32", reason=f"Windows has no {what}")
+
+
+needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /proc")
+
+
 def planted_documents(n_groups=6, group_size=10, n_documents=600, length=20, seed=0):
     """Each document draws from one group of words. Word "g2w7" belongs to group 2."""
     generator = np.random.default_rng(seed)

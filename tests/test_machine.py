@@ -1,8 +1,11 @@
+import platform
+from pathlib import Path
+
 import pytest
 
 import fastembed as fe
 from fastembed.runtime import machine
-from tests.helpers import refused, run_python
+from tests.helpers import needs_proc, refused, run_python
 
 
 def test_the_instruction_set_can_be_chosen(isa):
@@ -13,6 +16,16 @@ def test_the_fastest_instruction_set_is_the_default(monkeypatch):
     monkeypatch.delenv("FASTEMBED_ISA", raising=False)
     info = fe.cpu_info()
     assert (info.available[0], info.available[-1]) == (info.isa, "portable")
+
+
+@needs_proc
+def test_the_instruction_sets_are_those_that_linux_lists():
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    expected = ["neon"] if platform.machine() == "aarch64" else []
+    if platform.machine() == "x86_64" and {"avx2", "fma", "f16c", "bmi1", "bmi2"} <= flags:
+        has_avx512 = {"avx512f", "avx512dq", "avx512bw", "avx512vl"} <= flags
+        expected = ["avx512", "avx2"] if has_avx512 else ["avx2"]
+    assert fe.cpu_info().available == (*expected, "portable")
 
 
 def test_a_missing_instruction_set_is_refused(monkeypatch):

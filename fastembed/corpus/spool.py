@@ -3,9 +3,7 @@
 import ctypes
 import mmap
 import sys
-import tempfile
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from functools import cache
 from typing import IO
 
@@ -13,8 +11,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..basics.arrays import Array
-from ..basics.errors import naming_file
 from ..files.positions import write_at
+from ..files.scratch import naming_scratch_folder, scratch_file
 
 SPILL_BYTES = 2**23
 _WRITE_BYTES = 2**16  # Linux caches a file in pieces as large as its writes, and maps them whole
@@ -22,7 +20,7 @@ _MADV_POPULATE_WRITE = 23  # of Linux 5.14; older ones refuse it, which does no 
 
 
 class Spool:
-    """The file has no name, so it vanishes with the last view of it, or with the process."""
+    """The file is temporary, and goes with the last view of it or with the process."""
 
     def __init__(self, dtype: DTypeLike, heap_bytes: int | None = None) -> None:
         self._dtype = np.dtype(dtype)
@@ -53,12 +51,11 @@ class Spool:
             self._heap += data
             return lambda: None
         if not self._file:
-            with _naming_folder():
-                self._file = tempfile.TemporaryFile()  # noqa: SIM115 (see __exit__)
+            self._file = scratch_file()
         file, heap, self._heap = self._file, self._heap, bytearray()
 
         def store() -> None:
-            with _naming_folder():
+            with naming_scratch_folder():
                 _write(file, 0, memoryview(heap))
                 _write(file, position, data)
 
@@ -68,7 +65,7 @@ class Spool:
         """All that was appended, as a writable array. It must all have been stored."""
         if not self._file:
             return np.frombuffer(self._heap, self._dtype)
-        with _naming_folder():
+        with naming_scratch_folder():
             return np.frombuffer(mmap.mmap(self._file.fileno(), 0), self._dtype)
 
 
@@ -111,8 +108,3 @@ def _madvise() -> Callable[[int, int, int], object]:
     madvise = ctypes.CDLL(None).madvise
     madvise.argtypes = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
     return madvise
-
-
-def _naming_folder() -> AbstractContextManager[None]:
-    remedy = "a large corpus is kept in a temporary file there; set TMPDIR to a folder with room"
-    return naming_file(tempfile.gettempdir(), remedy)

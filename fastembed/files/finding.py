@@ -56,7 +56,8 @@ def _search(location: Location) -> list[Location]:
         if not (files := files_below(location)):
             kind = "archive" if is_archive(location) else "folder"
             raise InputError(
-                f"{location}: the {kind} holds no files, other than hidden ones and markers"
+                f"{location}: the {kind} holds no files, other than hidden ones and markers "
+                "such as _SUCCESS"
             )
     elif not 0 < len(os.fspath(location)) <= _LONGEST_PATH:
         return []

@@ -1,4 +1,4 @@
-"""Walks folders, on disk and in archives alike, and knows what is no part of their corpus."""
+"""Walks folders, on disk and in archives alike, and skips the files that other programs leave."""
 
 import os
 import re

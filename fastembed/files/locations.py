@@ -3,14 +3,13 @@
 import os
 import stat
 import sys
-import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from ..basics.errors import InputError, naming_file
+from ..basics.errors import InputError
 
 Location = str | os.PathLike[str]
 """A path, a URL that smart_open knows, or "-" for standard input."""
@@ -64,26 +63,6 @@ def open_stored(location: Location) -> AbstractContextManager[BinaryIO]:
 
 def pieces_of(file: BinaryIO) -> Iterator[bytes]:
     return iter(lambda: file.read(PIECE_BYTES), b"")
-
-
-def scratch_file() -> BinaryIO:
-    """It has no name, so it goes when it is closed or the process ends."""
-    with _naming_scratch_folder():
-        return tempfile.TemporaryFile()
-
-
-def append_to(scratch: BinaryIO, pieces: Iterable[bytes]) -> int:
-    """Returns where the pieces start."""
-    start = scratch.seek(0, os.SEEK_END)
-    for piece in pieces:
-        with _naming_scratch_folder():
-            scratch.write(piece)
-            scratch.flush()
-    return start
-
-
-def _naming_scratch_folder() -> AbstractContextManager[None]:
-    return naming_file(tempfile.gettempdir(), "set TMPDIR to a folder with room for a copy")
 
 
 def version_of(file: BinaryIO) -> Version | None:

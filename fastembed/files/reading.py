@@ -19,14 +19,13 @@ from .finding import only_file_at
 from .locations import (
     PIECE_BYTES,
     ByteRange,
-    append_to,
     changed_while_read,
     is_url,
     open_stored,
-    scratch_file,
     version_of,
 )
 from .locations import Location as Location
+from .scratch import append_to, scratch_file
 from .signatures import HEAD_BYTES, require_text, require_unpacked
 
 _MARKED_LINE = re.compile(b"\n(?:%s)+" % codecs.BOM_UTF8)

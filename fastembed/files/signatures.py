@@ -1,4 +1,4 @@
-"""Calls bytes that are not text by their name.
+"""Recognises files that are not text by their first bytes, so that errors can say what they are.
 
 A signature that is made of letters counts only with the binary bytes that follow it in a real
 file, since a text may start with "PAR1" or "BZh".

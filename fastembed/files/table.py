@@ -24,7 +24,21 @@ _LONG_TEXT = 30  # characters, from which a column is easier to read if it start
 
 
 class Table:
-    """`table["name"]` is a column, and iterating gives each row as a dict."""
+    """Named columns of equal length, in which fastembed returns tabular results.
+
+    `table["name"]` gives a copy of a column as a NumPy array, `len(table)` is the number of rows,
+    and iterating gives each row as a dict. Printing a table shows its first 20 rows.
+
+    Args:
+        columns: The values of each column, by its name.
+        categories: For each categorical column, its levels and whether they are ordered.
+
+    >>> table = Table({"word": ["tea", "cake"], "count": [3, 1]})
+    >>> table["word"].tolist()
+    ['tea', 'cake']
+    >>> list(table)
+    [{'word': 'tea', 'count': 3}, {'word': 'cake', 'count': 1}]
+    """
 
     _categories: Mapping[str, tuple[list[Any], bool]] = MappingProxyType({})  # for old pickles
 
@@ -33,7 +47,6 @@ class Table:
         columns: Mapping[str, Sequence[Any] | Array],
         categories: Mapping[str, tuple[list[Any], bool]] | None = None,
     ) -> None:
-        """`categories` has the levels of some columns, and whether those are ordered."""
         self._categories = dict(categories or {})
         self._columns = {
             name: values if isinstance(values, np.ndarray) else np.fromiter(values, object)
@@ -42,6 +55,7 @@ class Table:
 
     @property
     def columns(self) -> list[str]:
+        """The names of the columns, in order."""
         return list(self._columns)
 
     def __len__(self) -> int:
@@ -62,6 +76,7 @@ class Table:
         return (dict(zip(self._columns, row, strict=True)) for row in self._rows(len(self)))
 
     def to_pandas(self) -> Any:
+        """Returns the table as a `pandas.DataFrame`. Categorical columns stay categorical."""
         import pandas
 
         categorical = {
@@ -76,9 +91,13 @@ class Table:
         return pandas.DataFrame(self._columns | nullable | categorical).infer_objects()
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
-        """Writes UTF-8 with the mark that Excel needs. All of it or nothing.
+        """Writes the table as CSV, in UTF-8 with the byte-order mark that Excel needs.
 
-        An extension such as .gz compresses it.
+        Text that a spreadsheet would run as a formula gets an apostrophe before it. If writing
+        fails, any earlier file stays as it was.
+
+        Args:
+            path: The file to write. An extension such as `.gz` compresses it.
         """
         with (
             open_output(path) as file,

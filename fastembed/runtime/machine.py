@@ -22,16 +22,30 @@ _SURE_BYTES = 2**24  # less than Python with NumPy takes, so no limit needs to b
 
 @dataclass(frozen=True)
 class CpuInfo:
+    """What `cpu_info` returns.
+
+    Attributes:
+        isa: The instruction set that the kernels use: `"avx512"`, `"avx2"`, `"neon"` or
+            `"portable"`.
+        available: Every instruction set that this CPU can run, the fastest first.
+        threads: The number of threads that a model uses by default. It is the number of CPUs that
+            this process may run on, or its container's CPU quota if that is less.
+    """
+
     isa: str
-    """The instruction set that the kernels run on."""
     available: tuple[str, ...]
-    """Every instruction set that this CPU can run, the fastest first."""
     threads: int
-    """The default number of threads."""
 
 
 def cpu_info() -> CpuInfo:
-    """The instruction set and threads in use. `FASTEMBED_ISA` overrides the instruction set."""
+    """Says which instruction set and how many threads fastembed uses on this machine.
+
+    fastembed picks the fastest instruction set that the CPU has. To choose another of those
+    available, set the environment variable `FASTEMBED_ISA` to its name.
+
+    >>> "portable" in cpu_info().available
+    True
+    """
     return CpuInfo(current_isa(), _available_isas(), usable_cpus())
 
 

@@ -15,14 +15,13 @@ from ..locations import (
     Location,
     Version,
     absolute_location,
-    append_to,
     changed_while_read,
     is_url,
     open_stored,
     pieces_of,
-    scratch_file,
     version_of,
 )
+from ..scratch import append_to, scratch_file
 from .limits import require_within_limits
 
 _MOST_LINKS = 40  # in a row, as on Linux

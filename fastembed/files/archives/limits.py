@@ -1,4 +1,4 @@
-"""Bounds on an archive, so that a small one cannot fill the memory or the disk (docs/how-to/files.md)."""
+"""Limits that keep a small archive from filling the memory or the disk (docs/how-to/files.md)."""
 
 from ...basics.errors import InputError
 from ..locations import Location

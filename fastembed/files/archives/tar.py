@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO, cast
 
 from ..compression import decompressed
-from ..locations import PIECE_BYTES, append_to, pieces_of, scratch_file
+from ..locations import PIECE_BYTES, pieces_of
+from ..scratch import append_to, scratch_file
 from ..signatures import HEAD_BYTES, wrapper_of
 from .archive import Archive, Entry, Extent
 from .limits import require_within_limits

@@ -13,7 +13,8 @@ from typing import IO, Any, BinaryIO, TypeVar
 from ...._version import __version__
 from ....basics.errors import FastembedError, InputError, InputTypeError
 from ....files.compression import is_packed
-from ....files.locations import append_to, is_url, pieces_of, scratch_file
+from ....files.locations import is_url, pieces_of
+from ....files.scratch import append_to, scratch_file
 from ....files.signatures import HEAD_BYTES, is_pickle, require_unpacked
 from ....loading.load import GENSIM_KIND, contents_of, restore
 from ....storage import Contents, starts_model_file, write_contents

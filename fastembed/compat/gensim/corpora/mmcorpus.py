@@ -12,8 +12,8 @@ from .... import Corpus
 from ....basics.arrays import Array
 from ....basics.errors import InputError, PositionError
 from ....basics.lazy import lazy
-from ....files.locations import scratch_file
 from ....files.reading import Decoding, cut_after
+from ....files.scratch import scratch_file
 from ....files.writing import open_output
 from .._bags import Bow, bag_of
 from .._files import FilePath
