@@ -50,26 +50,22 @@ class MixtureModel(TopicModel[_Learned]):
 
     @property
     def topic_word_(self) -> Floats:
-        """The probability of each word in each topic, as a float32 array of topics by words.
-
-        The columns follow `vocabulary_`. The array is dense, and is computed when you first ask for
-        it.
+        """The probability of each word in each topic, as a float32 array of topics by words. The
+        columns follow `vocabulary_`. The array is dense, and is computed when you first ask for it.
         """
         return read_only(self._fitted().learned.topic_word)
 
     @property
     def doc_topic_(self) -> Floats:
-        """Each training document's topic shares, as a float32 array of documents by topics.
-
-        Each row sums to 1. The array is dense, and is computed when you first ask for it.
+        """Each training document's topic shares, as a float32 array of documents by topics. Each
+        row sums to 1. The array is dense, and is computed when you first ask for it.
         """
         return read_only(with_documents(self._fitted().learned).doc_topic)
 
     @property
     def stability_(self) -> Doubles:
-        """Each topic's stability from 0 to 1, only in the model that `topic_stability` returns.
-
-        It is saved with the model, and is dropped if the model is trained further.
+        """Each topic's stability from 0 to 1, only in the model that `topic_stability` returns. It
+        is saved with the model, and is dropped if the model is trained further.
         """
         if (stability := self._fitted().learned.stability) is None:
             raise NotLearnedError(

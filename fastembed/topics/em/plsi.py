@@ -67,9 +67,8 @@ class PLSI(MixtureModel[FittedTopics]):
 
     @property
     def log_likelihood_(self) -> float:
-        """The log-probability of the training words given their documents, per token.
-
-        Each record of `history_` has it for one pass, as `log_likelihood`.
+        """The log-probability of the training words given their documents, per token. Each record
+        of `history_` has it for one pass, as `log_likelihood`.
         """
         return -self.history_[-1].loss
 

@@ -84,9 +84,8 @@ class VariationalLDA(DirichletModel[FittedVariational]):
 
     @property
     def bound_(self) -> float:
-        """The evidence lower bound (ELBO) per token in the latest pass. Higher is better.
-
-        Each record of `history_` has it for one pass, as `bound`.
+        """The evidence lower bound (ELBO) per token in the latest pass. Higher is better. Each
+        record of `history_` has it for one pass, as `bound`.
         """
         if not (history := self.history_):
             raise NotLearnedError("bound_ comes from training, and these topics were given")

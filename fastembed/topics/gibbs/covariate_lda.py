@@ -78,10 +78,8 @@ class CovariateLDA(GibbsModel):
 
     @property
     def coefficients_(self) -> Table:
-        """Each term's effect on the logarithm of each topic's prior, as a `Table`.
-
-        Its columns are `topic`, `term` and `estimate`. It has no intervals; use `effects` for
-        those.
+        """Each term's effect on the logarithm of each topic's prior, as a `Table`. Its columns are
+        `topic`, `term` and `estimate`. It has no intervals; use `effects` for those.
         """
         return _priors_of(self._fitted().learned).coefficient_table()
 

@@ -65,9 +65,8 @@ class LabeledLDA(GibbsModel):
 
     @property
     def labels_(self) -> list[Label]:
-        """The label of each topic, as a list. Any latent topics come after these.
-
-        The labels are in the order of a categorical column, or else sorted.
+        """The label of each topic, as a list. Any latent topics come after these. The labels are in
+        the order of a categorical column, or else sorted.
         """
         priors = self._fitted().learned.topics.priors
         assert isinstance(priors, LabelPriors)

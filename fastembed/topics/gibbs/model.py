@@ -74,10 +74,9 @@ class GibbsModel(DirichletModel[FittedGibbs]):
 
     @property
     def log_likelihood_(self) -> float:
-        """The log-probability of the training words and `assignments_` together, per token.
-
-        MALLET and tomotopy report the same quantity. Each record of `history_` has it for one
-        sweep, as `log_likelihood`.
+        """The log-probability of the training words and `assignments_` together, per token. MALLET
+        and tomotopy report the same quantity. Each record of `history_` has it for one sweep, as
+        `log_likelihood`.
         """
         return -self.history_[-1].loss
 

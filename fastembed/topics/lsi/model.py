@@ -50,9 +50,8 @@ class LSI(TopicModel[FittedSpace]):
 
     @property
     def topic_word_(self) -> Floats:
-        """The right singular vectors, as a float32 array of topics by words.
-
-        The columns follow `vocabulary_`. Each topic's weight of largest size is positive.
+        """The right singular vectors, as a float32 array of topics by words. The columns follow
+        `vocabulary_`. Each topic's weight of largest size is positive.
         """
         return read_only(self._fitted().learned.space.axes.T)
 

@@ -1,7 +1,7 @@
 // The names as CSV for --labels, and as Python for labels=.
 
 // An apostrophe keeps a spreadsheet from running a cell as a formula. One that splits at semicolons
-// or tabs also starts a cell after those. cli/labels.py removes these apostrophes again.
+// or tabs also starts a cell after those. cli/topic_labels.py removes them again.
 const FORMULA_START = /(^|[;\t\r\n])(?=['"\s]*[-=+@])/g;
 
 function csvCell(name) {
