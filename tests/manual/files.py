@@ -42,6 +42,7 @@ def write_files():
     Path("sotu.tsv.xz").write_bytes(lzma.compress(addresses().encode()))
     Path("addresses.csv").write_text(addresses().replace("\t", ","))
     Path("questions-words.txt").write_text(": royal\nman king woman queen\n")
+    Path("wikipedia.txt").write_text(f"{' '.join(WORDS)} physics good france paris italy\n" * 5)
     Path("wordsim353.tsv").write_text("king\tqueen\t9\nman\tthe\t1\nman\twoman\t8\n")
     Path("crawl-300d.vec.gz").write_bytes(gzip.compress(b"1 2\nking 0.5 1\n"))
     Path("docword.kos.txt.gz").write_bytes(gzip.compress(b"1\n1\n1\n1 1 3\n"))
