@@ -42,7 +42,8 @@ _SAMPLE = Rule(
 FIXED_WINDOW = (
     SWITCH,
     "Always use the full window. Otherwise, each word gets a window of a random size from 1 to "
-    "`window`, so that near words count for more.",
+    "`window`, so that near words count for more. A context that keeps word order always uses the "
+    "full window.",
 )
 
 

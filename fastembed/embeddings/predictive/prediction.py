@@ -67,7 +67,8 @@ def log_noise_of(network: Network, options: dict[str, Any]) -> Doubles | float:
 def subsampled_counts(network: Network, options: dict[str, Any]) -> Doubles:
     """How often an epoch trains each word."""
     counts = counts_of(network.vectors.vocabulary).clip(min=1)
-    return counts * keep_probabilities(counts, options["sample"], options["sample_rule"])
+    keep = keep_probabilities(counts, options["sample"], options["sample_rule"])
+    return np.asarray(counts * keep)
 
 
 def ranking(
