@@ -2,12 +2,17 @@
 
 import os
 import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_clib import build_clib
+from setuptools.command.build_ext import build_ext
 
 # No -march=native, since one wheel must run on every CPU, and no -ffast-math, which would change
 # the floating-point mode of the whole process. Kernels fuse operations only where they say so.
@@ -36,8 +41,60 @@ class ParallelBuildClib(build_clib):
             self.compiler.create_static_lib(objects, name, self.build_clib)
 
 
+def zig(*arguments):
+    subprocess.run([sys.executable, "-m", "ziglang", *arguments], check=True)
+
+
+def zig_cc(*arguments):
+    zig("cc", "-target", "x86_64-windows-gnu", *arguments)
+
+
+class ZigBuildClib(build_clib):
+    def build_libraries(self, libraries):
+        for name, library in libraries:
+
+            def compile_one(source, flags=library["cflags"]):
+                output = Path(self.build_temp, source).with_suffix(".obj")
+                output.parent.mkdir(parents=True, exist_ok=True)
+                zig_cc("-c", source, "-o", output, *flags)
+                return output
+
+            with ThreadPoolExecutor(JOBS) as pool:
+                objects = list(pool.map(compile_one, library["sources"]))
+            archive = Path(self.build_clib, f"{name}.lib")
+            archive.unlink(missing_ok=True)
+            zig("ar", "rcs", archive, *objects)
+
+
+class ZigBuildExt(build_ext):
+    def build_extension(self, extension):
+        linked = Path(self.build_temp, f"{extension.name}.pyd")  # zig leaves other files beside it
+        zig_cc(
+            *("-shared", "-s", "-o", linked, *extension.sources, *extension.extra_compile_args),
+            "-DMS_WIN64=",  # older Pythons' headers define it only for Microsoft's compiler
+            *(f"-I{folder}" for folder in [*extension.include_dirs, *self.include_dirs]),
+            *(f"-L{folder}" for folder in self.compiler.library_dirs if Path(folder).is_dir()),
+            *("-lfastembed", f"-lpython{sysconfig.get_config_var('py_version_nodot')}"),
+        )
+        module = Path(self.get_ext_fullpath(extension.name))
+        module.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(linked, module)
+
+
+def commands_for(platform):
+    """Microsoft's compiler lacks the vector types that the kernels are written in.
+
+    So Windows builds with clang, in the form of zig, which pip installs for the build.
+    """
+    if platform == "win-amd64":
+        return {"build_clib": ZigBuildClib, "build_ext": ZigBuildExt}
+    if platform.startswith("win"):
+        sys.exit(f"On Windows, fastembed needs a Python for x86-64, but this one is {platform}.")
+    return {"build_clib": ParallelBuildClib}
+
+
 def files(folder, *patterns):
-    return sorted(str(path) for pattern in patterns for path in Path(folder).rglob(pattern))
+    return sorted(path.as_posix() for pattern in patterns for path in Path(folder).rglob(pattern))
 
 
 shared = Extension(SHARED, [SHARED.replace(".", "/") + ".c"], extra_compile_args=BINDING_FLAGS)
@@ -62,6 +119,6 @@ setup(
         compiler_directives=directives,
         shared_utility_qualified_name=SHARED,
     ),
-    cmdclass={"build_clib": ParallelBuildClib},
+    cmdclass=commands_for(sysconfig.get_platform()),
     options={"build_ext": {"parallel": JOBS}},
 )
