@@ -51,7 +51,8 @@ _BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _BROKEN_PIPE = 1, 2, 130, 141
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         # An abbreviated flag would stop working as soon as a later release added a similar one.
-        super().__init__(**settings | {"allow_abbrev": False, "add_help": False})
+        settings.update(allow_abbrev=False, add_help=False)
+        super().__init__(**settings)
         self.add_argument("-h", "--help", action="help", help="Show this help and exit.")
 
     def error(self, message: str) -> NoReturn:

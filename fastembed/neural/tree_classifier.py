@@ -46,7 +46,8 @@ class _Forest:
 
     def roots(self, batch: Longs) -> Longs:
         """Where they are among the batch's nodes."""
-        return np.cumsum([len(self.trees[position].labels) for position in batch]) - 1
+        sizes = np.array([len(self.trees[position].labels) for position in batch])
+        return offsets_of(sizes)[1:] - 1
 
 
 class _TreeNetwork(nn.Module):

@@ -8,13 +8,7 @@ from .recurrent import Recurrent
 class LSTM(Recurrent):
     """A long short-term memory network (Hochreiter and Schmidhuber 1997).
 
-    The sentence's vector is `tanh(V h)`, where h joins the last state of each direction.
-
-    Args:
-        embedding: The word vectors, as `Vectors`, a `WordEmbedding` or any `torch.nn.Embedding`.
-        hidden_size: The length of the state in each direction.
-        bidirectional: Read each sentence in both directions.
-        dropout: The share of the word vectors' values that training sets to zero.
+    Apart from its cell, it is like `RNN`, and it takes the same arguments.
 
     >>> from fastembed.neural import WordEmbedding
     >>> encoder = LSTM(WordEmbedding(["good", "tea"]))
