@@ -16,11 +16,7 @@ from ..vectors.formats import FORMATS, TOKENIZERS
 from ..vectors.matrices import DTYPES
 from ..vectors.vectors import first_vectors
 from .command import Command, Result
-from .flags import (
-    DEFAULT,
-    declare_output,
-    help_of,
-)
+from .flags import DEFAULT, declare_output, help_of
 from .gensim_files import is_pickle_file, open_gensim_file, vectors_in
 from .vector_commands import declare_choice_of_vectors, open_vectors
 

@@ -11,9 +11,7 @@ from ..models.model import Model
 from ..storage import is_model_file
 from .command import Command, Result, add_flags, given
 from .documents import declare_documents, declare_preparing, prepared, read_documents
-from .flags import (
-    declare_output,
-)
+from .flags import declare_output
 from .overwriting import refuse_overwriting
 
 _OPTIONS = [o for o in options_of(Model) if o.name in ("tokenizer", "stop_words", "threads")]

@@ -27,10 +27,7 @@ from .classifiers import declare_classifier, open_classifier
 from .command import Command, Result, given
 from .documents import declare_documents, saved_corpus
 from .extensions import LineFormat, line_format
-from .flags import (
-    declare_output,
-    declare_threads,
-)
+from .flags import declare_output, declare_threads
 from .output import as_bytes, write_now
 from .overwriting import check_output
 from .prediction_lines import CsvLines, JsonLines, KeptLines, KeptRows, Lines, TabLines

@@ -11,9 +11,7 @@ from .classifiers import declare_classifier, open_classifier
 from .command import Command, Result
 from .documents import declare_documents
 from .fit_arguments import declare_fit_arguments, fit_arguments, read_for
-from .flags import (
-    declare_threads,
-)
+from .flags import declare_threads
 from .results import or_none, table_result
 
 

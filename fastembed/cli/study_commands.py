@@ -14,11 +14,7 @@ from ..topics.mixture_model import MixtureModel
 from .command import Command, Result
 from .data_file import read_columns
 from .extensions import warn_unless_csv
-from .flags import (
-    declare_output,
-    declare_plot,
-    integers,
-)
+from .flags import declare_output, declare_plot, integers
 from .overwriting import check_output
 from .results import table_result, written
 from .saved_topics import declare_topic_model, open_topics, require_mixture

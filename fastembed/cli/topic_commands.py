@@ -12,11 +12,7 @@ from ..topics.topic_model import TopicModel
 from .command import Command, Result
 from .documents import declare_reading, read_texts
 from .extensions import warn_unless_csv
-from .flags import (
-    DEFAULT,
-    declare_output,
-    declare_topn,
-)
+from .flags import DEFAULT, declare_output, declare_topn
 from .overwriting import check_output
 from .results import table_result, written
 from .saved_topics import declare_topic_model, open_topics, require_mixture

@@ -11,12 +11,7 @@ from ..topics import LDA, compare_topic_counts
 from ..topics.stability import stability_on_own_documents
 from .command import Command, Result, add_flags, given
 from .documents import declare_documents, declare_preparing, prepared, read_documents
-from .flags import (
-    DEFAULT,
-    declare_output,
-    declare_plot,
-    integers,
-)
+from .flags import DEFAULT, declare_output, declare_plot, integers
 from .results import table_result
 from .saved_topics import declare_topic_model, open_topics, require_mixture
 

@@ -18,9 +18,7 @@ from ..topics import LDA
 from .command import Command, Result, add_flags, given
 from .documents import declare_documents, declare_preparing, given_filters
 from .fit_arguments import declare_fit_arguments, fit_arguments, read_for
-from .flags import (
-    declare_output,
-)
+from .flags import declare_output
 from .overwriting import refuse_overwriting
 
 

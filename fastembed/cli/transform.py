@@ -20,10 +20,7 @@ from .command import Command, Result
 from .documents import declare_documents, declare_split
 from .extensions import warn_unless_csv
 from .fit_arguments import declare_data, read_for
-from .flags import (
-    declare_output,
-    declare_threads,
-)
+from .flags import declare_output, declare_threads
 from .overwriting import check_output
 from .results import written
 

@@ -17,11 +17,7 @@ from ..vectors.evaluation import DEFAULT_RESTRICT, AnalogyScore
 from ..vectors.search import ANALOGY_METHODS
 from ..vectors.vectors import open_word_vectors
 from .command import Command, Result
-from .flags import (
-    DEFAULT,
-    declare_topn,
-    help_of,
-)
+from .flags import DEFAULT, declare_topn, help_of
 
 
 def declare_choice_of_vectors(parser: argparse.ArgumentParser) -> None:
