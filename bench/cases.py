@@ -76,7 +76,7 @@ class Races:
 
 # The number of runs of each contender. Those that take minutes run once.
 GENSIM = {"fastembed": 3, "gensim": 1}
-SAMPLERS = {"fastembed": 3, "tomotopy": 3, "mallet": 1}
+SAMPLERS = {"mallet": 1, "fastembed": 3, "tomotopy": 3}
 SAMPLERS_ONCE = dict.fromkeys(SAMPLERS, 1)
 ONE_THREAD = {"one-thread": 1}
 FASTTEXT_MODELS = "word pairs, dim 100", "word pairs, dim 16", "characters 3-6, dim 16"

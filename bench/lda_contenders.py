@@ -3,7 +3,9 @@
 A run gives its measures, its words, and the count of each word in each topic.
 """
 
+import os
 import re
+import signal
 import subprocess
 import time
 import warnings
@@ -85,8 +87,29 @@ def run_tomotopy(path, n_topics, threads, seed, sweeps):
     return measures, list(model.used_vocabs), counts
 
 
+def follow_mallet(command, sweeps):
+    """Times it by its log, from the end of its start-up to its last likelihood.
+
+    On a busy machine its main thread can die of an exception, and the others then wait for ever.
+    """
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    try:
+        for line in process.stderr:
+            if found := re.match(r"total tokens: (\d+)", line):
+                start, n_tokens = time.perf_counter(), int(found[1])
+            elif found := re.match(rf"<{sweeps}> LL/token: (\S+)", line):
+                result = {"seconds": time.perf_counter() - start, "log_likelihood": float(found[1])}
+            elif line.startswith("Exception in thread"):
+                raise RuntimeError(f"MALLET failed: {line}")
+    except BaseException:
+        os.killpg(process.pid, signal.SIGKILL)  # its script, and the Java process under that
+        raise
+    if process.wait():
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return result, n_tokens
+
+
 def run_mallet(path, n_topics, threads, seed, sweeps):
-    """Timed by its own log, from the end of its start-up to its last likelihood."""
     imported, counts_file = Path(path).with_suffix(".mallet"), Path(path).with_suffix(".counts")
     if not imported.exists():
         options = "--keep-sequence --preserve-case --line-regex ^(.*)$ --name 0 --label 0 --data 1"
@@ -101,21 +124,13 @@ def run_mallet(path, n_topics, threads, seed, sweeps):
         f"--random-seed {seed} --show-topics-interval 0"
     )
     files = ["--input", imported, "--word-topic-counts-file", counts_file]
-    with subprocess.Popen(
-        ["mallet", "train-topics", *files, *options.split()], stderr=subprocess.PIPE, text=True
-    ) as process:
-        for line in process.stderr:
-            if line.startswith("total tokens"):
-                start = time.perf_counter()
-            elif found := re.match(rf"<{sweeps}> LL/token: (\S+)", line):
-                result = {"seconds": time.perf_counter() - start, "log_likelihood": float(found[1])}
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
+    result, n_tokens = follow_mallet(["mallet", "train-topics", *files, *options.split()], sweeps)
     lines = [line.split() for line in counts_file.read_text("utf-8").splitlines()]
     counts = np.zeros((len(lines), n_topics), np.float32)
     for row, (_, _, *entries) in zip(counts, lines, strict=True):
         for topic, count in (entry.split(":") for entry in entries):
             row[int(topic)] = int(count)
+    assert counts.sum(dtype=np.float64) == n_tokens
     return result, [line[1] for line in lines], sparse.csr_matrix(counts)
 
 
