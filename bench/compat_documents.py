@@ -71,7 +71,7 @@ def run_phrases(library, documents):
 def read_splits(table, most):
     corpus = fe.Corpus(table, column="text", metadata=["split", "label"])
     for split in ("train", "test"):
-        rows = np.flatnonzero(np.array(corpus.metadata["split"]) == split)
+        rows = np.flatnonzero(corpus.metadata["split"] == split)
         part = corpus[np.random.default_rng(0).permutation(rows)[:most]]
         yield list(part), [str(label) for label in part.metadata["label"]]
 

@@ -70,13 +70,12 @@ def contenders(shared):
 
 def read_table(path, validate):
     """The corpus, its labels, and masks of the rows to learn from, classify by and test on."""
-    corpus = fe.Corpus(path, column="text", id_column="label", tokenizer="words")
-    splits = np.array([tokens[0] for tokens in fe.Corpus(path, column="split")])
-    labelled, test = splits == "train", splits == "test"
+    corpus = fe.Corpus(path, column="text", metadata=["split", "label"], tokenizer="words")
+    labelled, test = (corpus.metadata["split"] == split for split in ("train", "test"))
     seen = ~test
     if validate:
         test = labelled & (np.random.default_rng(0).random(len(corpus)) < 0.2)
-    return corpus, np.array(corpus.ids), seen & ~test, labelled & ~test, test
+    return corpus, np.array(corpus.metadata["label"].tolist()), seen & ~test, labelled & ~test, test
 
 
 def accuracy(features, labels, test_features, test_labels):

@@ -1,6 +1,7 @@
 """Turns the results into the blocks of Markdown that the pages name."""
 
 import textwrap
+from decimal import Decimal
 
 from .harness import markdown_row
 from .results import ANALOGIES
@@ -54,6 +55,10 @@ def score(runs, measure, form=".3f"):
     return format(runs[measure], form).replace("-", "\N{MINUS SIGN}") if measure in runs else ""
 
 
+def difference(run):
+    return format(Decimal(f"{run['difference']:.0e}"), "f")
+
+
 def both(ours, theirs, measure, form=".3f"):
     return f"{score(ours, measure, form)} / {score(theirs, measure, form)}"
 
@@ -85,7 +90,7 @@ def word_race(results, architecture, vector_size, epochs):
 
 def lda_races(results):
     races = results.runs("lda").where(sweeps=100).by("topics")
-    return {f"{n_topics:,} topics": runs.by("name") for n_topics, runs in races.items()}
+    return {f"{n_topics:,} topics": runs.by("name") for n_topics, runs in sorted(races.items())}
 
 
 def better(runs, test):
@@ -202,14 +207,14 @@ def predicting(results):
     for run in results.runs("predicting").runs:
         times = number(run["fasttext"]), number(run["one thread"])
         ratios = (number(run["fasttext"] / run[ours]) for ours in ("one thread", "two threads"))
-        rows.append([run["model"], run["texts"], *times, *ratios, f"{run['difference']:.0e}"])
+        rows.append([run["model"], run["texts"], *times, *ratios, difference(run)])
     header = ["fastText's model", "Texts", "fastText, µs", "Ours on one thread, µs", "Ratio"]
     return table([*header, "Ratio on two threads", "Largest difference"], rows)
 
 
 def request_quality(run):
     if "difference" in run:
-        return f"vectors differ by at most {run['difference']:.0e}"
+        return f"vectors differ by up to {difference(run)}"
     if "agreement" in run:
         return f"the same tokens for {run['agreement']:.0%} of requests"
     return f"perplexity {run['our perplexity']:,.0f} / {run['their perplexity']:,.0f}"
@@ -284,7 +289,7 @@ def same_method(results):
     for size in (100, 16):
         run = results.runs("predicting").where(model=f"word pairs, dim {size}", texts="reviews")
         job = f"Predicting with fastText's model, {size} dimensions, one thread"
-        scores = f"probabilities differ by at most {run['difference']:.0e}"
+        scores = f"probabilities differ by up to {difference(run)}"
         yield [job, "fastText", number(run["fasttext"] / run["one thread"]), scores]
     (run,) = results.runs("requests").where(model="Word2Vec", peer="gensim").runs
     job = "The vector of one text of 20 words"

@@ -7,8 +7,6 @@ TABLE has the columns `split` (train or test), `label` and `text`.
 
 import argparse
 
-import numpy as np
-
 import fastembed as fe
 
 from .documents import accuracy
@@ -24,9 +22,8 @@ MODELS = {
 
 
 def run(name, arguments):
-    corpus = fe.Corpus(arguments.table, column="text", id_column="label")
-    splits = np.array([tokens[0] for tokens in fe.Corpus(arguments.table, column="split")])
-    training, test = corpus[splits == "train"], corpus[splits == "test"]
+    corpus = fe.Corpus(arguments.table, column="text", id_column="label", metadata=["split"])
+    training, test = (corpus[corpus.metadata["split"] == split] for split in ("train", "test"))
     kind, options = MODELS[name]
     model = kind(n_topics=arguments.topics, threads=arguments.threads, **options)
     seconds, _ = timed(model.fit, training)
