@@ -181,8 +181,9 @@ def _read_manifest(metadata: dict[str, str], path: object) -> tuple[int, Any]:
 
 
 def _map_rest(file: BinaryIO) -> Array:
+    start = file.tell()  # on Windows, mapping a file rewinds it
     mapped = mapping.mmap(file.fileno(), 0, access=mapping.ACCESS_READ)
-    return np.frombuffer(mapped, np.uint8)[file.tell() :]
+    return np.frombuffer(mapped, np.uint8)[start:]
 
 
 def _read_rest(file: BinaryIO, name: object) -> Array:
