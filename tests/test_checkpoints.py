@@ -1,4 +1,5 @@
 import signal
+import sys
 import time
 
 import numpy as np
@@ -101,7 +102,7 @@ wait_at_the_end = lambda model: len(model.history_) == 29 and time.sleep(600)
             assert time.monotonic() < deadline, "no checkpoint was saved"
             time.sleep(0.002)
         process.kill()
-        assert process.wait() == -signal.SIGKILL
+        assert process.wait() == (1 if sys.platform == "win32" else -signal.SIGKILL)
     trained = []
     note = lambda fitted: trained.append(len(fitted.history_))  # noqa: E731
     resumed = clone(model).set_params(checkpoint=path, callback=note).fit(DOCUMENTS)

@@ -25,6 +25,8 @@ from fastembed.runtime.threads import Workers
 from tests.helpers import (
     assert_ctrl_c_stops,
     group_of,
+    needs_posix,
+    needs_proc,
     no_thread_left,
     planted_documents,
     refused,
@@ -296,6 +298,7 @@ def test_an_unfitted_model_says_so(model, tmp_path):
 
 
 @pytest.mark.parametrize("culprit", ["source", "worker"])
+@needs_posix("/dev/fd")
 def test_a_failure_reaches_the_caller_and_leaves_nothing(model, tmp_path, monkeypatch, culprit):
     def failing(items):
         yield from items
@@ -320,6 +323,7 @@ def test_a_failure_reaches_the_caller_and_leaves_nothing(model, tmp_path, monkey
     assert_same(model, before)
 
 
+@needs_posix("way to send SIGINT")
 def test_ctrl_c_stops_training(kind):
     # LSI ends when it has converged, so it needs documents that make that slow.
     noise = "fe.Corpus(np.random.default_rng(0).integers(9000, size=(9000, 20)))"
@@ -344,6 +348,7 @@ def test_two_models_train_at_once(model):
         assert_same(other, model.fit(corpus))
 
 
+@needs_proc
 def test_repeated_fits_leak_nothing(model, monkeypatch):
     def resident():
         return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import fastembed as fe
-from tests.helpers import refused
+from tests.helpers import needs_posix, refused
 from tests.test_contract import QUICK, TEXTS
 
 NEW_WORDS = [[f"new{n + i}" for i in range(50)] * 5 for n in range(0, 5000, 50)]
@@ -67,6 +67,7 @@ def test_a_call_from_within_another_is_not_lost(model):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@needs_posix("fork")
 def test_a_process_that_is_forked_during_training_can_train(model):
     statuses = []
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import fastembed as fe
-from tests.helpers import planted_documents
+from tests.helpers import needs_posix, needs_proc, planted_documents
 
 DOCUMENTS = planted_documents()
 forking = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -55,6 +55,7 @@ def test_threads_get_the_same_answers(load):
 
 
 @forking
+@needs_posix("fork")
 def test_a_forked_child_queries_and_trains(load):
     models = load()
     assert in_a_child(lambda: answers(*models)) == answers(*models)
@@ -62,6 +63,7 @@ def test_a_forked_child_queries_and_trains(load):
 
 
 @forking
+@needs_posix("fork")
 def test_a_fork_in_the_middle_of_another_threads_first_query(monkeypatch):
     vectors = fe.Vectors(["a", "b"], [[1, 0], [1, 0]])
     inside, forked = threading.Event(), threading.Event()
@@ -83,6 +85,7 @@ def test_a_fork_in_the_middle_of_another_threads_first_query(monkeypatch):
 
 
 @forking
+@needs_posix("fork")
 def test_a_fork_in_the_middle_of_an_approximate_search():
     pytest.importorskip("usearch")
     matrix = np.random.default_rng(0).standard_normal((2000, 16))
@@ -102,6 +105,7 @@ def test_a_fork_in_the_middle_of_an_approximate_search():
 
 
 @forking
+@needs_proc
 def test_queries_share_the_mapped_matrix_and_take_bounded_memory(tmp_path):
     matrix = np.random.default_rng(0).random((100_000, 200), np.float32)
     fe.Vectors(range(len(matrix)), matrix).save(tmp_path / "large")

@@ -1,5 +1,6 @@
 """A command does not write over its inputs, or under a misleading name without a word."""
 
+import os
 import sys
 import zipfile
 from pathlib import Path
@@ -18,7 +19,7 @@ def inputs(command, write):
     write("label\n" + "tea\ncake\n" * 10, "data.csv")
     Path("folder").mkdir()
     Path("folder/a.txt").write_text(LINES)
-    Path("link").symlink_to("z.txt")
+    (os.link if sys.platform == "win32" else os.symlink)("z.txt", "link")
     with zipfile.ZipFile("z.zip", "w") as archive:
         archive.write("z.txt")
     command("corpus z.txt -o corpus")

@@ -8,7 +8,7 @@ import tracemalloc
 import pytest
 
 from tests.cli.classifying import NEW, as_lines
-from tests.helpers import python
+from tests.helpers import needs_posix, python
 
 
 @pytest.mark.parametrize("name", ["big.txt", "big.jsonl", "big.csv"])
@@ -32,6 +32,7 @@ def test_memory_does_not_grow_with_the_input(command, model, write, monkeypatch,
 
 
 @pytest.mark.parametrize("form", ["lines", "json", "csv"])
+@needs_posix("select for pipes")
 def test_a_pipe_gets_each_answer_before_it_sends_more(model, tmp_path, form):
     flags = [] if form == "lines" else ["--column", "text"]
     head = ["text", *["pot"] * 40] if form == "csv" else []

@@ -17,7 +17,7 @@ from fastembed.corpus.readers.files import Files
 from fastembed.corpus.readers.large_files import LargeFile
 from fastembed.corpus.readers.options import FileOptions
 from fastembed.files.locations import ByteRange
-from tests.helpers import refused
+from tests.helpers import needs_posix, refused
 
 GOOD = [b" ", b"\r", b"\n", b"a", b"x" * 31, b"tea and " * 9, *map(str.encode, "é茶😀\ufeff")]
 BAD = [b"\x80", b"\xc3", b"\xe8\x8c", b"\xc0\xaf", b"\xed\xa0\x80", b"\xf4\x90\x80\x80", b"\xff"]
@@ -107,6 +107,7 @@ def test_a_rename_over_the_file_leaves_the_reader_the_old_one(write):
         read_meanwhile(write(TEXT.encode() + b"\xff"), write("new", "other").replace)
 
 
+@needs_posix("/dev/fd")
 def test_no_file_stays_open(write):
     paths = [write(TEXT, f"{number}.txt") for number in range(9)]
     before = os.listdir("/dev/fd")  # noqa: PTH208

@@ -9,7 +9,7 @@ from scipy import sparse, stats
 
 import fastembed as fe
 from fastembed._native.walks import Walker
-from tests.helpers import assert_ctrl_c_stops, assert_groups_are_recovered, refused
+from tests.helpers import assert_ctrl_c_stops, assert_groups_are_recovered, needs_posix, refused
 from tests.twins import walks as twin
 
 BIASES = [(1, 1), (0.5, 2), (4, 0.25), (0.2, 1), (5, 1), (0.01, 100), (100, 0.01), (100, 100)]
@@ -140,6 +140,7 @@ def test_it_is_a_corpus_like_any_other(tmp_path):
     assert_groups_are_recovered(fe.Word2Vec(vector_size=16, sample=0).fit(corpus).vectors_)
 
 
+@needs_posix("way to send SIGINT")
 def test_ctrl_c_stops_the_walks():
     setup = "import fastembed as fe, numpy as np; model = None"
     # Hardly any trial hits in a clique, so each step adds up a long row.

@@ -20,6 +20,7 @@ from tests.docstrings import assert_docstrings_hold, documented_modules
 from tests.helpers import (
     assert_groups_are_recovered,
     group_of,
+    needs_posix,
     planted_documents,
     python,
     refused,
@@ -98,6 +99,7 @@ def test_recommended_word2vec_trains_on_workers_with_a_subject_each(write, clust
     assert_groups_are_recovered(model.vectors_)
 
 
+@needs_posix("SIGKILL")
 def test_word2vec_outlasts_a_killed_worker_and_a_killed_driver(
     path, cluster, after_rounds, kill_a_worker, tmp_path, caplog
 ):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import ROOT, run_python
+from tests.helpers import ROOT, needs_proc, run_python
 
 FIT_TWICE = """
 import json, os, signal, sys
@@ -62,6 +62,7 @@ def test_the_mock_catches_an_attempt(run_on_mock_network, tmp_path):
     assert (status, (tmp_path / "outside").read_text()) == (1, "a.invalid\n")
 
 
+@needs_proc
 def test_a_local_cluster_keeps_to_itself(run_on_mock_network, write, tmp_path):
     status, output, errors = run_on_mock_network("-c", FIT_TWICE, write("tea and cake\n" * 50))
     assert status == 0, errors

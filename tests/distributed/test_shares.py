@@ -15,7 +15,7 @@ from fastembed.corpus.tokenizers import PLAIN, TextRules
 from fastembed.distributed.shares import divide, files_of
 from fastembed.distributed.survey import Survey
 from tests.files.archives import tar_bytes, zip_bytes
-from tests.helpers import refused
+from tests.helpers import needs_posix, refused
 
 
 def read_shares(source, n_shares, **options):
@@ -135,6 +135,7 @@ def test_only_files_can_be_shared(source):
         files_of(source)
 
 
+@needs_posix("mkfifo")
 def test_a_pipe_and_a_saved_corpus_are_refused(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     fe.Corpus(["a"]).save(tmp_path / "saved")

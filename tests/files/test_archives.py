@@ -19,7 +19,7 @@ from fastembed.files.archives import limits
 from fastembed.files.finding import files_at
 from fastembed.files.reading import raw_pieces
 from tests.files.archives import tar_bytes, zip_bytes
-from tests.helpers import ROOT, refused
+from tests.helpers import ROOT, needs_posix, refused
 
 LONG_NAME = "texts/é/" + "n" * 120
 MEMBERS = {
@@ -158,6 +158,7 @@ def test_an_archive_that_changes_after_it_was_listed_is_refused(pack, name):
 
 
 @both_kinds
+@needs_posix("/dev/fd")
 def test_only_one_archive_is_open_at_a_time(write, name):
     def count_open_files(text):
         return [len(list(Path("/dev/fd").iterdir()))]

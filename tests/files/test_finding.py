@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import fastembed as fe
-from tests.helpers import refused
+from tests.helpers import needs_posix, refused
 
 NAMES = ["a/1.txt", "a/b/2.txt", "a.txt", "c1/4.txt", "c[1]/3.txt", "d.md"]
 
@@ -70,6 +70,7 @@ def test_a_delta_table_is_refused(write):
         fe.Corpus("a")
 
 
+@needs_posix("symbolic links for ordinary users")
 def test_a_link_back_to_a_folder_above_is_not_followed():
     Path("a/b/up").symlink_to("..")
     assert found("a") == found("a/**/*.txt") == NAMES[:2]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fastembed.files.pipes import is_pipe, runs_of_lines
 from fastembed.files.reading import Decoding
-from tests.helpers import refused
+from tests.helpers import needs_posix, refused
 
 
 @given(st.text("ab é\r\n"), st.integers(1, 20))
@@ -20,6 +20,7 @@ def test_runs_hold_whole_lines_and_keep_to_their_size(write, text, size):
     assert all(run.endswith(b"\n") and len(run) <= 2 * size + longest for run in runs)
 
 
+@needs_posix("mkfifo")
 def test_a_pipe_gives_what_it_has_when_it_pauses(tmp_path):
     os.mkfifo(path := tmp_path / "pipe")
     assert is_pipe(path)
@@ -32,6 +33,7 @@ def test_a_pipe_gives_what_it_has_when_it_pauses(tmp_path):
     assert [run.lines for run in runs] == [b"jam\n"]
 
 
+@needs_posix("mkfifo")
 def test_a_pipe_of_compressed_bytes_is_refused(tmp_path):
     os.mkfifo(path := tmp_path / "pipe")
     with path.open("r+b", buffering=0) as writer:

@@ -16,7 +16,7 @@ from smart_open.compression import get_supported_extensions
 import fastembed as fe
 from fastembed.files import compression, reading
 from tests.files.archives import zip_bytes
-from tests.helpers import refused
+from tests.helpers import needs_posix, refused
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -100,6 +100,7 @@ def test_a_rename_over_the_file_leaves_the_reader_the_old_one(write, meanwhile):
     assert len(fe.Corpus(path)) == 2000
 
 
+@needs_posix("mkfifo")
 def test_a_named_pipe_may_be_written_while_it_is_read(tmp_path, meanwhile):
     os.mkfifo(pipe := tmp_path / "pipe")
     meanwhile(pipe, os.utime)

@@ -20,7 +20,7 @@ from fastembed.loading.load import _NEURAL_MODELS
 from fastembed.storage import read_contents, write_contents
 from fastembed.storage.contents import FORMAT_VERSION
 from tests.docstrings import assert_docstrings_hold, documented_modules
-from tests.helpers import assert_ctrl_c_stops, refused
+from tests.helpers import assert_ctrl_c_stops, needs_posix, refused
 from tests.promises import (
     assert_callback_works,
     assert_checkpoint_works,
@@ -232,6 +232,7 @@ def test_a_rate_that_ruins_the_network_is_reported():
         neural.SentenceClassifier(**SMALL, learning_rate=3).fit(TEXTS, LABELS)
 
 
+@needs_posix("way to send SIGINT")
 def test_ctrl_c_stops_training():
     setup = """
 from fastembed.neural import SentenceClassifier

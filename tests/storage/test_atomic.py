@@ -9,7 +9,7 @@ import pytest
 
 import fastembed as fe
 from fastembed.files.atomic import replacing
-from tests.helpers import refused, run_python
+from tests.helpers import needs_posix, refused, run_python
 
 # Past RLIMIT_FSIZE a write fails as on a full disk, or the default action of SIGXFSZ kills.
 PROGRAM = """
@@ -36,6 +36,7 @@ writers = pytest.mark.parametrize(
 
 
 @writers
+@needs_posix("limit on the size of files")
 def test_a_full_disk(write, tmp_path, call):
     target = write("earlier", "target")
     _, output, _ = run_python("-Bc", PROGRAM.format(action="SIG_IGN", call=call), cwd=tmp_path)
@@ -45,6 +46,7 @@ def test_a_full_disk(write, tmp_path, call):
 
 
 @writers
+@needs_posix("limit on the size of files")
 def test_a_kill(write, tmp_path, call):
     target = write("earlier", "target")
     status, _, _ = run_python("-Bc", PROGRAM.format(action="SIG_DFL", call=call), cwd=tmp_path)
@@ -53,6 +55,7 @@ def test_a_kill(write, tmp_path, call):
 
 
 @pytest.mark.parametrize("umask", [0o022, 0o177])
+@needs_posix("umask")
 def test_no_other_user_can_reach_a_draft_or_what_a_writer_puts_beside_it(write, tmp_path, umask):
     target = write("earlier", "target")
     target.chmod(0o600)

@@ -7,7 +7,7 @@ from safetensors.numpy import load_file, save_file
 
 import fastembed as fe
 from fastembed.storage import Contents, model_file, read_contents, write_contents
-from tests.helpers import ctrl_c_at, refused
+from tests.helpers import ctrl_c_at, needs_posix, refused
 
 
 @pytest.fixture
@@ -127,6 +127,7 @@ def test_parts_that_do_not_fit_are_refused_despite_good_checksums(path, name, te
         fe.load(path)
 
 
+@needs_posix("symbolic links for ordinary users")
 def test_saving_keeps_links_and_permissions(path, vectors, write):
     assert path.stat().st_mode == write("").stat().st_mode
     path.chmod(0o640)
