@@ -12,7 +12,7 @@ from statistics import median, mode
 import numpy as np
 
 from ...basics.errors import InputError, warn
-from ...files.reading import Location, from_utf8
+from ...files.reading import Location, lines_in
 from .rows import NUMBER, PROJECTOR_KEYS, Rows, wrong_row
 
 _NUMBER = re.compile(NUMBER, re.IGNORECASE | re.ASCII)
@@ -39,7 +39,7 @@ class Table:
 
     def read(self, path: Location, runs: Iterable[bytes], limit: int | None) -> Rows:
         rows = Rows(path, self.width, None, limit)
-        lines = (line for run in runs for line in from_utf8(run).split("\n")[:-1])
+        lines = (line for run in runs for line in lines_in(run))
         table = ((n, _cells(line, self.delimiter)) for n, line in enumerate(lines, start=1))
         body = islice(((n, cells) for n, cells in table if cells), self.has_header, None)
         while batch := list(islice(body, min(rows.room, _BATCH_CELLS // self.width + 1))):
