@@ -19,6 +19,7 @@ def addresses():
     for n in range(60):
         party = ["Democratic", "Republican"][n // 3 % 2]
         text = " ".join(["the", *passages[2 * n], *passages[2 * n + 1]])
+        text += " railroad railway" * 5 * (n == 0)  # which the gensim tutorial asks about
         rows.append(
             f"{1895 + 2 * n}\tPresident {'ABCDEFGHIJKLMNOPQRST'[n // 3]}\t{party}\t{text}\n"
         )
