@@ -27,8 +27,10 @@ class Inference:
 
     def is_current(self, fingerprint: tuple[Any, ...], vectors: Floats, rows: list[int]) -> bool:
         """A program may have changed word vectors in place, but only these rows will be read."""
-        if fingerprint != self.fingerprint or self.inputs is None:
-            return fingerprint == self.fingerprint
+        if fingerprint != self.fingerprint:
+            return False
+        if self.inputs is None:
+            return True
         places = np.array(rows, np.intp)
         return bool((self.inputs.take(places, 0) == vectors.take(places, 0)).all())
 

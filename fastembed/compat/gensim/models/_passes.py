@@ -39,7 +39,7 @@ def read_sentences(source: Any, threads: int) -> Corpus:
         except TypeError:
             raise error from None
     kinds = ", ".join(sorted({type(token).__name__ for token in corpus.originals}))
-    logger.warning("the tokens are of the types %s; all str or all int are read far sooner", kinds)
+    logger.warning("the tokens are of the types %s; all str or all int would be faster", kinds)
     return corpus
 
 
@@ -102,7 +102,7 @@ class Passes:
         yield from self.source
 
     def expect_changes(self) -> None:
-        """Such as a callback that shuffles the list."""
+        """Stops trusting a list to stay the same, since a callback may shuffle it."""
         if isinstance(self.source, list) or not self.is_steady:
             self.is_steady, self.fingerprint = False, None
 
@@ -110,11 +110,8 @@ class Passes:
         if self._latest is None or not self.is_steady:
             self._latest = corpus = self._read(self.source)
             if not self.is_steady:
-                before, self.fingerprint = (
-                    self.fingerprint,
-                    checksum([corpus.tokens, corpus.offsets]),
-                )
-                self.is_steady = before == self.fingerprint
+                fingerprint = checksum([corpus.tokens, corpus.offsets])
+                self.is_steady, self.fingerprint = fingerprint == self.fingerprint, fingerprint
         return self._latest
 
     def count(self, corpus: Corpus) -> int:
