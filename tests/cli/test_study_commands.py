@@ -14,7 +14,7 @@ matplotlib.use("Agg")
 FRAME = pd.DataFrame(
     {
         "party": ["red", "blue"] * 15,
-        "date": np.datetime64("2020-01-15") + np.arange(30) * 20,
+        "date": np.datetime64("2020-01-15") + np.arange(30) * np.timedelta64(20, "D"),
         "speaker": np.arange(30) // 3,
     }
 )

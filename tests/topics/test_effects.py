@@ -231,7 +231,7 @@ def test_a_curve_of_prevalence_is_the_regression(lda):
 
 
 def test_prevalence_over_dates(lda):
-    dates = np.datetime64("2020-02-01") + np.arange(len(lda.doc_topic_))
+    dates = np.datetime64("2020-02-01") + np.arange(len(lda.doc_topic_)).astype("m8[D]")
     ax = lda.plot_prevalence(dates)
     ends = ax.lines[0].get_xdata()[[0, -1]]
     assert np.abs(ends - dates[[0, -1]]).max() <= np.timedelta64(1, "s")

@@ -69,7 +69,7 @@ def study(documents):
         "year": [1990 + n % 10 for n in range(100)],
         "party": ["Whig", "Tory", "Green", "Tory"] * 25,
         "size": sizes,
-        "day": np.datetime64("2024-01-01") + np.arange(100),
+        "day": np.datetime64("2024-01-01") + np.arange(100).astype("m8[D]"),
         "url": [f"address {n}" for n in range(100)],
     }
     table = pd.DataFrame({"text": documents, "id": [f"d{n}" for n in range(100)], **metadata})

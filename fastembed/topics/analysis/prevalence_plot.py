@@ -150,5 +150,5 @@ def _holds_dates(column: Column) -> bool:
 
 def _as_dates(years: Doubles) -> Array:
     whole = (np.floor(years) - 1970).astype(np.int64).astype("M8[Y]")
-    start, stop = whole.astype("M8[s]"), (whole + 1).astype("M8[s]")
+    start, stop = whole.astype("M8[s]"), (whole + np.timedelta64(1, "Y")).astype("M8[s]")
     return np.asarray(start + (stop - start) * (years % 1))

@@ -96,8 +96,10 @@ def _span(value: Any) -> tuple[datetime.date, datetime.date] | None:
     with suppress(AttributeError, ValueError):
         text = value.strip()[:10]
         if re.fullmatch(r"[0-9]{4}(-[0-9]{2})?", text):
-            days = np.array([np.datetime64(text), np.datetime64(text) + 1], "datetime64[D]")
-            first, last = (datetime.date.fromisoformat(str(day)) for day in days - [0, 1])
+            start = np.datetime64(text)
+            stop = start + np.timedelta64(1, "M" if "-" in text else "Y")
+            days = start.astype("M8[D]"), stop - np.timedelta64(1, "D")
+            first, last = (datetime.date.fromisoformat(str(day)) for day in days)
             return first, last
         day = datetime.date.fromisoformat(text)
         return day, day

@@ -43,7 +43,7 @@ def numbers_of(column: Column) -> Doubles | None:
     values = column.values
     if values.dtype.kind == "M":
         moments, years = values.astype("M8[us]"), values.astype("M8[Y]")
-        start, stop = years.astype("M8[us]"), (years + 1).astype("M8[us]")
+        start, stop = years.astype("M8[us]"), (years + np.timedelta64(1, "Y")).astype("M8[us]")
         return np.asarray(1970 + years.astype(np.int64) + (moments - start) / (stop - start))
     if values.dtype.kind == "m":
         return np.asarray(values.astype("m8[us]") / np.timedelta64(1, "D"))

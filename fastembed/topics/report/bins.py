@@ -49,9 +49,9 @@ def bins_of_dates(moments: Array) -> Bins:
     periods = {
         **(clock if (moments != days).any() else {}),
         "day": days,
-        "week": days - (days - _MONDAY).astype(np.int64) % 7,
+        "week": days - (days - _MONDAY) % np.timedelta64(7, "D"),
         "month": months,
-        "quarter": months - months.astype(np.int64) % 3,
+        "quarter": months - (months.astype(np.int64) % 3).astype("m8[M]"),
         "year": moments.astype("M8[Y]"),
     }
     for period, floors in periods.items():
