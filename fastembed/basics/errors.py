@@ -82,6 +82,10 @@ class ForbiddenFileError(FileError, PermissionError):
     pass
 
 
+DAMAGE_ERRORS = AttributeError, LookupError, TypeError, ValueError, RecursionError
+"""What code raises when a file's JSON has another structure than it expects."""
+
+
 @contextmanager
 def naming_file(path: str | os.PathLike[str], remedy: str = "") -> Iterator[None]:
     """Turns an `OSError` into a `FileError` about `path`."""

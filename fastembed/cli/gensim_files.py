@@ -12,7 +12,7 @@ from ..vectors import Vectors
 
 def is_pickle_file(path: str) -> bool:
     """Looks only at regular files, since reading from a pipe would use it up."""
-    if not os.path.isfile(path):  # noqa: PTH113 (Path raises for a name that is too long)
+    if not os.path.isfile(path):
         return False
     with closing(raw_pieces(path)) as pieces:
         return is_pickle(next(pieces, b""))

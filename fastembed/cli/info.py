@@ -48,7 +48,7 @@ def _run(arguments: argparse.Namespace) -> Result:
 
 def _is_meant_as_model(path: str) -> bool:
     """A model that was cut short must fail, not pass as a file without documents."""
-    is_empty = os.path.isfile(path) and not Path(path).stat().st_size  # noqa: PTH113
+    is_empty = os.path.isfile(path) and not Path(path).stat().st_size
     return is_empty or path.endswith(".safetensors") or is_model_file(path)
 
 

@@ -35,7 +35,7 @@ def refuse_overwriting(output: str, *inputs: str | None) -> None:
 
 def _files_on_disk(source: str) -> Iterator[Location]:
     yield source
-    if is_url(source) or os.path.isfile(source):  # noqa: PTH113 (Path raises for a long name)
+    if is_url(source) or os.path.isfile(source):
         return
     with suppress(FastembedError):  # reading reports what is wrong with it
         for file in files_at(source):

@@ -44,7 +44,7 @@ def read_labels(values: list[str] | None) -> list[str] | dict[int, str] | None:
 
 def _is_file(value: str) -> bool:
     """A table that does not exist counts too, so that its name does not become a label."""
-    exists = os.path.isfile(value)  # noqa: PTH113 (Path raises an error for a long name)
+    exists = os.path.isfile(value)
     return exists or plain_suffix(value) in _TABLE_SUFFIXES
 
 

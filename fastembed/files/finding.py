@@ -31,11 +31,11 @@ def files_at(location: Location) -> list[Location]:
 
 def only_file_at(location: Location) -> Location:
     """For readers of one file: an archive, or a path into one, stands for its only member."""
-    if _is_one_file(location) or os.path.isdir(location):  # noqa: PTH112
+    if _is_one_file(location) or os.path.isdir(location):
         return location
     files = _search(location)
     if len(files) > 1:
-        example = "download and unpack it" if is_url(location) else f"as in {str(files[0])!r}"
+        example = "download and unpack it" if is_url(location) else f"as in '{files[0]}'"
         raise InputError(
             f"{location}: this archive or pattern holds {len(files):,} files ({_names(files)}), "
             f"but one is needed; name one of them, {example}"
@@ -46,13 +46,12 @@ def only_file_at(location: Location) -> Location:
 def _is_one_file(location: Location) -> bool:
     if location == "-" or isinstance(location, Member | ByteRange):
         return True
-    # Unlike Path, os.path does not raise for a text that is too long for a name.
-    is_file = is_url(location) or (os.path.exists(location) and not os.path.isdir(location))  # noqa: PTH110, PTH112
+    is_file = is_url(location) or (os.path.exists(location) and not os.path.isdir(location))
     return is_file and not is_archive(location)
 
 
 def _search(location: Location) -> list[Location]:
-    if is_url(location) or os.path.exists(location):  # noqa: PTH110
+    if is_url(location) or os.path.exists(location):
         if not (files := files_below(location)):
             kind = "archive" if is_archive(location) else "folder"
             raise InputError(
@@ -74,7 +73,7 @@ def _search(location: Location) -> list[Location]:
 
 def _explain_missing_member(path: Path) -> None:
     for parent in path.parents:
-        if is_archive(parent) and os.path.isfile(parent):  # noqa: PTH113
+        if is_archive(parent) and os.path.isfile(parent):
             reason = f"no such file in the archive, which holds {_names(files_below(parent))}"
             raise MissingFileError(errno.ENOENT, reason, os.fspath(path))
 

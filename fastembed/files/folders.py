@@ -46,7 +46,7 @@ def is_pattern(name: str) -> bool:
 
 def files_below(folder: Location) -> list[Location]:
     """Of a folder or an archive, in order of their names."""
-    is_folder = os.path.isdir(folder)  # noqa: PTH112 (it may be a URL)
+    is_folder = os.path.isdir(folder)
     return list(_below(Path(folder) if is_folder else _tree_of(folder), frozenset()))
 
 
@@ -98,7 +98,7 @@ def _within(folder: _Node, above: _Above) -> _Above | None:
 
 def _is_folder(node: _Node) -> bool:
     if isinstance(node, Path):
-        return os.path.isdir(node)  # noqa: PTH112 (Path raises for a name that is too long)
+        return os.path.isdir(node)
     return isinstance(node, _ArchivedFolder)
 
 

@@ -77,7 +77,7 @@ def is_plain_file(location: Location) -> bool:
     """Whether its bytes lie on disk as they are read, so that any part can be read alone."""
     if location == "-" or is_url(location) or isinstance(location, Member) or is_packed(location):
         return False
-    return os.path.isfile(location)  # noqa: PTH113 (Path raises for a name that is too long)
+    return os.path.isfile(location)
 
 
 def _pieces(location: Location) -> Generator[bytes, None, None]:

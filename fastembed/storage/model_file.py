@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, cast
 import numpy as np
 
 from ..basics.arrays import Array, bytes_in_pieces, checksum, read_only, slices
-from ..basics.errors import FastembedError, InputError, naming_file
+from ..basics.errors import DAMAGE_ERRORS, FastembedError, InputError, naming_file
 from ..files.atomic import replacing
 from ..files.compression import is_packed
 from ..files.locations import is_url
@@ -90,7 +90,7 @@ def contents_of_parts(parts: list[Any], name: str) -> Contents:
 
 def is_model_file(path: str) -> bool:
     """Looks only at regular files, since reading from a pipe would use it up."""
-    if not os.path.isfile(path):  # noqa: PTH113 (Path raises for a name that is too long)
+    if not os.path.isfile(path):
         return False
     with naming_file(path), Path(path).open("rb") as file:
         return starts_model_file(file.read(LENGTH_BYTES + 1))
@@ -143,7 +143,7 @@ def _read(
         return Contents(str(manifest["kind"]), dict(manifest["values"]), tensors, version)
     except FastembedError:
         raise
-    except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
+    except DAMAGE_ERRORS as error:
         raise InputError(
             f"{path}: the model file is damaged ({error}); restore it from a copy"
         ) from error

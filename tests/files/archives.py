@@ -23,6 +23,8 @@ def zip_bytes(members, method=zipfile.ZIP_DEFLATED):
         warnings.filterwarnings("ignore", "Duplicate name")
         for name, content in _pairs(members):
             archive.writestr(name, content)
+        for header in archive.infolist():
+            header.create_system = 3  # Unix, also when the tests run on Windows
     return buffer.getvalue()
 
 

@@ -95,6 +95,7 @@ def test_a_file_behind_standard_input_is_watched_too(write, meanwhile, monkeypat
         fe.Corpus("-")
 
 
+@needs_posix("way to replace an open file")
 def test_a_rename_over_the_file_leaves_the_reader_the_old_one(write, meanwhile):
     meanwhile(path := write(TEXT), write("new", "other").replace)
     assert len(fe.Corpus(path)) == 2000

@@ -45,11 +45,11 @@ def check_strings(head: Sequence[Any]) -> None:
 
 def _is_found(name: str) -> bool:
     """Or is misspelt in a folder that exists, or is a pattern."""
-    if os.path.exists(name) or "**/" in with_slashes(name):  # noqa: PTH110 (Path raises for a long name)
+    if os.path.exists(name) or "**/" in with_slashes(name):
         return True
     folder = os.path.dirname(name)  # noqa: PTH120 (Path would give "." for none)
     is_path = folder != "/" and " " not in name  # unlike "/index.html" and "/bin/sh run.sh"
-    if is_path and "." in name and os.path.isdir(folder):  # noqa: PTH112
+    if is_path and "." in name and os.path.isdir(folder):
         return True
     return "*" in name and any(glob.iglob(name))  # noqa: PTH207
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ...basics.arrays import Array, bytes_in_pieces, row_runs, slices
-from ...basics.errors import FastembedError, InputError, naming_file, warn
+from ...basics.errors import DAMAGE_ERRORS, FastembedError, InputError, naming_file, warn
 from ...corpus import Vocabulary
 from ...corpus.splitters import SPLITTERS
 from ...corpus.vocabulary import key_type_of
@@ -160,6 +160,6 @@ def _parsing(path: Path) -> Iterator[Path]:
             yield path
     except FastembedError:
         raise
-    except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
+    except DAMAGE_ERRORS as error:
         reason = f"it lacks or has an unknown {error}" if isinstance(error, KeyError) else error
         raise InputError(f"{path}: is damaged ({reason}); download or copy it again") from error

@@ -35,7 +35,7 @@ def read_gensim_file(file: BinaryIO, path: str, mmap: str | None) -> Any:
         _SideFiles(path, mmap).complete(value, path)
         for name in _SAVED_APART.get(value.kind, ()):
             part = with_extension(path, f".{name}")
-            if value.get(name) is None and (name != "id2word" or os.path.exists(part)):  # noqa: PTH110
+            if value.get(name) is None and (name != "id2word" or os.path.exists(part)):
                 value[name] = _read_part(part, mmap)
     return value
 

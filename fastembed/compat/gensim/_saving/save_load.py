@@ -11,7 +11,7 @@ from datetime import datetime
 from typing import IO, Any, BinaryIO, TypeVar
 
 from ...._version import __version__
-from ....basics.errors import FastembedError, InputError, InputTypeError
+from ....basics.errors import DAMAGE_ERRORS, FastembedError, InputError, InputTypeError
 from ....files.compression import is_packed
 from ....files.locations import is_url, pieces_of
 from ....files.scratch import append_to, scratch_file
@@ -238,7 +238,7 @@ def _naming_damage(name: str) -> Iterator[None]:
         yield
     except FastembedError:
         raise
-    except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
+    except DAMAGE_ERRORS as error:
         raise InputError(
             f"{name}: lacks a part of the model, or has one of the wrong kind ({error!r}); it is "
             "damaged, or from gensim 3 or older"

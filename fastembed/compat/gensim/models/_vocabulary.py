@@ -173,7 +173,7 @@ class PredictiveVocabulary(PredictiveWeights):
             return corpus_iterable
         if corpus_file is None:
             return Passes(corpus_iterable, self._read, self._fingerprint)
-        if not (isinstance(corpus_file, str | os.PathLike) and os.path.isfile(corpus_file)):  # noqa: PTH113
+        if not (isinstance(corpus_file, str | os.PathLike) and os.path.isfile(corpus_file)):
             raise InputTypeError(f"corpus_file must be the path of a file, not {corpus_file!r:.80}")
         return Passes(self._file_source(corpus_file), self._read, None)
 

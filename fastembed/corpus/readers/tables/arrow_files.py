@@ -23,7 +23,7 @@ _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 def is_stored_parquet(path: Location) -> bool:
     """Whatever its name. Hive gives no extension, and pandas suggests .parquet.gzip."""
-    if not os.path.isfile(path):  # noqa: PTH113 (Path raises for a name that is too long)
+    if not os.path.isfile(path):
         return False
     with naming_file(path), Path(path).open("rb") as file:
         if file.read(len(_PARQUET)) != _PARQUET:
