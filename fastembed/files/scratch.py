@@ -4,14 +4,14 @@ import os
 import tempfile
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from ..basics.errors import naming_file
 
 
 def scratch_file() -> BinaryIO:
     with naming_scratch_folder():
-        return tempfile.TemporaryFile()
+        return cast(BinaryIO, tempfile.TemporaryFile())
 
 
 def append_to(scratch: BinaryIO, pieces: Iterable[bytes]) -> int:

@@ -101,6 +101,7 @@ def test_a_file_that_changes_is_refused(write, content):
         read_meanwhile(path, lambda path: path.write_bytes(content))
 
 
+@needs_posix("way to replace an open file")
 def test_a_rename_over_the_file_leaves_the_reader_the_old_one(write):
     assert list(read_meanwhile(write(TEXT), write("new", "other").replace)) == documents_in(TEXT)
     with refused(ValueError, "line 2001"):
