@@ -45,6 +45,7 @@ def test_a_released_pickle_trains_on_as_its_file_does(stem):
     assert answers(first) == answers(second)
 
 
+@pytest.mark.filterwarnings("ignore:Trying to unpickle estimator")  # of another scikit-learn
 def test_released_pipelines_options_and_results():
     others = unpickled("others-1")
     for name, expected in json.loads((FOLDER / "others-1.json").read_text()).items():

@@ -50,7 +50,7 @@ def read_counts(
         if words and len(words) > counts.shape[1]:
             return encode_counts(*_of_one_width(path, counts, words))
         return encode_counts(counts, words)
-    except (ValueError, OverflowError) as error:  # ours, and SciPy's
+    except (IndexError, OverflowError, ValueError) as error:  # ours, and SciPy's
         raise InputError(f"{path}: {error}") from error
 
 
