@@ -17,7 +17,7 @@ def standardise_output() -> None:
     """Windows would write to a file or pipe in a code page that lacks most scripts, with CRLF."""
     if sys.platform == "win32" and isinstance(sys.stdout, io.TextIOWrapper):
         encoding = None if os.environ.get("PYTHONIOENCODING") else "utf-8"
-        sys.stdout.reconfigure(encoding=encoding, newline=None if sys.stdout.isatty() else "\n")
+        sys.stdout.reconfigure(encoding=encoding, newline="\n")
 
 
 def print_lines(lines: list[str], stream: TextIO) -> None:

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import fastembed as fe
+from tests.helpers import needs_posix
 
 WORD = "\x1b]0;title\a\x9b1m\u202eé"
 SHOWN = r"\x1b]0;title\x07\x9b1m\u202eé"
@@ -39,7 +40,7 @@ def _files(write, tmp_path):
         ("topics lda", 0),
         ("transform lda new.jsonl --column text --id-column id", 0),
         ("transform phrases new.jsonl --column text", 0),
-        (f"convert vectors -o {WORD}.vec", 0),
+        pytest.param(f"convert vectors -o {WORD}.vec", 0, marks=needs_posix("such file names")),
         (f"info {WORD}", 1),
         (f"topics lda {WORD}", 2),
     ],

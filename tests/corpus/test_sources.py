@@ -2,6 +2,7 @@ import bz2
 import gzip
 import lzma
 import mmap
+import sys
 from itertools import groupby
 
 import numpy as np
@@ -56,7 +57,8 @@ def test_unknown_decoding_options_are_refused(write, options):
 
 
 def test_folders_and_lists_of_files(write, tmp_path):
-    files = [write("one\ntwo", "a.txt"), write("", "b #1?.txt"), write("three", "c/d.txt")]
+    odd = "b #1.txt" if sys.platform == "win32" else "b #1?.txt"
+    files = [write("one\ntwo", "a.txt"), write("", odd), write("three", "c/d.txt")]
     write(b"\xff", ".DS_Store")
     assert list(fe.Corpus(tmp_path)) == list(fe.Corpus(files)) == [["one"], ["two"], ["three"]]
     whole = fe.Corpus(tmp_path, document="file")
@@ -167,6 +169,8 @@ def test_a_large_corpus_is_mapped_and_leaves_no_file(tmp_path, monkeypatch):
     corpus = fe.Corpus(rows)
     assert isinstance(encoded_of(corpus).tokens.base.obj, mmap.mmap)
     assert np.array_equal(corpus.tokens, rows.ravel())
+    if sys.platform == "win32":  # where a temporary file has a name for as long as it is open
+        del corpus
     assert not list(tmp_path.iterdir())
 
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))
