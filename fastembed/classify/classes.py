@@ -1,6 +1,5 @@
 """What a classifier knows of its labels."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, get_args
@@ -12,8 +11,8 @@ from ..basics.errors import InputError
 from ..basics.lazy import lazy
 from ..basics.options import one_of
 from ..models.classes import Label, classes_among
-from ..storage import Contents
-from .labels import Form, Labels, label_finder, names_as_bytes
+from ..storage import Contents, json_tensor
+from .labels import Form, Labels, label_finder
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +55,12 @@ class Classes:
 
     def store(self, contents: Contents) -> None:
         contents.values["label_form"] = self.form
-        contents.tensors["labels.json"] = names_as_bytes(self.names)
+        contents.tensors["labels.json"] = json_tensor(self.names)
         contents.tensors["labels.counts"] = self.counts
 
     @classmethod
     def from_contents(cls, contents: Contents) -> "Classes":
-        names = list(json.loads(contents.tensor("labels.json", np.uint8, None).tobytes()))
+        names = list(contents.json("labels.json"))
         if not (names and all(isinstance(name, Label) for name in names)):
             raise InputError("its labels must be one or more texts or numbers")
         one_of(*get_args(Form)).check("its label_form", form := contents.values["label_form"])

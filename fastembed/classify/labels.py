@@ -1,6 +1,5 @@
 """Documents' labels, in each of the forms in which people give them."""
 
-import json
 import reprlib
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from ..basics.errors import InputError, InputTypeError
 from ..basics.sparse import is_sparse
 from ..corpus.readers.line_labels import FASTTEXT_PREFIX
 from ..models.classes import Label
+from ..storage import json_tensor
 
 Form = Literal["single", "lists", "indicators"]
 
@@ -76,7 +76,7 @@ class Labels:
         return sparse.csr_matrix(parts, (len(self.offsets) - 1, len(self.names)), copy=True)
 
     def checksum(self) -> int:
-        return checksum([names_as_bytes(self.names), self.ids, self.offsets])
+        return checksum([json_tensor(self.names), self.ids, self.offsets])
 
 
 def label_finder(names: list[Label]) -> Callable[[Any], int | None]:
@@ -88,10 +88,6 @@ def label_finder(names: list[Label]) -> Callable[[Any], int | None]:
     exact = {name: place for place, name in enumerate(names)}
     by_text = {_as_text(name): place for place, name in enumerate(names)}
     return lambda label: exact[label] if label in exact else by_text.get(_as_text(label))
-
-
-def names_as_bytes(names: list[Label]) -> Array:
-    return np.frombuffer(json.dumps(names).encode(), np.uint8)
 
 
 def _as_text(label: Any) -> str:

@@ -1,16 +1,13 @@
 """What a corpus remembers of its source."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-import numpy as np
-
 from ..basics.arrays import Longs
 from ..basics.errors import InputError
 from ..basics.lazy import lazy
-from ..storage import Contents, as_json
+from ..storage import Contents, as_json, json_tensor
 from .encoding import Encoded
 from .lineage import Lineage
 from .metadata import NO_METADATA, Column, Metadata, given_metadata
@@ -105,10 +102,8 @@ class Origin:
             "has_width": self.has_width,
             "reading": self.reading,
         }
-        if self.ids:  # as a tensor, since the header's size is limited
-            contents.tensors["ids"] = np.frombuffer(
-                json.dumps(as_json(self.ids)).encode(), np.uint8
-            )
+        if self.ids:
+            contents.tensors["ids"] = json_tensor(as_json(self.ids))
             if not {str, int}.issuperset(map(type, self.ids)):  # JSON would turn dates into text
                 contents.objects["ids"] = self.ids
         self.own_metadata.store(contents)
@@ -137,7 +132,7 @@ class Origin:
 def _restore_ids(contents: Contents, n_documents: int) -> Sequence[Any] | None:
     if "ids" in contents.objects or "ids" not in contents.tensors:
         return contents.objects.get("ids")
-    listed = json.loads(contents.tensor("ids", np.uint8, None).tobytes())
+    listed = contents.json("ids")
     if len(listed) != n_documents:
         raise InputError(f"it has {len(listed):,} ids for {n_documents:,} documents")
     return tuple(tuple(id) if isinstance(id, list) else id for id in listed)

@@ -1,5 +1,6 @@
 """What a model file holds, apart from how it is laid out."""
 
+import json
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from numbers import Real
@@ -40,6 +41,10 @@ class Contents:
             )
         return tensor
 
+    def json(self, name: str) -> Any:
+        """The value that `json_tensor` made the named tensor of."""
+        return json.loads(self.tensor(name, np.uint8, None).tobytes())
+
     def count(self, name: str) -> int:
         """The named value, if it is a whole number of 0 or more."""
         integer(0).check(name, self.values[name])
@@ -63,6 +68,11 @@ class Contents:
 def are_offsets(offsets: Array, total: int) -> bool:
     spans = len(offsets) > 0 and offsets[0] == 0 and offsets[-1] == total
     return bool(spans and (offsets[1:] >= offsets[:-1]).all())
+
+
+def json_tensor(value: Any) -> Array:
+    """For a value that may be too large for the file's header."""
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
 
 
 def as_json(value: Any) -> Any:

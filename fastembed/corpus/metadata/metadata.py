@@ -1,6 +1,5 @@
 """A corpus's columns of metadata, and their place in the model file."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 from ...basics.arrays import Longs
 from ...basics.errors import InputError, InputTypeError
 from ...files.table import Table
-from ...storage import Contents
+from ...storage import Contents, json_tensor
 from .column import ARRAY_KINDS, Column, column_of, joined_columns
 from .values import from_json, to_json
 
@@ -89,8 +88,7 @@ NO_METADATA = Metadata({})
 def _store_column(column: Column, contents: Contents, name: str) -> dict[str, Any]:
     if column.values.dtype == object:
         distinct, codes = column.distinct()
-        text = json.dumps(to_json(distinct)).encode()
-        contents.tensors[f"{name}.json"] = np.frombuffer(text, np.uint8)
+        contents.tensors[f"{name}.json"] = json_tensor(to_json(distinct))
         contents.tensors[f"{name}.codes"] = codes
     else:
         contents.tensors[name] = np.ascontiguousarray(column.values).view(np.uint8)
@@ -106,7 +104,7 @@ def _restore_column(entry: Any, contents: Contents, name: str, length: int) -> C
     if dtype.kind in ARRAY_KINDS:
         values = contents.tensor(name, np.uint8, length * dtype.itemsize).view(dtype)
     else:
-        distinct = from_json(json.loads(contents.tensor(f"{name}.json", np.uint8, None).tobytes()))
+        distinct = from_json(contents.json(f"{name}.json"))
         codes = contents.ids(f"{name}.codes", np.int64, len(distinct), length)
         values = np.fromiter(distinct, object, len(distinct))[codes]
     spelling = None

@@ -1,6 +1,5 @@
 """Documents' labels, as the topics that each document may have."""
 
-import json
 import reprlib
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +13,7 @@ from ...basics.lazy import lazy
 from ...basics.sparse import is_sparse
 from ...corpus.metadata import Column
 from ...models.classes import Label
-from ...storage import Contents
+from ...storage import Contents, json_tensor
 from ..topic_model import MAX_TOPICS
 
 # The time that the sampler of labels takes for each, and for having latent topics at all, as so
@@ -96,13 +95,13 @@ class Labelling:
         return checksum([self.groups, self.offsets, self.topics])
 
     def store(self, contents: Contents) -> None:
-        contents.tensors["labels.json"] = np.frombuffer(json.dumps(self.labels).encode(), np.uint8)
+        contents.tensors["labels.json"] = json_tensor(self.labels)
         for name in ("groups", "offsets", "topics"):
             contents.tensors[f"labels.{name}"] = getattr(self, name)
 
     @classmethod
     def from_contents(cls, contents: Contents, n_latent: int, n_documents: int) -> "Labelling":
-        labels = list(json.loads(contents.tensor("labels.json", np.uint8, None).tobytes()))
+        labels = list(contents.json("labels.json"))
         topics = contents.ids("labels.topics", np.int32, len(labels))
         offsets = contents.offsets("labels.offsets", len(topics))
         groups = contents.ids("labels.groups", np.int32, len(offsets) - 1, n_documents)

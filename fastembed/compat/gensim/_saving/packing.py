@@ -17,7 +17,7 @@ import numpy as np
 from ....basics.arrays import Array, copy_of
 from ....basics.errors import InputTypeError, warn
 from ....loading.load import contents_of, restore
-from ....storage import Contents
+from ....storage import Contents, json_tensor
 from .._unsupported import gensim_name
 from .numpy_values import array_of, plain_dtype, random_state, sparse_matrix
 from .records import Function
@@ -94,7 +94,7 @@ class Packer:
         if len(items) >= _LONG:
             types = set(map(type, items))
             if types <= ATOMS | {np.str_}:
-                return ["json", self._tensor(np.frombuffer(json.dumps(items).encode(), np.uint8))]
+                return ["json", self._tensor(json_tensor(items))]
             if len(types) == 1 and isinstance(items[0], np.number):
                 return ["scalars", self._array(np.array(items), where)]
             if types == {np.ndarray} and len({(item.dtype, item.ndim) for item in items}) == 1:
