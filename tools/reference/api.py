@@ -66,8 +66,9 @@ def _is_made_by_users(kind: type) -> bool:
 
 def _unlisted_members(kind: type) -> Iterator[tuple[Any, str]]:
     """Those that the class's docstring does not describe itself, each with its text."""
+    listed = "".join(re.split(r"(?m)^ *(?:Attributes|Results):$", kind.__doc__ or "")[1:])
     for name, value in members(kind).items():
-        if not re.search(rf"^ +{name}: ", kind.__doc__ or "", re.MULTILINE):
+        if not re.search(rf"(?m)^ +{name}: ", listed):
             yield value, _member(kind, name, value)
 
 
