@@ -103,7 +103,8 @@ def _declare_evaluate(parser: argparse.ArgumentParser) -> None:
     help = "Use only the first N words of the vectors." + DEFAULT
     parser.add_argument("--restrict", type=int, default=DEFAULT_RESTRICT, metavar="N", help=help)
     switch, help = argparse.BooleanOptionalAction, "Match words in any case. The default is on."
-    parser.add_argument("--ignore-case", action=switch, default=True, help=help)
+    parser.add_argument("--ignore-case", action=switch, help=help)
+    parser.set_defaults(ignore_case=True)  # as `default=`, Python 3.10 would add it to the help
     help = help_of(FileOptions, "encoding") + DEFAULT
     parser.add_argument("--encoding", default="utf-8", metavar="NAME", help=help)
     _declare_method(parser)

@@ -36,6 +36,8 @@ class Estimator:
         """Tells scikit-learn which further arguments, such as `features`, to pass on."""
         return copy.deepcopy(vars(self).get("_metadata_request")) or metadata_request(self)
 
+    _get_default_requests = get_metadata_routing  # what the scorers of scikit-learn 1.7 ask for
+
     set_fit_request = request_setter("fit")
     set_transform_request = request_setter("transform")
     set_predict_request = request_setter("predict")

@@ -152,7 +152,7 @@ def test_a_partitioned_folder_gives_its_partition_as_metadata(tmp_path):
 
 def test_a_saved_dataset_is_a_folder_of_arrow_files(tmp_path):
     datasets.Dataset(TABLE).save_to_disk(str(tmp_path))
-    datasets.load_from_disk(tmp_path).map(lambda row: {"more": 1})  # which leaves a cache there
+    datasets.load_from_disk(str(tmp_path)).map(lambda row: {"more": 1})  # leaves a cache there
     assert_is_read_whole(tmp_path)
 
 
