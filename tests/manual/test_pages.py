@@ -9,7 +9,7 @@ import fastembed as fe
 from tests.helpers import ROOT
 from tests.manual.files import write_files
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXTRAS = {"neural": "torch", "distributed": "ray"}
 
 
@@ -44,3 +44,10 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_each_page_that_the_source_names_exists():
+    sources = [path.read_text("utf-8") for path in (ROOT / "fastembed").rglob("*.py")]
+    named = set(re.findall(r"docs/[\w/-]+\.md", "".join(sources)))
+    assert named
+    assert not [name for name in named if not (ROOT / name).exists()]

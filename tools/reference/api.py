@@ -9,7 +9,7 @@ from typing import Any
 
 from .markdown import from_docstring, paragraphs
 
-_LINE = 88
+_LINE = 76
 # Private names, and the methods that only scikit-learn or PyTorch calls.
 _LEFT_OUT = re.compile(r"_\w*|set_\w+_request|get_metadata_routing|forward")
 

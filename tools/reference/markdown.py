@@ -4,6 +4,9 @@ import inspect
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+DOCS = Path(__file__).parents[2] / "docs"
 
 _TABLES = {
     "Args": ("Argument", "Meaning"),
@@ -49,8 +52,13 @@ def prose(text: str) -> str:
     parts = _CODE.split(text)
     for n in range(0, len(parts), 2):
         plain = re.sub(r"\*|\b_+(?=\w)", _escaped, parts[n]).replace("<", "&lt;")
-        parts[n] = re.sub(r"docs/([\w/-]+\.md(?:#[\w-]+)?)", r"[\1](../\1)", plain)
+        parts[n] = re.sub(r"docs/([\w/-]+\.md)(#[\w-]+)?", _link, plain)
     return "".join(parts)
+
+
+def _link(mention: re.Match[str]) -> str:
+    title = (DOCS / mention[1]).read_text("utf-8").partition("\n")[0].removeprefix("# ")
+    return f"[{title}](../{mention[1]}{mention[2] or ''})"
 
 
 def _escaped(marks: re.Match[str]) -> str:
