@@ -9,7 +9,7 @@ from .tokenizers import TOKENIZER, Tokenizer
 TOKENIZER_HELP = (
     'How text is split into tokens. `"whitespace"` splits at white space, `"words"` also '
     'lower-cases and drops punctuation, and `"icu"` also finds the words of languages that are '
-    "written without spaces."
+    'written without spaces. `"fasttext"` splits only at ASCII white space, as fastText does.'
 )
 PROGRESS = SWITCH.or_none()
 

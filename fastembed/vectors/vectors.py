@@ -122,7 +122,7 @@ class Vectors(Queries, Exchange):
         """Copies the vectors of some keys, in the order that they have here.
 
         The result has no subwords, so it answers for these keys alone. Pass it as `among` to search
-        the same keys many times: that is fastest on the very object that it was made from.
+        the same keys many times. That is fastest if you search the object that it was made from.
 
         >>> list(Vectors(["tea", "cake", "jam"], [[1], [2], [3]]).subset(["jam", "tea"]))
         ['tea', 'jam']
@@ -279,7 +279,7 @@ class Vectors(Queries, Exchange):
         """Correlates the cosines of word pairs with people's ratings, such as WordSim-353's.
 
         Args:
-            path: A file with two words and a score on each line. docs/how-to/formats.md has the
+            path: A file with two words and a score on each line. docs/other-formats.md has the
                 layouts that are understood.
             restrict: Only this many of the first keys take part, or all for None. Pairs with other
                 words are skipped.

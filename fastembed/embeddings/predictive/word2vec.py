@@ -137,8 +137,8 @@ class Word2Vec(PoolingModel[FittedWords], Recommender, WeightAccess):
     companions: int = option(
         0,
         integer(0),
-        "For each item, count how often it shares a document with this many of its most frequent "
-        "companions. `recommend` uses these counts to improve its probabilities.",
+        "For each item, remember this many of the items that most often share a document with it, "
+        "and how often they do. `recommend` uses these counts to improve its probabilities.",
     )
     initial_vectors: InitialVectors = option(
         None,
