@@ -1,7 +1,6 @@
 """Small stand-ins for the files that the manual's examples name."""
 
 import gzip
-import lzma
 from itertools import product
 from pathlib import Path
 
@@ -15,14 +14,12 @@ WORDS = ["king", "queen", "man", "woman", "the", "and", *(f"w{n}" for n in range
 def addresses():
     """A stand-in for the State of the Union addresses, with topics that come back."""
     passages = planted_documents(n_groups=20, n_documents=120, length=200)
-    rows = ["year\tpresident\tparty\ttext\n"]
+    rows = ["year,president,party,text\n"]
     for n in range(60):
         party = ["Democratic", "Republican"][n // 3 % 2]
         text = " ".join(["the", *passages[2 * n], *passages[2 * n + 1]])
         text += " railroad railway" * 5 * (n == 0)  # which the gensim tutorial asks about
-        rows.append(
-            f"{1895 + 2 * n}\tPresident {'ABCDEFGHIJKLMNOPQRST'[n // 3]}\t{party}\t{text}\n"
-        )
+        rows.append(f"{1895 + 2 * n},President {'ABCDEFGHIJKLMNOPQRST'[n // 3]},{party},{text}\n")
     return "".join(rows)
 
 
@@ -40,8 +37,7 @@ def write_files():
     Path("corpus.txt").write_text("".join(" ".join(line) + "\n" for line in lines))
     rows = [f"s{n},{1945 + n},{'AB'[n % 2]},{' '.join(lines[n::10].flat)}\n" for n in range(10)]
     Path("speeches.csv").write_text("id,year,party,text\n" + "".join(rows))
-    Path("sotu.tsv.xz").write_bytes(lzma.compress(addresses().encode()))
-    Path("addresses.csv").write_text(addresses().replace("\t", ","))
+    Path("addresses.csv").write_text(addresses())
     Path("questions-words.txt").write_text(": royal\nman king woman queen\n")
     Path("wikipedia.txt").write_text(f"{' '.join(WORDS)} physics good france paris italy\n" * 5)
     Path("wordsim353.tsv").write_text("king\tqueen\t9\nman\tthe\t1\nman\twoman\t8\n")
