@@ -84,23 +84,19 @@ class TextClassifier(ClassifierInference):
     subwords: tuple[int, int] | None = option(
         None,
         _SUBWORDS,
-        "The shortest and the longest character n-grams to use as well, if any. Lengths of `3,5` "
-        "help with tweets, misspellings and inflected languages; `1,4` suits telling languages "
-        'apart, and scripts without spaces if `tokenizer="whitespace"`. Training takes several '
-        "times as long.",
+        "Also use character n-grams between these two lengths, which makes training several times "
+        "as slow. Try `3,5` for tweets, misspellings and inflected languages. Try `1,4` to tell "
+        'languages apart, or with `tokenizer="whitespace"` for scripts that have no spaces.',
     )
     min_count: int = option(
-        1,
-        integer(0),
-        "Leave out the words and n-grams that occur in fewer documents than this. `partial_fit` "
-        "counts new ones within its own batch.",
+        1, integer(0), "Leave out the words and n-grams that occur in fewer documents than this."
     )
     max_ngrams: int | None = option(
         None,
         integer(0).or_none(),
         "Keep at most this many n-grams, those that occur in the most documents. By default the "
-        "limit is as many as fit in 256 MB, up to 2 million, and n-grams of a single document are "
-        "kept only if all n-grams fit in 32 MB.",
+        "limit is as many as fit in 256 MB, up to 2 million, and those that occur in only one "
+        "document are dropped unless all n-grams fit in 32 MB.",
     )
     epochs: int = option(6, integer(1, 1_000_000), "The number of passes over the documents.")
     learning_rate: float = option(
@@ -159,7 +155,8 @@ class TextClassifier(ClassifierInference):
     ) -> "TextClassifier":
         """Trains for `epochs` more on further documents, and returns the model.
 
-        The documents may bring new words and new labels. `X`, `y` and `column` are as for `fit`.
+        The documents may bring new words and new labels. A new word or n-gram must reach
+        `min_count` within them. `X`, `y` and `column` are as for `fit`.
 
         Args:
             classes: Labels that the model should know although this batch lacks them. A first

@@ -18,8 +18,8 @@ from ..storage import is_model_file
 from .command import add_flags, given
 
 SOURCE_HELP = (
-    "Documents may be in files, folders, archives, patterns, URLs or a saved corpus, and `-` is "
-    "standard input."
+    "The documents may be given as files, folders, archives, patterns such as `'*.txt'`, URLs or a "
+    "saved corpus, or as `-` for standard input."
 )
 
 

@@ -22,8 +22,9 @@ from .documents import prepared, read_documents
 
 def declare_data(parser: argparse.ArgumentParser) -> None:
     help = (
-        "A table that holds the model's covariates, times or labels, with a row for each document "
-        "in the same order. By default they come from the documents' own table."
+        "A CSV, TSV, JSON, Excel or Parquet table of the model's covariates, times or labels, with "
+        "a row for each document in the same order. By default they come from the documents' own "
+        "table."
     )
     parser.add_argument("--data", metavar="FILE", help=help)
 
@@ -37,7 +38,7 @@ def declare_fit_arguments(model_class: type[AnyModel], parser: argparse.Argument
         parser.add_argument("--labels", required=True, metavar="COLUMN", help=help)
     if model_class is TextClassifier:
         help = (
-            f"The column of a table that holds the labels. The default is {LABEL_COLUMN}. In a "
+            f"The column of a table that holds the labels. The default is `{LABEL_COLUMN}`. In a "
             f"file of lines, the labels are the words that start with `{FASTTEXT_PREFIX}`."
         )
         parser.add_argument("--labels", default=LABEL_COLUMN, metavar="COLUMN", help=help)

@@ -45,7 +45,7 @@ def _declare(parser: argparse.ArgumentParser) -> None:
     declare_documents(parser)
     help = (
         "The most labels to give a document, or -1 for all. The default is 1, but a multi-label "
-        "model gives all labels with a probability of 0.5 or more."
+        "model gives all labels that reach `--threshold`, which for it is 0.5 by default."
     )
     parser.add_argument("-k", "--top", type=int, metavar="N", help=help)
     help = "Leave out the labels whose probability is below this."

@@ -25,11 +25,12 @@ _INTERVAL_OPTIONS = ("topics", "cluster", "level", "df")
 
 def _declare_effects(parser: argparse.ArgumentParser) -> None:
     declare_topic_model(parser)
-    help = "The terms to test, such as `party + bs(year, df=5)`. Its names are columns."
+    help = "The terms to test, such as `'party + bs(year, df=5)'`, which name columns of metadata."
     parser.add_argument("formula", metavar="FORMULA", help=help)
     help = (
-        "A table of more columns than the model's metadata. It has a row for each document, or "
-        "for each of those that were split into passages, in the same order."
+        "A CSV, TSV, JSON, Excel or Parquet table of columns to add to the model's metadata. It "
+        "has a row for each document, in the same order. If the documents were split, it may have "
+        "one for each passage instead."
     )
     parser.add_argument("--data", metavar="FILE", help=help)
     _declare_results(parser)
@@ -89,8 +90,8 @@ def _declare_intervals(parser: argparse.ArgumentParser, title: str) -> Any:
     help = "Use the sum of some topics under one name, such as `war=3,7`. Repeat it for more."
     group.add_argument("--merge", type=_merged, action="append", metavar="NAME=LIST", help=help)
     help = (
-        "The column, such as the author, whose documents depend on each other. By default, "
-        "passages are clustered by the document that they come from."
+        "A column, such as the author. Documents that have the same value in it are not treated as "
+        "independent. By default, passages are clustered by the document that they come from."
     )
     group.add_argument("--cluster", metavar="COLUMN", help=help)
     help = "Treat all documents and passages as independent."

@@ -46,9 +46,12 @@ def _declare_topics(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--relevance", type=float, default=1.0, metavar="N", help=help)
     help = "List the words that a `dynamic-lda` model has at this time, a number or a date."
     parser.add_argument("--time", metavar="TIME", help=help)
-    help = "Give a table that adds each topic's prevalence, FREX words, coherence and exclusivity."
+    help = (
+        "Give a table that adds each topic's mean share, its frequent and exclusive (FREX) words, "
+        "its coherence and its exclusivity."
+    )
     parser.add_argument("--table", action="store_true", help=help)
-    declare_output(parser, "CSV", "Write the table to this CSV file.")
+    declare_output(parser, "CSV", "With `--table`, write the table to this CSV file.")
     declare_labels(parser)
 
 

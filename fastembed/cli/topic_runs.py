@@ -20,7 +20,7 @@ _SHARED_OPTIONS = [o for o in options_of(LDA) if o.name not in ("n_topics", "che
 
 def _declare_stability(parser: argparse.ArgumentParser) -> None:
     declare_topic_model(parser)
-    help = "How many times to fit the model's options, each with another seed." + DEFAULT
+    help = "How many times to train the model again, each time with another seed." + DEFAULT
     parser.add_argument("--runs", type=int, default=5, metavar="N", help=help)
     declare_output(parser, "MODEL", "Save the most typical run, whose topics are those listed.")
     help = "The number of threads. By default, the model's own setting is used."

@@ -36,9 +36,9 @@ class DirichletModel(MixtureModel[_Learned]):
     alpha: float | Sequence[float] | Doubles | None = option(
         None,
         _ALPHA.or_none(),
-        "The Dirichlet prior of each topic in a document (not their sum). A lower value gives a "
-        "document fewer topics. By default it is 0.1, or 10 divided by the number of topics if "
-        "that is less.",
+        "The Dirichlet prior of each topic in a document; a lower value gives a document fewer "
+        "topics. It is the value for one topic, not the sum over all. By default it is 0.1, or 10 "
+        "divided by the number of topics if that is less.",
     )
     eta: float = option(
         DEFAULT_ETA,

@@ -53,13 +53,14 @@ class TopicModel(Model[_Learned, Floats]):
     min_df: float = option(
         1,
         DOCUMENT_BOUND,
-        "Leave out words that occur in fewer documents than this, such as `5` or `0.01`.",
+        "Leave out words that occur in fewer documents than this: `5` is five documents, and "
+        "`0.01` is 1% of them.",
     )
     max_df: float = option(
         1.0,
         DOCUMENT_BOUND,
-        "Leave out words that occur in more documents than this, such as `500` or `0.5`. Note "
-        "that `1.0` means all the documents, and `1` means a single one.",
+        "Leave out words that occur in more documents than this: `500` is five hundred documents, "
+        "and `0.5` is half of them. So `1.0` means all the documents, and `1` a single one.",
     )
 
     _TAKES_WEIGHTS: ClassVar[bool] = True

@@ -69,8 +69,8 @@ class DynamicLDA(DirichletModel[FittedDynamic]):
     learn_priors: bool = option(
         True,
         SWITCH,
-        "Whether to fit an `alpha` for each topic as LDA does, and to choose `eta` and `backoff` "
-        "every 30 sweeps by how well they predict documents that are left out.",
+        "Learn `alpha` for each topic as LDA does, and choose `eta` and `backoff` every 30 sweeps "
+        "by how well they predict documents that are left out.",
     )
 
     _KIND = "dynamic-lda"

@@ -48,17 +48,15 @@ class VariationalLDA(DirichletModel[FittedVariational]):
     ['bolt', 'nut']
     """
 
-    iterations: int = option(
-        20, ITERATIONS, "The number of passes that `fit` makes over the corpus."
-    )
+    iterations: int = option(20, ITERATIONS, "The number of passes over the corpus.")
     learn_priors: bool = option(
-        True, SWITCH, "Whether to fit an `alpha` for each topic to the data. `eta` stays as given."
+        True, SWITCH, "Learn `alpha` for each topic from the data. `eta` stays as it was given."
     )
     batch_size: int | None = option(
         None,
         integer(1).or_none(),
-        "Train online, and update the topics after about this many documents. By default, `fit` "
-        "updates them once in each pass, and `partial_fit` uses 2,048.",
+        "Train online, and update the topics after about this many documents. By default, they are "
+        "updated once in each pass over the corpus.",
     )
     learning_offset: float = option(
         10.0,
@@ -95,7 +93,9 @@ class VariationalLDA(DirichletModel[FittedVariational]):
         """Makes one online pass over the next part of a stream of documents.
 
         It starts a new model, or continues a fitted or loaded one. The model keeps only the latest
-        part, which `doc_topic_`, the tables and the report then describe. `y` is ignored.
+        part, which `doc_topic_`, the tables and the report then describe.
+
+        `iterations` does not apply, and `batch_size` is 2,048 unless you set it. `y` is ignored.
         """
         self._partial_fit(X, is_stream=True)
         return self

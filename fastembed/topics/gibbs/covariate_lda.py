@@ -70,8 +70,8 @@ class CovariateLDA(GibbsModel):
     learn_priors: bool = option(
         True,
         SWITCH,
-        "Whether to fit the formula's coefficients, and `eta`, after sweeps 20, 30, 40 and so on. "
-        "Without that, or with fewer than 20 `iterations`, the model is plain LDA.",
+        "Learn the formula's coefficients, and `eta`, after sweeps 20, 30, 40 and so on. Without "
+        "that, or if `iterations` is below 20, the model is plain LDA.",
     )
 
     _KIND = "covariate-lda"

@@ -30,8 +30,8 @@ class GibbsModel(DirichletModel[FittedGibbs]):
     learn_priors: bool = option(
         True,
         SWITCH,
-        "Whether to fit an `alpha` for each topic, and `eta`, to the data. They are updated after "
-        "sweeps 20, 30, 40 and so on.",
+        "Learn the priors from the data, so that `alpha` and `eta` are only starting values. They "
+        "are updated after sweeps 20, 30, 40 and so on, and each topic gets its own alpha.",
     )
     average_last: int = option(
         10,
