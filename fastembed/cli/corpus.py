@@ -12,7 +12,7 @@ from ..storage import is_model_file
 from .command import Command, Result, add_flags, given
 from .documents import declare_documents, declare_preparing, prepared, read_documents
 from .flags import declare_output
-from .overwriting import refuse_overwriting
+from .overwriting import files_of_options, refuse_overwriting
 
 _OPTIONS = [o for o in options_of(Model) if o.name in ("tokenizer", "stop_words", "threads")]
 
@@ -42,7 +42,8 @@ def _declare(parser: argparse.ArgumentParser) -> None:
 def _run(arguments: argparse.Namespace) -> Result:
     require_writable(arguments.output)
     # A saved corpus may be split or filtered in place.
-    refuse_overwriting(arguments.output, *(s for s in arguments.sources if not is_model_file(s)))
+    texts = (source for source in arguments.sources if not is_model_file(source))
+    refuse_overwriting(arguments.output, *texts, *files_of_options(arguments))
     corpus = corpus_from(arguments)
     corpus.save(arguments.output)
     sizes = {"documents": len(corpus), "tokens": corpus.n_tokens, "words": len(corpus.vocabulary)}

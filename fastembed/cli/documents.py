@@ -1,6 +1,7 @@
 """The arguments that name a command's documents, and say how they are prepared."""
 
 import argparse
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -72,8 +73,8 @@ def saved_corpus(arguments: argparse.Namespace) -> Corpus | None:
     """The corpus that the source names, if it names one."""
     if len(arguments.sources) != 1 or not is_model_file(arguments.sources[0]):
         return None
-    is_in_place = arguments.sources[0] == getattr(arguments, "output", None)
-    corpus = load(arguments.sources[0], mmap=CAN_REPLACE_MAPPED or not is_in_place)
+    may_be_replaced = os.path.exists(getattr(arguments, "output", None) or "")
+    corpus = load(arguments.sources[0], mmap=CAN_REPLACE_MAPPED or not may_be_replaced)
     if not isinstance(corpus, Corpus):
         raise InputError(f"{arguments.sources[0]}: holds a model, not documents")
     if given(arguments, options_of(FileOptions)):

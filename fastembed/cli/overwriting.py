@@ -1,5 +1,6 @@
 """Keeps a command from writing its output over one of its inputs."""
 
+import argparse
 import os
 import sys
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from ..files.archives import Member
 from ..files.atomic import require_writable
 from ..files.finding import files_at
 from ..files.locations import Location, is_url
+from ..storage import is_model_file
 
 
 def check_output(output: str | None, *inputs: str | None) -> None:
@@ -31,6 +33,13 @@ def refuse_overwriting(output: str, *inputs: str | None) -> None:
             raise InputError(
                 f"{output}: is also an input{alias}, and would be overwritten; give -o another file"
             )
+
+
+def files_of_options(arguments: argparse.Namespace) -> list[str]:
+    """The stop list and the initial vectors, unless those are a model that is trained further."""
+    stop_words, vectors = (getattr(arguments, n, None) for n in ("stop_words", "initial_vectors"))
+    files = [os.fspath(stop_words)] if isinstance(stop_words, os.PathLike) else []
+    return [*files, vectors] if vectors and not is_model_file(vectors) else files
 
 
 def _files_on_disk(source: str) -> Iterator[Location]:

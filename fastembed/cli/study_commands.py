@@ -18,7 +18,7 @@ from .flags import declare_output, declare_plot, integers
 from .overwriting import check_output
 from .results import table_result, written
 from .saved_topics import declare_topic_model, open_topics, require_mixture
-from .topic_labels import declare_labels, read_labels
+from .topic_labels import declare_labels, labels_file, read_labels
 
 _INTERVAL_OPTIONS = ("topics", "cluster", "level", "df")
 
@@ -86,7 +86,7 @@ def _declare_intervals(parser: argparse.ArgumentParser, title: str) -> Any:
     """A flag that is not given stays out of the parsed arguments."""
     group = parser.add_argument_group(title, argument_default=argparse.SUPPRESS)
     help = "Use only these topics, such as `3,7`."
-    group.add_argument("--topics", type=integers, metavar="LIST", help=help)
+    group.add_argument("--topics", type=integers, metavar="A,B,...", help=help)
     help = "Use the sum of some topics under one name, such as `war=3,7`. Repeat it for more."
     group.add_argument("--merge", type=_merged, action="append", metavar="NAME=LIST", help=help)
     help = (
@@ -120,7 +120,8 @@ def _intervals(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _open(arguments: argparse.Namespace, purpose: str) -> MixtureModel[Any]:
-    check_output(arguments.output, arguments.model, getattr(arguments, "data", None))
+    tables = getattr(arguments, "data", None), labels_file(arguments.labels)
+    check_output(arguments.output, arguments.model, *tables)
     warn_unless_csv(arguments.output)
     if arguments.plot:
         require_picture(arguments.plot)

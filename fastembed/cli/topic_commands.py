@@ -16,7 +16,7 @@ from .flags import DEFAULT, declare_output, declare_topn
 from .overwriting import check_output
 from .results import table_result, written
 from .saved_topics import declare_topic_model, open_topics, require_mixture
-from .topic_labels import declare_labels, read_labels
+from .topic_labels import declare_labels, labels_file, read_labels
 
 
 def list_topics(model: TopicModel[Any], topn: int, relevance: float, time: Any = None) -> Result:
@@ -66,7 +66,7 @@ def _topics(arguments: argparse.Namespace) -> Result:
         raise InputError("the table is of all times together; leave out --time or --table")
     if arguments.relevance != 1:
         raise InputError("the table has FREX words in place of --relevance; leave one flag out")
-    check_output(arguments.output, arguments.model)
+    check_output(arguments.output, arguments.model, labels_file(arguments.labels))
     warn_unless_csv(arguments.output)
     model = require_mixture(model, "--table").set_params(threads=None)
     table = model.topic_table(arguments.topn, labels=read_labels(arguments.labels))
@@ -87,7 +87,8 @@ def _declare_report(parser: argparse.ArgumentParser) -> None:
 
 def _report(arguments: argparse.Namespace) -> Result:
     model = require_mixture(open_topics(arguments.model), "the report")
-    check_output(arguments.output, arguments.model, *arguments.sources or ())
+    inputs = arguments.model, labels_file(arguments.labels), *(arguments.sources or ())
+    check_output(arguments.output, *inputs)
     corpus = fitted_of(model).learned.corpus
     texts = read_texts(arguments, corpus) if arguments.sources else None
     model.report(arguments.output, texts=texts, labels=read_labels(arguments.labels))

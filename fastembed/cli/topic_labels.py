@@ -25,7 +25,7 @@ def declare_labels(parser: argparse.ArgumentParser) -> None:
 
 def read_labels(values: list[str] | None) -> list[str] | dict[int, str] | None:
     """The names as they are; or by topic, if the one value is a file of `topic,label` rows."""
-    if values is None or len(values) != 1 or not _is_file(values[0]):
+    if not (values and labels_file(values)):
         return values
     labels: dict[int, str] = {}
     for number, label in _rows(values[0]):
@@ -42,10 +42,12 @@ def read_labels(values: list[str] | None) -> list[str] | dict[int, str] | None:
     return {topic: label for topic, label in labels.items() if label}
 
 
-def _is_file(value: str) -> bool:
+def labels_file(values: list[str] | None) -> str | None:
     """A table that does not exist counts too, so that its name does not become a label."""
-    exists = os.path.isfile(value)
-    return exists or plain_suffix(value) in _TABLE_SUFFIXES
+    if values is None or len(values) != 1:
+        return None
+    is_file = os.path.isfile(values[0]) or plain_suffix(values[0]) in _TABLE_SUFFIXES
+    return values[0] if is_file else None
 
 
 def _rows(path: str) -> list[tuple[str, str]]:

@@ -19,7 +19,7 @@ from .command import Command, Result, add_flags, given
 from .documents import declare_documents, declare_preparing, given_filters
 from .fit_arguments import declare_fit_arguments, fit_arguments, read_for
 from .flags import declare_output
-from .overwriting import refuse_overwriting
+from .overwriting import files_of_options, refuse_overwriting
 
 
 def _declare(model_class: type[AnyModel], parser: argparse.ArgumentParser) -> None:
@@ -54,8 +54,9 @@ def _run(model_class: type[AnyModel], arguments: argparse.Namespace) -> Result:
     make = Word2Vec.recommended if getattr(arguments, "recommended", False) else model_class
     model = make(**given(arguments, options_of(model_class)))
     checked_rules(model)
+    inputs = *arguments.sources, getattr(arguments, "data", None), *files_of_options(arguments)
     require_writable(arguments.output)
-    refuse_overwriting(arguments.output, *arguments.sources, getattr(arguments, "data", None))
+    refuse_overwriting(arguments.output, *inputs)
     on_cluster = getattr(arguments, "workers", None) is not None
     sizes = (_fit_on_cluster if on_cluster else _fit_here)(model, arguments)
     labels = ""

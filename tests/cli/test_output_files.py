@@ -50,6 +50,12 @@ def inputs(command, write):
         "report lda --texts z.txt -o z.txt",
         "effects lda label --data data.csv -o data.csv",
         "prevalence lda label -o lda",
+        "topics lda --table --labels data.csv -o data.csv",
+        "report lda --labels data.csv -o data.csv",
+        "prevalence lda label --labels data.csv -o data.csv",
+        "corpus z.txt --stop-words folder/a.txt -o folder/a.txt",
+        "lda z.txt --stop-words folder/a.txt -o folder/a.txt",
+        "word2vec z.txt --initial-vectors folder/a.txt -o folder/a.txt",
     ],
 )
 def test_an_input_is_not_overwritten(command, monkeypatch, line):
@@ -69,6 +75,9 @@ def test_what_may_be_saved_over_itself(command):
     command("stability lda --runs 2 -o lda")
     assert len(fe.load("lda").stability_) == 2
     command("word2vec z.txt --sample 0 -o vectors.safetensors")
+    command(
+        "word2vec z.txt --sample 0 --initial-vectors vectors.safetensors -o vectors.safetensors"
+    )
     assert (
         command("convert vectors.safetensors --limit 2 -o vectors.safetensors --json")["keys"] == 2
     )
