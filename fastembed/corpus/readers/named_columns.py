@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ...basics.errors import InputTypeError
+from ...basics.errors import InputError, InputTypeError
 from ...files.reading import Location
 from ..metadata import Column
 from .files import Files
@@ -66,10 +66,18 @@ class _TableFiles(Files):
 
 
 def _values_in(records: Iterable[tuple[str, Any]], columns: Columns) -> Iterator[list[Any]]:
-    for where, record in records:
+    for n, (where, record) in enumerate(records):
         if isinstance(record, str) or not isinstance(record, Iterable):
             raise InputTypeError(f"{where}: {reprlib.repr(record)} is not a row of a table")
         values = list(record.values() if isinstance(record, Mapping) else record)
         header = record if isinstance(record, Mapping) else getattr(record, "_fields", None)
         names = list(header or range(len(values)))
-        yield [values[place_of_column(where, names, name)] for name in columns.names]
+        try:
+            places = [place_of_column(where, names, name) for name in columns.names]
+        except InputError as error:
+            if n == 0:
+                raise
+            raise InputError(
+                f"{where}: lacks one of {list(columns.names)}, although the first record has all"
+            ) from error
+        yield [values[place] for place in places]
