@@ -39,7 +39,7 @@ class PredictiveVocabulary(PredictiveWeights):
     effective_min_count: int
     sorted_vocab: int
     null_word: int
-    _fingerprint: int | None = None
+    _mark: int | None = None  # saved models hold it under this name
     """Of the last pass over the sentences, to tell whether the next gives the same."""
 
     def build_vocab(
@@ -85,7 +85,7 @@ class PredictiveVocabulary(PredictiveWeights):
         passes = self._passes(corpus_iterable, corpus_file)
         corpus = passes.read()
         self._scan(corpus, trim_rule)
-        self._fingerprint, n_sentences = passes.fingerprint, passes.count(corpus)
+        self._mark, n_sentences = passes.fingerprint, passes.count(corpus)
         logger.info(
             "found %i distinct words among %i tokens in %i sentences",
             *(len(self.raw_vocab), corpus.n_tokens, n_sentences),
@@ -172,7 +172,7 @@ class PredictiveVocabulary(PredictiveWeights):
         if isinstance(corpus_iterable, Passes):
             return corpus_iterable
         if corpus_file is None:
-            return Passes(corpus_iterable, self._read, self._fingerprint)
+            return Passes(corpus_iterable, self._read, self._mark)
         if not (isinstance(corpus_file, str | os.PathLike) and os.path.isfile(corpus_file)):
             raise InputTypeError(f"corpus_file must be the path of a file, not {corpus_file!r:.80}")
         return Passes(self._file_source(corpus_file), self._read, None)
