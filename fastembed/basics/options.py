@@ -24,6 +24,7 @@ class Rule:
     allows: Callable[[Any], bool] = lambda _: True
     parse: Callable[[str], Any] | None = None
     """Reads the command's argument. A rule without it gives no flag."""
+    choices: tuple[str, ...] = ()
 
     def check(self, name: str, value: object) -> None:
         # To Python a bool is an integer, but epochs=True is a mistake.
@@ -38,6 +39,7 @@ class Rule:
             (*self.types, type(None)),
             lambda value: value is None or self.allows(value),
             self.parse,
+            self.choices,
         )
 
 
@@ -74,7 +76,7 @@ def _is_finite(x: Any) -> bool:
 
 def one_of(*choices: str) -> Rule:
     listed = " or ".join(filter(None, [", ".join(map(repr, choices[:-1])), repr(choices[-1])]))
-    return Rule(listed, (str,), choices.__contains__, str)
+    return Rule(listed, (str,), choices.__contains__, str, choices)
 
 
 def is_word_list(words: object) -> bool:

@@ -115,8 +115,8 @@ class TextClassifier(ClassifierInference):
     initial_vectors: InitialVectors = option(
         None,
         INITIAL_VECTORS,
-        "Word vectors, or a model or file that holds them, which tell the classifier which words "
-        "are alike. They help most with short texts and few examples. By default none are used.",
+        "Word vectors, or the path of a file with them, which tell the classifier which words are "
+        "alike. They help most with short texts and few examples. By default none are used.",
         saved=False,
     )
 

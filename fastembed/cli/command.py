@@ -34,7 +34,7 @@ def add_flags(parser: argparse.ArgumentParser, title: str, options: Iterable[Opt
     group = parser.add_argument_group(title, argument_default=argparse.SUPPRESS)
     options = [option for option in options if option.rule.parse]
     for option in options:
-        flag, help = _flag(option.name), _help(option, options)
+        flag, help = _flag(option.name), shell_help(option, options) + _default(option)
         if option.rule.parse is bool:
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
         else:
@@ -46,31 +46,38 @@ def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def _help(option: Option, beside: Iterable[Option]) -> str:
+def shell_help(option: Option, beside: Iterable[Option] = ()) -> str:
     """The option's text as the shell would write it: `min_df=5` becomes `--min-df 5`."""
+    names = {other.name for other in beside} - set(option.rule.choices)
 
     def as_flag(mention: re.Match[str]) -> str:
         name, value = mention[1], mention[2]
+        if name not in names:
+            return mention[0]
         if value is None or value == "True":
             return f"`{_flag(name)}`"
         return f"`{_flag('no_' + name)}`" if value == "False" else f"`{_flag(name)} {value}`"
 
-    names = "|".join(other.name for other in beside)
-    text = re.sub(rf"`({names})(?:=([^`]+))?`", as_flag, option.help)
+    text = re.sub(r"`(\w+)(?:=([^`]+))?`", as_flag, option.help)
     text = re.sub(r"""(?<=[` ])(["'])([\w-]+)\1`""", r"\2`", text)  # a word needs no quotes there
+    return text.replace("%", "%%")
+
+
+def _default(option: Option) -> str:
     default = option.default
     if isinstance(default, bool):
         default = "on" if default else "off"
     elif isinstance(default, tuple):
         default = ",".join(map(str, default)) or None
-    text += "" if default is None else f" The default is {default}."
-    return text.replace("%", "%%")
+    return "" if default is None else f" The default is {default}."
 
 
 def _placeholder(rule: Rule) -> str:
+    if rule.choices:
+        return "{" + ",".join(rule.choices) + "}"
     if Real in rule.types or (Integral in rule.types and str not in rule.types):
         return "N"
-    return "NAME" if str in rule.types or PathLike in rule.types else "LIST"
+    return "NAME" if str in rule.types or PathLike in rule.types else "A,B,..."
 
 
 def _parse(rule: Rule, text: str) -> Any:

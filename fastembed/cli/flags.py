@@ -4,13 +4,14 @@ import argparse
 
 from ..basics.options import options_of
 from ..corpus.options import RunOptions
+from .command import shell_help
 
 DEFAULT = " The default is %(default)s."
 
 
 def help_of(declared: type, name: str) -> str:
     """An option's text, for a flag that stands for it."""
-    return next(option.help for option in options_of(declared) if option.name == name)
+    return next(shell_help(option) for option in options_of(declared) if option.name == name)
 
 
 def declare_output(

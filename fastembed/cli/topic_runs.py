@@ -49,7 +49,7 @@ def _stability(arguments: argparse.Namespace) -> Result:
 def _declare_comparison(parser: argparse.ArgumentParser) -> None:
     declare_documents(parser)
     help = "The numbers of topics to try, such as `10,20,40`."
-    parser.add_argument("--n-topics", type=integers, required=True, metavar="LIST", help=help)
+    parser.add_argument("--n-topics", type=integers, required=True, metavar="A,B,...", help=help)
     help = "The share of the documents that is held out to measure perplexity." + DEFAULT
     parser.add_argument("--held-out", type=float, default=0.1, metavar="N", help=help)
     help = "Add the topics' mean stability over N runs with different seeds."

@@ -41,7 +41,7 @@ class NeuralModel(Model[FittedNetwork, Floats]):
     vectors: InitialVectors = option(
         None,
         INITIAL_VECTORS,
-        "Word vectors to start from, or a model or file that holds them. The fitted model knows "
+        "Word vectors to start from, or the path of a file with them. The fitted model knows "
         "all their words, and those that training never met keep their given vectors. By default "
         "the word vectors start at random.",
         saved=False,

@@ -10,7 +10,7 @@ import pytest
 
 import fastembed as fe
 from fastembed.basics.docstrings import with_options
-from fastembed.basics.options import SWITCH, integer, option, options_of
+from fastembed.basics.options import SWITCH, integer, one_of, option, options_of
 from fastembed.cli.command import add_flags
 from fastembed.cli.main import COMMANDS, build_parser
 from fastembed.models.model import Model
@@ -96,6 +96,7 @@ def test_each_command_and_flag_is_explained_in_sentences(command):
 class Declared:
     min_size: int = option(1, integer(0), 'Keeps 5% more than `exact=False` or `"all"` would.')
     exact: bool = option(True, SWITCH, "Ignores `min_size`, even `min_size=2`, but not `other`.")
+    method: str = option("fast", one_of("fast", "exact"), "`exact` is slower.")
 
 
 def test_a_flags_text_names_flags():
@@ -104,6 +105,7 @@ def test_a_flags_text_names_flags():
     shown = one_line(parser.format_help()).replace("- ", "-")
     assert "Keeps 5% more than `--no-exact` or `all` would. The default is 1." in shown
     assert "Ignores `--min-size`, even `--min-size 2`, but not `other`. The default is on." in shown
+    assert "--method {fast,exact} `exact` is slower. The default is fast." in shown
 
 
 def test_a_function_gets_the_options_that_it_takes_with_its_own_defaults():
@@ -128,7 +130,7 @@ def test_a_function_gets_the_options_that_it_takes_with_its_own_defaults():
     ]
 
 
-def test_a_subclass_shows_its_own_arguments_and_docstring():
+def test_a_signature_keeps_its_types_but_does_not_show_them():
     class Mine(fe.LDA):
         """Mine."""
 
@@ -136,4 +138,5 @@ def test_a_subclass_shows_its_own_arguments_and_docstring():
             super().__init__(n_topics=size)
 
     assert (str(inspect.signature(Mine)), Mine.__doc__) == ("(size=2)", "Mine.")
-    assert inspect.signature(fe.LDA).parameters["n_topics"].default == 20
+    assert inspect.signature(fe.LDA).parameters["n_topics"].annotation is int
+    assert "n_topics=20, " in str(inspect.signature(fe.LDA))
