@@ -88,7 +88,7 @@ def _declare_intervals(parser: argparse.ArgumentParser, title: str) -> Any:
     help = "Use only these topics, such as `3,7`."
     group.add_argument("--topics", type=integers, metavar="A,B,...", help=help)
     help = "Use the sum of some topics under one name, such as `war=3,7`. Repeat it for more."
-    group.add_argument("--merge", type=_merged, action="append", metavar="NAME=LIST", help=help)
+    group.add_argument("--merge", type=_merged, action="append", metavar="NAME=A,B,...", help=help)
     help = (
         "A column, such as the author. Documents that have the same value in it are not treated as "
         "independent. By default, passages are clustered by the document that they come from."
