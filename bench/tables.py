@@ -2,6 +2,7 @@
 
 import textwrap
 from decimal import Decimal
+from operator import getitem
 
 from .harness import markdown_row
 from .results import ANALOGIES
@@ -262,14 +263,12 @@ def threads(results):
     return table(["", "Two threads, seconds", "One thread", "Ratio", "Quality, two / one"], rows)
 
 
-def word_headline(job, ours, peer, theirs):
-    scores = f"analogies {both(ours, theirs, ANALOGIES, '.2f')}, "
-    return [
-        job,
-        peer,
-        ratio(ours, theirs),
-        scores + f"similarity {both(ours, theirs, 'men', '.2f')}",
-    ]
+def word_headline(job, ours, peer, theirs, score_of=getitem):
+    scores = (
+        f"{name} {score_of(ours, test):.2f} / {score_of(theirs, test):.2f}"
+        for name, test in {"analogies": ANALOGIES, "MEN": "men", "SimLex": "simlex999"}.items()
+    )
+    return [job, peer, ratio(ours, theirs), ", ".join(scores)]
 
 
 def same_method(results):
@@ -300,12 +299,8 @@ def other_methods(results):
     ours = word_race(results, "skipgram", 100, 2)["recommended"]
     for architecture, title in {"skipgram": "skip-gram", "cbow": "CBOW"}.items():
         theirs = word_race(results, architecture, 100, 5)["gensim"]
-        scores = ", ".join(
-            f"{name} {better(ours, test):.2f} / {better(theirs, test):.2f}"
-            for name, test in {"analogies": ANALOGIES, "similarity": "men"}.items()
-        )
         job, peer = "`Word2Vec.recommended(epochs=2)`", f"gensim's {title}, 5 epochs"
-        yield [job, peer, ratio(ours, theirs), scores]
+        yield word_headline(job, ours, peer, theirs, better)
     race = results.runs("training").where(data="imdb").by("name")
     pair = race["TextClassifier"], race["fastText, tuned"]
     scores = f"accuracy {both(*pair, 'accuracy')}"
@@ -316,7 +311,8 @@ def headline(results):
     columns = ["Peer", "Times as fast", "Quality, ours / the peer's"]
     return "\n\n".join(
         [
-            f"Measured on {hardware(results.setup)}.",
+            f"Measured on {hardware(results.setup)}. MEN and SimLex score\n"
+            "word similarity, and NPMI coherence. Higher is better, except for perplexity.",
             table(["The same method", *columns], same_method(results)),
             table(["A different method", *columns], other_methods(results)),
         ]
