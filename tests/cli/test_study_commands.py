@@ -72,7 +72,7 @@ def test_data_from_a_file(command, lda, name):
 
 def test_a_record_that_lacks_a_column_is_not_taken_for_a_file_without_it(command, lda):
     Path("d.jsonl").write_text('{"party": "a", "age": 1}\n' * 29 + '{"age": 2}\n')
-    assert "lacks one of ['party']" in command("effects lda party+age --data d.jsonl", status=1)
+    assert "line 30: lacks 'party'," in command("effects lda party+age --data d.jsonl", status=1)
 
 
 def test_prevalence(command, lda):

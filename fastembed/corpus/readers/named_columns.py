@@ -77,7 +77,6 @@ def _values_in(records: Iterable[tuple[str, Any]], columns: Columns) -> Iterator
         except InputError as error:
             if n == 0:
                 raise
-            raise InputError(
-                f"{where}: lacks one of {list(columns.names)}, although the first record has all"
-            ) from error
+            wanted = " or ".join(map(repr, dict.fromkeys(columns.names)))
+            raise InputError(f"{where}: lacks {wanted}, which the first record has") from error
         yield [values[place] for place in places]
