@@ -24,7 +24,7 @@ LABELLED = {"trec": "trec.tsv", "news": NEWS, "imdb": "imdb.tsv.xz"}
 ANALOGIES = ["words/questions-words.txt"]
 SIMILARITY = ["words/wordsim353.tsv", "words/men.tsv", "words/simlex999.tsv"]
 FILES = [WIKI, *LABELLED.values(), *ANALOGIES, *SIMILARITY]
-FIRST_ARTICLES = 2000  # for the cases in which gensim is slowest
+FIRST_LINES = 2000  # for the cases in which gensim is slowest
 
 
 class Races:
@@ -44,7 +44,7 @@ class Races:
 
     @cached_property
     def wiki_start(self):
-        return plain_copy(self.data / WIKI, self.folder, lines=FIRST_ARTICLES)
+        return plain_copy(self.data / WIKI, self.folder, lines=FIRST_LINES)
 
     @cached_property
     def news(self):

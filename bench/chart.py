@@ -14,7 +14,7 @@ WORD_LINES = {
     "fasttext": ("fastText, skip-gram", SECOND_PEER),
 }
 TOPIC_LINES = {
-    "fastembed": ("fastembed", OURS),
+    "fastembed": ("fastembed, after a warm-up", OURS),
     "tomotopy": ("tomotopy", FIRST_PEER),
     "mallet": ("MALLET", SECOND_PEER),
 }
@@ -25,7 +25,7 @@ def draw(axes, runs, lines, title, passes, measure, label):
         groups = sorted(runs.where(name=name).by(passes).items())
         points = {count: (group["seconds"], group[measure]) for count, group in groups}
         for count, point in points.items():
-            axes.annotate(count, point, (5, -9), textcoords="offset points", color=colour)
+            axes.annotate(count, point, (1, 5), textcoords="offset points", ha="right", c=colour)
         axes.plot(*zip(*points.values(), strict=True), "o-", color=colour, label=shown)
     axes.set(title=f"{title}, by {passes}", xscale="log", xlabel="seconds", ylabel=label)
     axes.xaxis.set_major_locator(LogLocator(subs=[1, 3]))
