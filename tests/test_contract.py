@@ -312,6 +312,8 @@ def test_a_failure_reaches_the_caller_and_leaves_nothing(model, tmp_path, monkey
     with no_thread_left(), monkeypatch.context() as patched:
         if culprit == "worker":
             run, map_ = Workers.run, Workers.map
+            for size in ("_THREAD_ENTRIES", "_MAX_BLOCK_ENTRIES"):  # so that LSI needs its workers
+                patched.setattr(f"fastembed.topics.lsi.svd.{size}", 64)
             if isinstance(model, fe.Phrases | fe.LSI):  # which work through `map`
                 patched.setattr(Workers, "map", lambda w, _, items: map_(w, lambda _: 1 / 0, items))
             patched.setattr(Workers, "run", lambda w, tasks, *a: run(w, map(failing, tasks), *a))
