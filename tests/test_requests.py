@@ -247,13 +247,12 @@ def test_vectors_and_topics_make_no_corpus_of_a_request():
             assert len(model.transform(["tea for two"])) == len(model.transform([["tea"]])) == 1
 
 
-def test_a_request_takes_no_memory_for_each_word_of_the_model(make):
-    n_words, model = 30_000, make().set_params(min_count=1)
+def peak_bytes_of_requests(model, n_words):
     rare = [[*(f"r{n}" for n in range(k, k + 500)), "g0w0"] for k in range(0, n_words, 500)]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", fe.FastembedWarning)  # that this is too little training
-        model.fit(planted_documents(n_groups=3, n_documents=30) + rare)
-    for request in (["g1w1 r7 unseen r29999"], [["g1w1", "r7", "unseen"]]):
+        model.set_params(min_count=1).fit(planted_documents(n_groups=3, n_documents=30) + rare)
+    for request in ([f"g1w1 r7 unseen r{n_words - 1}"], [["g1w1", "r7", "unseen"]]):
         model.transform(request)  # which builds what later calls share
         tracemalloc.start()
         try:
@@ -261,7 +260,12 @@ def test_a_request_takes_no_memory_for_each_word_of_the_model(make):
             _, peak = tracemalloc.get_traced_memory()
         finally:
             tracemalloc.stop()
-        assert peak < n_words
+        yield peak
+
+
+def test_a_request_takes_no_memory_for_each_word_of_the_model(make):
+    small, large = (np.array([*peak_bytes_of_requests(make(), n)]) for n in (500, 30_000))
+    assert max(large - small) < 30_000 / 2
 
 
 @pytest.mark.parametrize("highest", [3, 300, 2**31 - 1])
