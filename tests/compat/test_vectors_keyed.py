@@ -70,6 +70,7 @@ QUERIES = [
     lambda v: v.most_similar("w55", topn=None),
     lambda v: v.most_similar_cosmul(["w1", "w2"], ["w3"]),
     lambda v: v.most_similar_cosmul(["w1", MATRIX[2] / 4], topn=None),
+    lambda v: v.most_similar_cosmul(v.index_to_key[:2], v.index_to_key[2:3], topn=None),
     lambda v: [v.similar_by_word("w1", 3), v.similar_by_vector(MATRIX[4].astype(float), 3, 50)],
     lambda v: [v.similarity("w1", "w2"), v.distance("w1", 2)],
     lambda v: v.n_similarity(["w1", "w2", "x"], ["w3"]),

@@ -26,7 +26,8 @@ def assert_same(ours, expected):
     elif sparse.issparse(expected):
         assert_same(ours.toarray(), expected.toarray())
     elif isinstance(expected, np.ndarray):
-        assert_allclose(ours, expected, atol=1e-6, strict=True)
+        assert (ours.shape, ours.dtype) == (expected.shape, expected.dtype)
+        assert_allclose(ours, expected, atol=1e-6)
     else:
         assert ours == pytest.approx(expected, abs=1e-6)
 

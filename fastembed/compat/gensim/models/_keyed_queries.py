@@ -1,7 +1,6 @@
 """The similarity methods of `KeyedVectors`, on the engine's search."""
 
 import logging
-import math
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -75,8 +74,10 @@ class KeyedQueries(KeyedStore):
             vector = self._vector_of(term, norm=True)
             return view.similarities(vector) * (float(vector @ vector) ** 0.5 / 2) + 0.5
 
-        divisor = math.prod(map(shifted_cosines, subtracted)) + _COSMUL_EPSILON
-        scores = np.asarray(math.prod(map(shifted_cosines, added)) / divisor, float)
+        def product(terms: list[Any]) -> Any:
+            return np.prod([*map(shifted_cosines, terms)], axis=0)
+
+        scores = product(added) / (product(subtracted) + _COSMUL_EPSILON)
         return self._ranking(scores, topn, added + subtracted)
 
     def similar_by_key(
