@@ -1,6 +1,8 @@
 """A real Ray cluster of two nodes on loopback, without usage reporting or the dashboard."""
 
 import logging
+import os
+from unittest.mock import patch
 
 import pytest
 
@@ -17,7 +19,9 @@ def cluster():
     from fastembed.distributed.loopback import loopback_only
 
     node = {"num_cpus": 2, "resources": {"TPU": 0}, "object_store_memory": 2**28}
-    with loopback_only():  # throughout, since tests add nodes and start drivers of their own
+    # Ray lowers its workers' priority, and then they cannot start in time beside a compiler.
+    usual_priority = patch.dict(os.environ, RAY_worker_niceness="0")
+    with loopback_only(), usual_priority:  # throughout, since tests add nodes and start drivers
         cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
         try:
             cluster.add_node(**node)
