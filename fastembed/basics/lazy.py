@@ -13,7 +13,7 @@ class lazy(Generic[_Value]):
     """
 
     def __init__(self, compute: Callable[[Any], _Value]) -> None:
-        self.fget, self.__doc__ = compute, compute.__doc__
+        self.fget, self.__doc__ = compute, compute.__doc__  # as a property names them
 
     def __get__(self, instance: Any, owner: type | None = None) -> _Value:
         if instance is None:

@@ -34,7 +34,7 @@ def add_flags(parser: argparse.ArgumentParser, title: str, options: Iterable[Opt
     group = parser.add_argument_group(title, argument_default=argparse.SUPPRESS)
     options = [option for option in options if option.rule.parse]
     for option in options:
-        flag, help = _flag(option.name), shell_help(option, options) + _default(option)
+        flag, help = flag_for(option.name), shell_help(option, options) + _default(option)
         if option.rule.parse is bool:
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
         else:
@@ -42,7 +42,7 @@ def add_flags(parser: argparse.ArgumentParser, title: str, options: Iterable[Opt
             group.add_argument(flag, type=parse, metavar=_placeholder(option.rule), help=help)
 
 
-def _flag(name: str) -> str:
+def flag_for(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
@@ -55,8 +55,8 @@ def shell_help(option: Option, beside: Iterable[Option] = ()) -> str:
         if name not in names:
             return mention[0]
         if value is None or value == "True":
-            return f"`{_flag(name)}`"
-        return f"`{_flag('no_' + name)}`" if value == "False" else f"`{_flag(name)} {value}`"
+            return f"`{flag_for(name)}`"
+        return f"`{flag_for('no_' + name)}`" if value == "False" else f"`{flag_for(name)} {value}`"
 
     text = re.sub(r"`(\w+)(?:=([^`]+))?`", as_flag, option.help)
     text = re.sub(r"""(?<=[` ])(["'])([\w-]+)\1`""", r"\2`", text)  # a word needs no quotes there

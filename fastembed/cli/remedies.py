@@ -8,6 +8,7 @@ from ..basics.options import options_of
 from ..corpus.readers.options import FileOptions
 from ..corpus.readers.tables.columns import MissingTextError
 from ..files.finding import TEXT_REMEDY
+from .command import flag_for
 
 _READING_OPTION = re.compile(
     rf"(?<!\S)({'|'.join(option.name for option in options_of(FileOptions))})=(?=[ ,;]|$)"
@@ -17,7 +18,7 @@ _COUNT = re.compile(r"-?[0-9]+")
 
 def with_flags(message: str) -> str:
     """Such as --id-column for id_column=."""
-    return _READING_OPTION.sub(lambda found: "--" + found[1].replace("_", "-"), message)
+    return _READING_OPTION.sub(lambda found: flag_for(found[1]), message)
 
 
 def shell_message(error: FastembedError, arguments: argparse.Namespace) -> str:

@@ -3,7 +3,7 @@
 import inspect
 import re
 import typing
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from types import ModuleType
 from typing import Any
 
@@ -28,17 +28,16 @@ def members(kind: type) -> dict[str, Any]:
     return {n: v for n, v in values.items() if inspect.isroutine(v) or isinstance(v, property)}
 
 
-def returned_classes(public: Iterable[Any]) -> list[type]:
+def returned_classes(public: Collection[Any]) -> list[type]:
     """The classes that users get from calls or attributes, but never name."""
-    known, found = list(public), []
+    known = list(public)
     for value in known:  # which grows
         for part in members(value).values() if isinstance(value, type) else [value]:
             function = getattr(part, "fget", part)
             for kind in _classes_in(typing.get_type_hints(function).get("return")):
                 if kind not in known:
                     known.append(kind)
-                    found.append(kind)
-    return sorted(found, key=lambda kind: kind.__name__)
+    return sorted(known[len(public) :], key=lambda kind: kind.__name__)
 
 
 def _classes_in(annotation: Any) -> Iterator[type]:
