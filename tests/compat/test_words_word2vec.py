@@ -106,17 +106,42 @@ def test_the_loss_and_the_counts_are_about_gensims(options, loss):
 
 
 def test_the_rate_follows_gensims_schedule(rates):
-    model = built()
+    model = built(batch_words=300)  # a tenth of an epoch
     train(model, epochs=4, start_alpha=0.05, end_alpha=0.01)
     train(model, epochs=2, callbacks=[CallbackAny2Vec()])
     train(model, epochs=1, total_examples=4 * len(FIRST))
     model.alpha = 0.004  # below min_alpha, which then holds
     train(model, epochs=1)
-    expected = [(0.05, 0.01, 4), (0.05, 0.03, 1), (0.03, 0.01, 1), (0.05, 0.04, 1), (0.01, 0.01, 1)]
-    np.testing.assert_allclose(rates, expected)
+    starts, ends, epochs = zip(*rates, strict=True)
+    assert starts == pytest.approx((0.05, 0.05, 0.03, 0.05, 0.01))
+    assert ends == pytest.approx((0.011, 0.032, 0.012, 0.041, 0.01))
+    assert epochs == (4, 1, 1, 1, 1)
     model.alpha = model.min_alpha = -0.001
     with pytest.warns(fe.FastembedWarning, match="keep alpha above 0"):
         train(model)
+
+
+@pytest.mark.parametrize("batch_words", [20, 700, 2_500, 10_000])
+@pytest.mark.parametrize("epochs", [1, 5])
+@pytest.mark.parametrize("callbacks", [[], [CallbackAny2Vec()]])
+def test_the_mean_rate_is_that_of_gensims_batches(rates, batch_words, epochs, callbacks):
+    batches = []
+
+    class Watched(theirs.Word2Vec):
+        def _do_train_job(self, sentences, alpha, inits):
+            batches.append((alpha, len(sentences)))
+            return super()._do_train_job(sentences, alpha, inits)
+
+    for kind in (Word2Vec, Watched):
+        kind(FIRST, **SMALL, batch_words=batch_words, epochs=epochs, callbacks=callbacks)
+    alphas, sizes = zip(*batches, strict=True)
+    assert np.mean(np.array(rates)[:, :2]) == pytest.approx(np.average(alphas, weights=sizes))
+
+
+@pytest.mark.parametrize("batch_words", [None, 0, -1, float("inf")])
+def test_any_size_of_batch_trains(batch_words):
+    model = Word2Vec(FIRST, **SMALL, sg=1, batch_words=batch_words)
+    assert_groups_are_recovered(model.wv.to_native())
 
 
 def test_two_losses_take_many_turns_in_one_epoch(rates):

@@ -27,6 +27,7 @@ class PredictiveTraining(PredictiveVocabulary):
     """The part of `Word2Vec` that trains."""
 
     random: np.random.RandomState
+    batch_words: int
     compute_loss: bool
     running_training_loss: float
     min_alpha_yet_reached: float
@@ -111,7 +112,9 @@ class PredictiveTraining(PredictiveVocabulary):
             count = epochs - epoch if is_one_run and not callbacks else 1
             kept = self._tokens_kept(corpus)
             if kept:
-                self._train_span(corpus, count, epoch / epochs, (epoch + count * share) / epochs)
+                # gensim holds the rate through a batch. To end a batch early gives the same mean.
+                end = epoch + (count - _batch_share(corpus.n_tokens, self.batch_words)) * share
+                self._train_span(corpus, count, epoch / epochs, end / epochs)
                 self._after_training()
             else:
                 logger.warning("the sentences have none of the model's words; are they used up?")
@@ -195,6 +198,13 @@ class PredictiveTraining(PredictiveVocabulary):
         pairs = n_kept - np.cumsum(longer[:-1])  # at each distance
         reached = 1 - np.arange(reach) / self.window if self.shrink_windows else 1
         return float(2 * (pairs * reached).sum())
+
+
+def _batch_share(n_tokens: int, batch_words: int | None) -> float:
+    """The share of an epoch that a token's batch has, on average. The last batch is shorter."""
+    share = min(1, max(1, batch_words or 1) / n_tokens)
+    n_full, rest = divmod(1, share)
+    return n_full * share**2 + rest**2
 
 
 def _share_of_epoch(
