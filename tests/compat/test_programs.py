@@ -1,7 +1,11 @@
 """Each program in examples/gensim is as good on the layer as on gensim."""
 
+import zlib
+from functools import partial
+
 import numpy as np
 import pytest
+from gensim.models import doc2vec
 
 from tests.helpers import ROOT
 
@@ -42,9 +46,16 @@ def folder(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def steady_hash(monkeypatch):
+    """gensim starts an inferred vector from Python's hash, which differs in each process."""
+    start = partial(doc2vec.pseudorandom_weak_vector, hashfxn=lambda s: zlib.crc32(s.encode()))
+    monkeypatch.setattr(doc2vec, "pseudorandom_weak_vector", start)
+
+
 def figures_of(source, arguments):
     names = {"__name__": "program"}
-    exec(source, names)
+    exec(source.replace("workers=2", "workers=1"), names)  # racing threads never repeat a figure
     return names["main"](*arguments)
 
 
