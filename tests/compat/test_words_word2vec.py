@@ -112,10 +112,8 @@ def test_the_rate_follows_gensims_schedule(rates):
     train(model, epochs=1, total_examples=4 * len(FIRST))
     model.alpha = 0.004  # below min_alpha, which then holds
     train(model, epochs=1)
-    starts, ends, epochs = zip(*rates, strict=True)
-    assert starts == pytest.approx((0.05, 0.05, 0.03, 0.05, 0.01))
-    assert ends == pytest.approx((0.011, 0.032, 0.012, 0.041, 0.01))
-    assert epochs == (4, 1, 1, 1, 1)
+    starts, ends = [0.05, 0.05, 0.03, 0.05, 0.01], [0.011, 0.032, 0.012, 0.041, 0.01]
+    np.testing.assert_allclose(np.transpose(rates), [starts, ends, [4, 1, 1, 1, 1]])
     model.alpha = model.min_alpha = -0.001
     with pytest.warns(fe.FastembedWarning, match="keep alpha above 0"):
         train(model)
